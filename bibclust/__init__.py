@@ -1,0 +1,18 @@
+"""Multilevel citation clustering, taxonomy maps and research-group analytics."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from bibclust.errors import BibclustError
+
+if TYPE_CHECKING:
+    from bibclust.project import Project, load, run
+
+__all__ = ["BibclustError", "Project", "load", "run"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `bibclust --help` does not wait for polars.
+    if name in __all__:
+        return getattr(import_module("bibclust.project"), name)
+    raise AttributeError(f"module 'bibclust' has no attribute {name!r}")

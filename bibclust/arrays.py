@@ -1,0 +1,58 @@
+"""Array types, and the way compiled kernels are declared and spread over the cores."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Sparse: TypeAlias = "csr_array"
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def kernel(function: F) -> F:
+    """Compile with numba, cached on disk and free of the interpreter lock.
+
+    The cache does not notice a change in another file, so kernels that call each other share one.
+    """
+    from numba import njit
+
+    return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def thread_count() -> int:
+    """The number of threads to use: `BIBCLUST_THREADS`, or else one per available core."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, int(os.environ.get("BIBCLUST_THREADS") or cores or 1))
+
+
+def in_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """Apply `function` to each item on all cores, and return the results in the items' order.
+
+    Threads are used in place of numba's `parallel=True`, which compiles several times slower
+    and, without TBB or OpenMP, aborts when two requests of the dashboard enter it at once.
+    """
+    with ThreadPoolExecutor(thread_count()) as pool:
+        return list(pool.map(function, items))
+
+
+def sparse(
+    rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values: ArrayLike | None = None
+) -> Sparse:
+    """A float32 matrix from coordinates. Values default to 1, and repeated cells add up."""
+    from scipy.sparse import csr_array
+
+    cells = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    data = np.ones(len(cells[0]), np.float32) if values is None else np.asarray(values, np.float32)
+    return csr_array((data, cells), shape=shape)

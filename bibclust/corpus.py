@@ -1,0 +1,151 @@
+"""The collection: records, the works they cite, and their authors."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Self
+
+import polars as pl
+
+from bibclust.arrays import Sparse, sparse
+from bibclust.schema import ID, Schema, conform
+
+SCHEMAS: dict[str, Schema] = {
+    "documents": {
+        "doc_id": ID,
+        "key": pl.String,  # the source's own id; never null, unique
+        "doi": pl.String,  # bare and lower case
+        "title": pl.String,
+        "year": pl.Int32,
+        "is_record": pl.Boolean,  # false for a work that is only cited
+        "first_author": pl.String,  # as written
+        "venue": pl.String,
+        "volume": pl.String,
+        "issue": pl.String,
+        "first_page": pl.String,
+        "last_page": pl.String,
+        "article_number": pl.String,
+        "type": pl.String,
+        "language": pl.String,
+        "times_cited": pl.Int64,  # the highest count that a source gives
+        "reference": pl.String,  # how a work without a record is most often cited
+    },
+    "abstracts": {"doc_id": ID, "abstract": pl.String},
+    "citations": {"citing_id": ID, "cited_id": ID},
+    "authors": {"author_id": ID, "name": pl.String, "orcid": pl.String, "key": pl.String},
+    "authorships": {
+        "doc_id": ID,
+        "position": pl.UInt32,
+        "author_id": ID,
+        "name": pl.String,
+        "ids": pl.List(pl.String),  # "orcid:0000-…", "scopus:…", "openalex:A…", "rid:…"
+    },
+    "cited_authorships": {"doc_id": ID, "author_id": ID},
+    "affiliations": {
+        "doc_id": ID,
+        "position": pl.UInt32,  # null where the source does not say whose it is
+        "affiliation": pl.String,  # as written
+        "institution": pl.String,
+        "institution_id": pl.String,
+        "country": pl.String,  # ISO 3166 two-letter code
+    },
+    "keywords": {"doc_id": ID, "keyword": pl.String, "by_author": pl.Boolean},
+    "categories": {
+        "doc_id": ID,
+        "scheme": pl.String,  # "openalex", "wos", "mesh", "cacm", "categories", …
+        "code": pl.String,
+        "path": pl.List(pl.String),  # labels from the broadest known level down to the code's own
+        "weight": pl.Float32,
+    },
+    "identifiers": {"doc_id": ID, "scheme": pl.String, "value": pl.String},
+    "outside_citations": {"doc_id": ID, "source": pl.String, "count": pl.Int64},
+}
+
+
+class Corpus:
+    """Long tables with dense integer ids, each fetched when it is first used.
+
+    Row i of `documents` has `doc_id` i, and records come before the works that are only cited, so
+    an array of length `record_count` can be indexed by `doc_id`. Likewise for `authors`.
+    """
+
+    def __init__(self, fetch: Callable[[str], pl.DataFrame]) -> None:
+        self.table = fetch
+
+    @classmethod
+    def of(cls, **tables: pl.DataFrame) -> Self:
+        """A corpus held in memory. Tables not given are empty, and columns not given are null."""
+        if unknown := tables.keys() - SCHEMAS.keys():
+            raise TypeError(f"not tables of a corpus: {sorted(unknown)}")
+        held = {name: conform(tables.get(name), schema) for name, schema in SCHEMAS.items()}
+        return cls(held.__getitem__)
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        return {name: self.table(name) for name in SCHEMAS}
+
+    @property
+    def documents(self) -> pl.DataFrame:
+        return self.table("documents")
+
+    @cached_property
+    def record_count(self) -> int:
+        return int(self.documents["is_record"].sum())
+
+    @property
+    def records(self) -> pl.DataFrame:
+        return self.documents.head(self.record_count)
+
+    @property
+    def abstracts(self) -> pl.DataFrame:
+        """One row for each record that has an abstract."""
+        return self.table("abstracts")
+
+    @property
+    def citations(self) -> pl.DataFrame:
+        """Distinct links in sorted order. Only records cite, and none cites itself."""
+        return self.table("citations")
+
+    @property
+    def authors(self) -> pl.DataFrame:
+        """People: the authors of records, then those known only from references.
+
+        `key` names a person in terms that outlast a rebuild, for use in corrections.
+        """
+        return self.table("authors")
+
+    @property
+    def authorships(self) -> pl.DataFrame:
+        """Bylines of records, by `doc_id` and `position` (from 1), a person once per record."""
+        return self.table("authorships")
+
+    @property
+    def cited_authorships(self) -> pl.DataFrame:
+        """The first authors of works that are only cited."""
+        return self.table("cited_authorships")
+
+    @property
+    def affiliations(self) -> pl.DataFrame:
+        return self.table("affiliations")
+
+    @property
+    def keywords(self) -> pl.DataFrame:
+        return self.table("keywords")
+
+    @property
+    def categories(self) -> pl.DataFrame:
+        return self.table("categories")
+
+    @property
+    def identifiers(self) -> pl.DataFrame:
+        """Every id by which a source knows a record."""
+        return self.table("identifiers")
+
+    @property
+    def outside_citations(self) -> pl.DataFrame:
+        return self.table("outside_citations")
+
+    @cached_property
+    def citation_matrix(self) -> Sparse:
+        """Records by documents, with a 1 where the row cites the column."""
+        links = self.citations
+        shape = self.record_count, self.documents.height
+        return sparse(links["citing_id"], links["cited_id"], shape)

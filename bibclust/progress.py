@@ -1,0 +1,27 @@
+"""Progress of long jobs. The library announces; an interface may listen."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[str, float], None]
+"""Receives the name of the current stage and the share of it that is done."""
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+def announce(stage: str, done: float = 0.0) -> None:
+    """Say that `stage` is under way. A new name ends the stage before it."""
+    listener = _listener.get()
+    if listener is not None:
+        listener(stage, done)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    """Send this thread's announcements to `listener` for the length of the block."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

@@ -1,0 +1,1 @@
+"""The demo collection, built-in taxonomies and a synthetic generator."""

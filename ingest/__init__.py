@@ -1,0 +1,1 @@
+"""From bibliographic exports to a corpus and its citation vectors."""

@@ -1,0 +1,55 @@
+"""Citation/reference vectors (Salton and Bergmark 1976)."""
+
+import numpy as np
+
+from bibclust.arrays import Floats, Sparse, sparse
+from bibclust.corpus import Corpus
+
+
+def citation_vectors(corpus: Corpus, *, cited_works: bool = False) -> Sparse:
+    """One binary row per record, or per document with `cited_works`.
+
+    The columns have two parts: one per document that the row refers to, then one per record that
+    cites the row. Shared columns in the first part are coupling, and in the second co-citation.
+    An item stands in both parts of its own vector, so that a direct link counts too.
+    """
+    documents, records = corpus.documents.height, corpus.record_count
+    items = documents if cited_works else records
+    citing = corpus.citations["citing_id"].to_numpy()
+    cited = corpus.citations["cited_id"].to_numpy()
+    has_row = cited < items
+    own = np.arange(items, dtype=np.uint32)
+    rows = np.concatenate([citing, own, cited[has_row], own[:records]])
+    columns = np.concatenate([cited, own, documents + citing[has_row], documents + own[:records]])
+    return sparse(rows, columns, (items, documents + records))
+
+
+def inverse_frequency(vectors: Sparse) -> Floats:
+    """For each column, log(1 + rows / rows that use it)."""
+    users = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    return np.asarray(np.log1p(vectors.shape[0] / np.maximum(users, 1)), np.float32)
+
+
+def weighted(vectors: Sparse) -> Sparse:
+    """Rows weighted by inverse frequency and of length 1, so that their products are cosines."""
+    return unit_rows(scale_columns(vectors, inverse_frequency(vectors)))
+
+
+def unit_rows(vectors: Sparse) -> Sparse:
+    """Rows scaled to length 1. An empty row stays empty."""
+    lengths = np.sqrt(with_values(vectors, np.square(vectors.data)).sum(axis=1))
+    return scale_rows(vectors, 1 / np.where(lengths > 0, lengths, 1))
+
+
+def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:
+    per_cell = np.repeat(factors.astype(np.float32), np.diff(matrix.indptr))
+    return with_values(matrix, matrix.data * per_cell)
+
+
+def scale_columns(matrix: Sparse, factors: Floats) -> Sparse:
+    return with_values(matrix, matrix.data * factors.astype(np.float32)[matrix.indices])
+
+
+def with_values(matrix: Sparse, values: Floats) -> Sparse:
+    """A matrix with other values in the same cells. It shares the index arrays of `matrix`."""
+    return type(matrix)((values, matrix.indices, matrix.indptr), shape=matrix.shape)
