@@ -1,0 +1,180 @@
+"""The Leiden algorithm (Traag, Waltman and van Eck 2019) for the constant Potts model."""
+
+import numpy as np
+
+from bibclust.arrays import Floats, Ints, in_threads, kernel
+from bibclust.cluster.graph import Graph, renumbered
+
+
+def leiden(
+    graph: Graph,
+    resolution: float,
+    *,
+    seed: int = 0,
+    iterations: int = 2,
+    start: Ints | None = None,
+) -> Ints:
+    """A partition of high `quality` into connected clusters, numbered from 0.
+
+    The result depends on the seed alone, not on the number of threads. For modularity, give each
+    node its strength as size, and use one over the sum of those as the resolution.
+    """
+    random = np.random.default_rng(seed)
+    clusters = np.arange(graph.order, dtype=np.uint32) if start is None else renumbered(start)
+    for _ in range(iterations):
+        clusters = _iterate(graph, clusters, resolution, random)
+    return clusters
+
+
+def quality(graph: Graph, clusters: Ints, resolution: float) -> float:
+    """The weight of the edges inside clusters, less `resolution` times their pairs of nodes."""
+    inside = np.repeat(clusters, np.diff(graph.indptr)) == clusters[graph.indices]
+    sizes = graph.sizes.astype(np.float64)
+    pairs = np.square(np.bincount(clusters, sizes)).sum() - np.square(sizes).sum()
+    return float(graph.weights[inside].sum(dtype=np.float64) - resolution * pairs) / 2
+
+
+def _iterate(graph: Graph, clusters: Ints, resolution: float, random: np.random.Generator) -> Ints:
+    """Move, refine and reduce, until no two nodes of the reduced graph belong together."""
+    node_of = np.arange(graph.order, dtype=np.uint32)
+    while True:
+        order = _visiting_order(graph.order, random)
+        _move_nodes(*graph, clusters, order.copy(), resolution)
+        parts = _refined(graph, clusters, order, resolution)
+        count = int(parts.max(initial=0)) + 1
+        if count >= graph.order:
+            return node_of
+        node_of = parts[node_of]
+        of_parts = np.empty(count, np.uint32)
+        of_parts[parts] = clusters
+        graph, clusters = graph.reduced(parts), renumbered(of_parts)
+
+
+def _visiting_order(count: int, random: np.random.Generator) -> Ints:
+    """Random, but in a large graph by runs of nodes, whose edges lie together in memory."""
+    run = 1 + count // 8192
+    firsts = random.permutation(-(-count // run)).astype(np.uint32) * np.uint32(run)
+    order = (firsts[:, None] + random.permutation(run).astype(np.uint32)).ravel()
+    return np.asarray(order[order < count])
+
+
+def _refined(graph: Graph, clusters: Ints, order: Ints, resolution: float) -> Ints:
+    parts = np.arange(graph.order, dtype=np.uint32)
+    totals = graph.sizes.copy()
+    # Clusters are refined independently, so how they are shared out cannot change the result.
+    thread = clusters[order].astype(np.int64) * graph.threads // max(graph.order, 1)
+    in_threads(
+        lambda own: _merge_singletons(
+            *graph, clusters, order[thread == own], parts, totals, resolution
+        ),
+        range(graph.threads),
+    )
+    return renumbered(parts)
+
+
+@kernel
+def _move_nodes(
+    indptr: Ints,
+    indices: Ints,
+    weights: Floats,
+    sizes: Floats,
+    clusters: Ints,
+    queue: Ints,
+    resolution: float,
+) -> None:
+    """Move each node to its best cluster, and revisit the neighbours that it leaves behind."""
+    count = len(sizes)
+    # A cluster's link to the node in hand lies beside its size, in one cache line.
+    cells = np.zeros((count, 2), np.float32)
+    populations = np.zeros(count, np.int32)
+    for node in range(count):
+        cells[clusters[node], 1] += sizes[node]
+        populations[clusters[node]] += 1
+    unused, spare = np.empty(count, np.uint32), 0
+    for cluster in range(count):
+        unused[spare] = cluster
+        spare += populations[cluster] == 0
+    touched = np.empty(count + 1, np.uint32)
+    waiting = np.ones(count, np.bool_)
+    head, pending = 0, count
+    while pending:
+        node = queue[head]
+        head = head + 1 if head + 1 < count else 0
+        pending -= 1
+        waiting[node] = False
+        met = 0
+        for edge in range(indptr[node], indptr[node + 1]):
+            other = clusters[indices[edge]]
+            touched[met] = other
+            met += cells[other, 0] == 0
+            cells[other, 0] += weights[edge]
+        own, size = clusters[node], sizes[node]
+        price = np.float32(resolution * size)
+        # A tie stays put, and so does a gain within rounding error: either could cycle for ever.
+        staying = cells[own, 0] - price * (cells[own, 1] - size)
+        best, best_gain = own, staying + np.float32(1e-5) * (cells[own, 0] + price * cells[own, 1])
+        if best_gain < 0 and populations[own] > 1:
+            best, best_gain = unused[spare - 1], np.float32(0)
+        for other in touched[:met]:
+            gain = cells[other, 0] - price * cells[other, 1]
+            cells[other, 0] = 0
+            if gain > best_gain:
+                best, best_gain = other, gain
+        if best == own:
+            continue
+        spare -= populations[best] == 0
+        clusters[node] = best
+        cells[own, 1] -= size
+        cells[best, 1] += size
+        populations[own] -= 1
+        populations[best] += 1
+        if populations[own] == 0:
+            unused[spare], cells[own, 1] = own, 0
+            spare += 1
+        for neighbour in indices[indptr[node] : indptr[node + 1]]:
+            if not waiting[neighbour] and clusters[neighbour] != best:
+                waiting[neighbour] = True
+                tail = head + pending
+                queue[tail if tail < count else tail - count] = neighbour
+                pending += 1
+
+
+@kernel
+def _merge_singletons(
+    indptr: Ints,
+    indices: Ints,
+    weights: Floats,
+    sizes: Floats,
+    clusters: Ints,
+    order: Ints,
+    parts: Ints,
+    totals: Floats,
+    resolution: float,
+) -> None:
+    """Within each cluster, join each node that is still alone to the best part that it links to.
+
+    Parts grow only along edges, which is what keeps the final clusters connected.
+    """
+    link = np.zeros(len(sizes), np.float32)
+    touched = np.empty(len(sizes) + 1, np.uint32)
+    joined = np.zeros(len(sizes), np.bool_)
+    for node in order:
+        if joined[node]:
+            continue
+        own, met = clusters[node], 0
+        for edge in range(indptr[node], indptr[node + 1]):
+            if clusters[indices[edge]] == own:
+                part = parts[indices[edge]]
+                touched[met] = part
+                met += link[part] == 0
+                link[part] += weights[edge]
+        price = np.float32(resolution * sizes[node])
+        best, best_gain = node, np.float32(0)
+        for part in touched[:met]:
+            gain = link[part] - price * totals[part]
+            link[part] = 0
+            if gain >= best_gain:
+                best, best_gain = part, gain
+        if best != node:
+            parts[node], joined[best] = best, True
+            totals[best] += sizes[node]
