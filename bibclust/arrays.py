@@ -11,10 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+    Sparse: TypeAlias = csr_array
+else:
+    Sparse = object  # scipy is imported only by what computes with it
+
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
-Sparse: TypeAlias = "csr_array"
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -43,6 +46,9 @@ def in_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     Threads are used in place of numba's `parallel=True`, which compiles several times slower
     and, without TBB or OpenMP, aborts when two requests of the dashboard enter it at once.
     """
+    items = list(items)
+    if len(items) < 2:
+        return [function(item) for item in items]
     with ThreadPoolExecutor(thread_count()) as pool:
         return list(pool.map(function, items))
 

@@ -94,6 +94,13 @@ class ClusterTree:
         """One more than the highest cluster id: the length of an array indexed by id."""
         return int(self.clusters["cluster_id"].to_numpy().astype(np.int64).max(initial=-1)) + 1
 
+    def parents(self) -> Ints:
+        """Each cluster's parent, indexed by id; -1 at the top."""
+        parents = np.full(self.id_limit, -1)
+        below = self.clusters.drop_nulls("parent_id")
+        parents[below["cluster_id"].to_numpy()] = below["parent_id"].to_numpy()
+        return parents
+
     def primary(self, level: int, record_count: int) -> Ints:
         """Each record's primary cluster at `level`, or `UNPLACED`."""
         rows = self.memberships.filter(pl.col("level") == level, pl.col("is_primary"))

@@ -1,1 +1,41 @@
-"""The command line."""
+"""The command line. Each command imports what it needs only when it runs."""
+
+import io
+import sys
+
+import typer
+
+from bibclust.cli import info, run, show
+from bibclust.cli.terminal import complain
+from bibclust.errors import BibclustError
+
+app = typer.Typer(
+    help="Map a literature from its citations: clusters, authors, taxonomies and research groups.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for command in [
+    run.run,
+    run.recluster,
+    info.info,
+    show.show,
+    show.rename,
+]:
+    app.command()(command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot take every title
+    try:
+        app(prog_name="bibclust")
+    except BibclustError as error:
+        complain(str(error))
+        sys.exit(1)
+    except MemoryError:
+        complain("Out of memory. Close other programs, or use a smaller collection.")
+        sys.exit(1)

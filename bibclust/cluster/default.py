@@ -4,22 +4,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bibclust.arrays import Bools, Floats, Ints, Sparse
+from bibclust.arrays import Floats, Ints, Sparse
 from bibclust.cluster.graph import Graph
 from bibclust.cluster.levels import default_sizes, nested_partitions
-from bibclust.cluster.similarity import similarity_graph
+from bibclust.cluster.similarity import gather, similarity_graph
 from bibclust.corpus import Corpus
-from bibclust.ingest.vectors import citation_vectors
+from bibclust.ingest.absorption import FREE
+from bibclust.text import Terms
 from bibclust.tree import UNPLACED, ClusterTree
 
 
-def record_graph(corpus: Corpus, free: Bools, terms: Sparse | None) -> Sparse:
-    """The similarity graph over the records that are `free`, that is, not absorbed."""
-    links, vectors = corpus.citation_matrix[:, : corpus.record_count], citation_vectors(corpus)
-    if not free.all():
-        links, vectors = links[free][:, free], vectors[free]
-        terms = None if terms is None else terms[free]
-    return similarity_graph(links + links.T, vectors, terms)
+def cluster(
+    corpus: Corpus, hosts: Ints, terms: Terms | None, *, sizes: Sequence[int] | None, seed: int
+) -> ClusterTree:
+    """The tree of the records that are not absorbed. A host weighs as much as its records."""
+    hosts = hosts[: corpus.record_count]
+    free = hosts == FREE
+    weights = np.bincount(hosts[~free], minlength=len(hosts)) + 1
+    graph = similarity_graph(gather(corpus, terms, free))
+    return cluster_graph(graph, weights=weights, sizes=sizes, seed=seed)
 
 
 def cluster_graph(

@@ -1,27 +1,60 @@
 """The graph of the default method: direct links, shared citations and shared words, blended."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.sparse import eye_array
 
-from bibclust.arrays import Sparse
+from bibclust.arrays import Bools, Sparse
 from bibclust.cluster.neighbours import nearest_neighbours, strongest_products, visit_limit
-from bibclust.ingest.vectors import scale_rows, unit_rows, weighted, with_values
+from bibclust.corpus import Corpus
+from bibclust.ingest.vectors import (
+    citation_vectors,
+    scale_columns,
+    scale_rows,
+    unit_rows,
+    weighted,
+    with_values,
+)
 from bibclust.progress import announce
+from bibclust.text import Terms
 
 _NEIGHBOURS = 20
 _TERMS_KEPT = 40
 
 
-def similarity_graph(links: Sparse, vectors: Sparse, terms: Sparse | None = None) -> Sparse:
-    """A symmetric graph in which each kind of evidence gives each item an equal vote.
+@dataclass(frozen=True)
+class Evidence:
+    """What is known of some items, one row each."""
 
-    `links` are direct and symmetric; `vectors` are binary citation vectors; `terms` are counts.
-    """
+    links: Sparse
+    """Direct links between the items, symmetric."""
+    vectors: Sparse
+    """Binary citation vectors."""
+    terms: Sparse | None = None
+    """Counts of terms."""
+
+
+def gather(corpus: Corpus, terms: Terms | None, free: Bools) -> Evidence:
+    """The evidence on a corpus's records. The rows of those that are not `free` are empty."""
+    links, vectors = corpus.citation_matrix[:, : corpus.record_count], citation_vectors(corpus)
+    if not free.all():
+        links, vectors = scale_columns(scale_rows(links, free), free), scale_rows(vectors, free)
+        links, vectors = links.copy(), vectors.copy()
+        links.eliminate_zeros()
+        vectors.eliminate_zeros()
+    return Evidence(links + links.T, vectors, terms.counts if terms else None)
+
+
+def similarity_graph(evidence: Evidence) -> Sparse:
+    """A symmetric graph in which each kind of evidence gives each item an equal vote."""
     announce("Finding related papers")
-    graph = votes(links) + votes(nearest_neighbours(weighted(vectors), _NEIGHBOURS))
-    if terms is not None and terms.nnz:
+    graph = votes(evidence.links) + votes(
+        nearest_neighbours(weighted(evidence.vectors), _NEIGHBOURS)
+    )
+    if evidence.terms is not None and evidence.terms.nnz:
         announce("Finding related papers", 0.5)
-        graph = graph + votes(nearest_neighbours(_smoothed(terms, graph), _NEIGHBOURS))
+        graph = graph + votes(nearest_neighbours(_smoothed(evidence.terms, graph), _NEIGHBOURS))
     return graph + graph.T
 
 

@@ -1,0 +1,26 @@
+"""A project: a collection, its analysis and the user's corrections. This is the Python API."""
+
+from pathlib import Path
+
+from bibclust.project.building import Building, Location
+from bibclust.project.exploring import Exploring
+from bibclust.project.reporting import Reporting
+from bibclust.project.store import Store
+
+
+class Project(
+    Building,
+    Reporting,
+    Exploring,
+):
+    """What `run` makes and `load` opens. Each base class adds one feature."""
+
+
+run = Project.run
+
+
+def load(path: Location) -> Project:
+    """Open a saved project. Its tables are read as they are needed."""
+    store = Store(Path(path))
+    store.refresh()
+    return Project(store)

@@ -46,7 +46,7 @@ class ProjectBase:
 
     @property
     def clusters(self) -> pl.DataFrame:
-        """The tree's clusters with `label` (the user's, if given) and `representative_id`."""
+        """The tree's clusters with their `label`: the user's, where one was given."""
 
         def labelled() -> pl.DataFrame:
             labels = self.store.table("labels")

@@ -34,6 +34,13 @@ def record_texts(corpus: Corpus) -> pl.DataFrame:
     )
 
 
+def record_terms(corpus: Corpus, start: int = 0) -> Terms:
+    """The terms of the records from `start` on. Title and keywords count twice."""
+    fields = ["title", "title", "keywords", "keywords", "abstract"]
+    texts = record_texts(corpus).slice(start)
+    return count_terms(texts.select(pl.concat_str(fields, separator=" ", ignore_nulls=True))[:, 0])
+
+
 def count_terms(texts: pl.Series) -> Terms:
     """Count the stems of each text. A null text gives an empty row."""
     from scipy.sparse import vstack

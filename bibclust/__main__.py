@@ -1,0 +1,3 @@
+from bibclust.cli import main
+
+main()

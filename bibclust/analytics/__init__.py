@@ -1,0 +1,1 @@
+"""Reports and statistics on clusters, authors and groups."""

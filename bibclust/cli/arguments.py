@@ -1,0 +1,42 @@
+"""Arguments and options that several commands share."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from bibclust.cluster.settings import all_options
+
+ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's folder.")]
+InputPaths = Annotated[
+    list[Path], typer.Argument(metavar="INPUT...", help="Files or folders, in any mix of formats.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for other programs.")]
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def with_settings(command: Command) -> Command:
+    """Give a command that takes `**settings` one option per setting, None when it is left out."""
+    signature = inspect.signature(command)
+    parameters = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
+    for method, setting in all_options():
+        kind: Any = str if setting.name == "sizes" else setting.type
+        text = (f"[{method}] " if method else "") + setting.metadata["help"]
+        if setting.default is not None:
+            text += f" Default: {setting.default}."
+        annotation = Annotated[kind | None, typer.Option(help=text, show_default=False)]
+        parameters.append(
+            inspect.Parameter(
+                setting.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+            )
+        )
+    vars(command)["__signature__"] = signature.replace(parameters=parameters)
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command
+
+
+def given(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value is not None}

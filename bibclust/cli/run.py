@@ -1,0 +1,40 @@
+"""`bibclust run` and `bibclust recluster`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import bibclust
+from bibclust.cli.arguments import InputPaths, ProjectPath, given, with_settings
+from bibclust.cli.info import say_outcome
+from bibclust.cli.terminal import progress_bars
+
+
+@with_settings
+def run(
+    inputs: InputPaths,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="PROJECT", help="The folder to create.")
+    ],
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the project in that folder.")
+    ] = False,
+    **settings: Any,
+) -> None:
+    """Read exports and make a labelled, multilevel map of them."""
+    with progress_bars():
+        project = bibclust.run(inputs, output, overwrite=overwrite, **given(settings))
+    say_outcome(project)
+
+
+@with_settings
+def recluster(path: ProjectPath, **settings: Any) -> None:
+    """Cluster a project again, without its input files.
+
+    Settings that are not given stay as they were. Your names, pins and corrections are kept.
+    """
+    project = bibclust.load(path)
+    with progress_bars():
+        project.recluster(**given(settings))
+    say_outcome(project)

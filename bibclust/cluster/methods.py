@@ -1,0 +1,75 @@
+"""From a corpus to a cluster tree, by any of the three methods."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from bibclust.arrays import Ints
+from bibclust.cluster.options import CliqueOptions, SinglePassOptions
+from bibclust.cluster.settings import Settings
+from bibclust.corpus import Corpus
+from bibclust.ingest.absorption import FREE, find_hosts, host_table
+from bibclust.progress import announce
+from bibclust.text import Terms, record_terms
+from bibclust.tree import ClusterTree
+
+
+@dataclass(frozen=True)
+class Clustering:
+    tree: ClusterTree
+    hosts: Ints
+    """For each document, the record that absorbed it, or `FREE`."""
+    terms: Terms | None = None
+    """The records' terms, if the method counted them."""
+
+
+def cluster(corpus: Corpus, settings: Settings) -> Clustering:
+    terms = None
+    if settings.method == "leiden" and settings.text:
+        announce("Reading titles and abstracts")
+        terms = record_terms(corpus)
+    hosts = hosts_for(corpus, settings, terms)
+    free, options = hosts == FREE, settings.options
+    if isinstance(options, SinglePassOptions):
+        from bibclust.cluster import single_pass
+
+        tree = single_pass.cluster(
+            corpus, free, options, sizes=settings.sizes, text=settings.text, seed=settings.seed
+        )
+    elif isinstance(options, CliqueOptions):
+        from bibclust.cluster import cliques
+
+        tree = cliques.cluster(
+            corpus, free, options, sizes=settings.sizes, text=settings.text, seed=settings.seed
+        )
+    else:
+        from bibclust.cluster import default
+
+        tree = default.cluster(corpus, hosts, terms, sizes=settings.sizes, seed=settings.seed)
+    return Clustering(with_absorbed(tree, hosts[: corpus.record_count]), hosts, terms)
+
+
+def hosts_for(corpus: Corpus, settings: Settings, terms: Terms | None) -> Ints:
+    """Which record absorbs each document. The default method spares records that have text."""
+    if not settings.absorb:
+        return np.full(corpus.documents.height, FREE, np.int32)
+    by_text = terms is not None and settings.method == "leiden"
+    return find_hosts(corpus, np.diff(terms.counts.indptr) > 0 if terms and by_text else None)
+
+
+def with_absorbed(tree: ClusterTree, hosts: Ints) -> ClusterTree:
+    """The tree with each absorbed record in the clusters of its host.
+
+    A host that the method could not place forms a cluster with the records that it absorbed.
+    """
+    absorbed = host_table(hosts)
+    if absorbed.is_empty():
+        return tree
+    leaves = tree.memberships.filter(level=0).select("doc_id", "is_primary", node="cluster_id")
+    alone = absorbed.select(doc_id="absorbed_by").unique().join(leaves, on="doc_id", how="anti")
+    alone = alone.sort("doc_id").with_row_index("node", tree.id_limit).with_columns(is_primary=True)
+    leaves = pl.concat([leaves, alone.select(leaves.columns)])
+    guests = absorbed.join(leaves, left_on="absorbed_by", right_on="doc_id").select(leaves.columns)
+    parents = np.concatenate([tree.parents(), np.full(alone.height, -1)])
+    return ClusterTree.from_nodes(parents, pl.concat([leaves, guests]))

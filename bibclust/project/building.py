@@ -1,0 +1,138 @@
+"""Making a project's analysis: from files, or afresh from its own corpus."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self, TypeAlias
+
+from bibclust.cluster.methods import Clustering, cluster
+from bibclust.cluster.settings import Settings
+from bibclust.corpus import Corpus
+from bibclust.ingest.absorption import host_table
+from bibclust.progress import announce
+from bibclust.project import edits
+from bibclust.project.base import ProjectBase
+from bibclust.project.store import CACHE, Change, Store, check_destination
+
+Location: TypeAlias = str | PathLike[str]
+Inputs: TypeAlias = Location | Iterable[Location]
+
+INGEST = "ingest/"
+"""Prefix of the tables that let later records be matched with the earlier ones."""
+
+
+class Building(ProjectBase):
+    @classmethod
+    def run(
+        cls,
+        inputs: Inputs,
+        output: Location | None = None,
+        *,
+        overwrite: bool = False,
+        **settings: Any,
+    ) -> Self:
+        """Read exports, cluster them and label the clusters.
+
+        `inputs` are files or folders in any mix of formats. Without `output` the project stays in
+        memory until `save`. `settings` are the options of `bibclust run`, with underscores.
+        """
+        from bibclust.ingest.authors import identify
+        from bibclust.ingest.build import build
+        from bibclust.ingest.readers import read
+
+        chosen = Settings.of(**settings)
+        if output is not None:
+            check_destination(Path(output), overwrite=overwrite)
+        batch = read(as_paths(inputs))
+        files, ingested = [asdict(file) for file in batch.files], build(batch)
+        del batch
+        announce("Identifying authors")
+        draft = Change({"files": files, "account": asdict(ingested.account)})
+        draft.tables.update({INGEST + name: table for name, table in ingested.state.items()})
+        return cls._analysed(identify(ingested.corpus), chosen, draft, output, overwrite)
+
+    @classmethod
+    def from_corpus(
+        cls,
+        corpus: Corpus,
+        output: Location | None = None,
+        *,
+        overwrite: bool = False,
+        **settings: Any,
+    ) -> Self:
+        """`run`, for a corpus that is already in memory."""
+        draft = Change({"files": [], "account": None})
+        return cls._analysed(corpus, Settings.of(**settings), draft, output, overwrite)
+
+    @property
+    def settings(self) -> Settings:
+        return Settings.of(**self.store.notes["parameters"])
+
+    def recluster(self, **settings: Any) -> None:
+        """Cluster the project's records again, with the given settings changed.
+
+        Names and pins pass to the most similar new clusters.
+        """
+        with self.store.change() as change:
+            chosen = self.settings.changed(**settings)
+            clustering = _cluster_into(change, self.corpus, chosen)
+            change.tables[edits.TABLE] = edits.carried_over(
+                edits.stored(self.store), clustering.tree
+            )
+            announce("Saving")
+
+    def save(self, output: Location, *, overwrite: bool = False) -> None:
+        """Write the project to a folder, which is its home from then on."""
+        tables = {name: self.store.table(name) for name in self.store.names()}
+        self.store = _new_store(Change(self.store.notes, dict(tables)), output, overwrite)
+
+    @classmethod
+    def _analysed(
+        cls,
+        corpus: Corpus,
+        settings: Settings,
+        draft: Change,
+        output: Location | None,
+        overwrite: bool,
+    ) -> Self:
+        draft.tables.update(corpus.tables())
+        _cluster_into(draft, corpus, settings)
+        announce("Saving")
+        return cls(_new_store(draft, output, overwrite))
+
+
+def as_paths(inputs: Inputs) -> list[Path]:
+    return [Path(inputs)] if isinstance(inputs, str | PathLike) else [Path(p) for p in inputs]
+
+
+def put_clustering(change: Change, corpus: Corpus, clustering: Clustering) -> None:
+    """Make a clustering, with fresh labels, part of a change."""
+    from bibclust.labels import label_clusters
+
+    announce("Labelling clusters")
+    change.stale.append(CACHE)
+    change.tables.update(
+        clusters=clustering.tree.clusters,
+        memberships=clustering.tree.memberships,
+        absorbed=host_table(clustering.hosts),
+        labels=label_clusters(corpus, clustering.tree),
+    )
+
+
+def _cluster_into(change: Change, corpus: Corpus, settings: Settings) -> Clustering:
+    clustering = cluster(corpus, settings)
+    put_clustering(change, corpus, clustering)
+    change.notes |= {"parameters": settings.keywords(), "records_clustered": corpus.record_count}
+    return clustering
+
+
+def _new_store(draft: Change, output: Location | None, overwrite: bool) -> Store:
+    store = Store(None if output is None else Path(output))
+    if store.folder is not None:
+        check_destination(store.folder, overwrite=overwrite)
+    with store.change(replace=True) as change:
+        if store.folder is not None:  # again, now that no other writer can get in between
+            check_destination(store.folder, overwrite=overwrite)
+        change.notes, change.tables = draft.notes, draft.tables
+    return store

@@ -1,0 +1,72 @@
+"""A project's summary and import report."""
+
+from typing import Any
+
+import polars as pl
+
+from bibclust.project.base import ProjectBase
+
+
+class Reporting(ProjectBase):
+    def info(self) -> dict[str, Any]:
+        """The import report and a summary of the analysis, as plain values fit for JSON."""
+        counts = self.memo("summary", self._summary, also=["absorbed"])
+        notes = self.store.notes
+        return counts | {
+            "parameters": notes["parameters"],
+            "files": notes["files"],
+            "import": notes["account"],
+            "advice": _advice(counts, notes),
+        }
+
+    def _summary(self) -> dict[str, Any]:
+        def value(table: str, expression: pl.Expr) -> Any:
+            return self.store.query(table, lambda rows: rows.select(expression)).item()
+
+        records = value("documents", pl.col("is_record").sum())
+        year = pl.col("year").filter("is_record")
+        size = pl.col("size").cast(pl.Float64)
+        levels = (
+            self.store.table("clusters")
+            .group_by("level")
+            .agg(
+                clusters=pl.len(),
+                typical_size=(size.dot(size) / size.sum()).round(1),
+                largest=pl.col("size").max(),
+            )
+        )
+        placed = value("memberships", (pl.col("is_primary") & (pl.col("level") == 0)).sum())
+        return {
+            "records": records,
+            "cited_works": value("documents", pl.len()) - records,
+            "citations": value("citations", pl.len()),
+            "citations_to_records": value("citations", (pl.col("cited_id") < records).sum()),
+            "records_with_references": value("citations", pl.col("citing_id").n_unique()),
+            "records_with_abstracts": value("abstracts", pl.len()),
+            "authors": value("authorships", pl.col("author_id").drop_nulls().n_unique()),
+            "first_year": value("documents", year.min()),
+            "last_year": value("documents", year.max()),
+            "absorbed": value("absorbed", pl.len()),
+            "unplaced": records - placed,
+            "levels": levels.sort("level").to_dicts(),
+        }
+
+
+def _advice(counts: dict[str, Any], notes: dict[str, Any]) -> list[str]:
+    advice = []
+    if not counts["citations"] and counts["levels"]:
+        advice.append(
+            "The records have no references, so they were clustered by their text alone. "
+            "An export with cited references gives better clusters and local citation counts."
+        )
+    if counts["unplaced"]:
+        advice.append(
+            f"Unplaced records: {counts['unplaced']:,}. Nothing relates them to another record; "
+            "they stay in every table, in no cluster."
+        )
+    if counts["records"] >= 1.1 * max(clustered := notes["records_clustered"], 1):
+        advice.append(
+            f"The collection has grown from {clustered:,} to {counts['records']:,} records since "
+            "it was clustered. Use `bibclust recluster` to rebuild the tree."
+        )
+    return advice
