@@ -1,0 +1,1 @@
+"""Writing tables, networks and reports for other programs."""
