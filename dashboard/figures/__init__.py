@@ -1,0 +1,1 @@
+"""Plotly figures of a project. Nothing here imports Dash."""

@@ -1,0 +1,109 @@
+"""The look that all figures share, and the safe way to put a record's text into one."""
+
+import html
+import textwrap
+from typing import Any
+
+import plotly.graph_objects as go
+import polars as pl
+
+FONT = 'Inter, "Segoe UI", system-ui, -apple-system, "Helvetica Neue", Arial, sans-serif'
+INK = "#1c2433"
+MUTED = "#5d6778"
+GRID = "#e6e8ec"
+WASH = "#f4f5f7"
+ACCENT = "#1f5f8b"
+MISSING = "#c3c8d0"
+"""For what has no value: an unplaced record, an unknown year, an empty area."""
+
+PALETTE = (
+    "#6699cc",
+    "#cc6677",
+    "#44aa99",
+    "#ddcc77",
+    "#332288",
+    "#aa4499",
+    "#117733",
+    "#88ccee",
+    "#882255",
+    "#999933",
+    "#661100",
+)
+"""Paul Tol's muted scheme, as extended in CARTO's "Safe"; both allow for colour blindness."""
+
+SEQUENTIAL = ("#e5d96b", "#8cc269", "#3fa185", "#2b788e", "#3a4c8a", "#3b1a5e")
+"""Light to dark, so that it reads in order without colour."""
+
+
+def _template() -> dict[str, Any]:
+    axis = {
+        "gridcolor": GRID,
+        "linecolor": MISSING,
+        "zerolinecolor": MISSING,
+        "automargin": True,
+        "tickfont": {"color": MUTED, "size": 12},
+        "title": {"font": {"color": MUTED, "size": 12}, "standoff": 10},
+    }
+    return {
+        "layout": {
+            "font": {"family": FONT, "color": INK, "size": 13},
+            "paper_bgcolor": "white",
+            "plot_bgcolor": "white",
+            "colorway": PALETTE,
+            "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+            "xaxis": axis | {"showgrid": False, "showline": True},
+            "yaxis": axis,
+            "hovermode": "closest",
+            "hoverlabel": {
+                "bgcolor": INK,
+                "bordercolor": INK,
+                "align": "left",
+                "font": {"family": FONT, "color": "white", "size": 12},
+            },
+            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        }
+    }
+
+
+def new_figure(*traces: Any, **layout: Any) -> go.Figure:
+    """A figure in the house style."""
+    return go.Figure(list(traces), {"template": _template(), **layout})
+
+
+def empty_figure(message: str) -> go.Figure:
+    """What stands in for a figure that has nothing to show."""
+    note = {"text": plain(message, wrap=60), "showarrow": False, "font": {"color": MUTED}}
+    hidden = {"visible": False, "fixedrange": True}
+    return new_figure(annotations=[note], xaxis=hidden, yaxis=hidden, height=160)
+
+
+def plain(text: str | None, *, limit: int | None = None, wrap: int | None = None) -> str:
+    """Text that plotly shows as it is, cut to `limit` characters and broken at `wrap`.
+
+    Plotly reads tags and entities in every label, and `%{…}` in templates.
+    """
+    text = " ".join((text or "").split())
+    if limit is not None and len(text) > limit:
+        text = text[: limit - 1].rstrip() + "…"
+    lines = textwrap.wrap(text, wrap) if wrap else [text]
+    return "<br>".join(html.escape(line, quote=False).replace("%{", "&#37;{") for line in lines)
+
+
+def cluster_colours(clusters: pl.DataFrame) -> dict[int, str]:
+    """Each cluster's one colour, from all of a project's clusters.
+
+    A cluster's first child keeps its colour and the others take the next ones in turn, so siblings
+    differ, and a cluster that repeats over several levels does not change.
+    """
+    turn = pl.col("cluster_id").rank("ordinal").over("parent_id") - 1
+    rows = clusters.sort("level", descending=True).select("cluster_id", "parent_id", turn=turn)
+    places: dict[int, int] = {}
+    for cluster_id, parent_id, step in rows.iter_rows():
+        places[cluster_id] = (places.get(parent_id, 0) + step) % len(PALETTE)
+    return {cluster_id: PALETTE[place] for cluster_id, place in places.items()}
+
+
+def text_on(colour: str) -> str:
+    """Ink or white, whichever is easier to read on a `#rrggbb` background."""
+    red, green, blue = (int(colour[start : start + 2], 16) for start in (1, 3, 5))
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 128 else "white"
