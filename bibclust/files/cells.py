@@ -1,0 +1,44 @@
+"""Values as people and spreadsheets write them in a cell."""
+
+import re
+
+import polars as pl
+
+# What R, pandas and spreadsheets write for an empty cell.
+_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"]
+
+
+def header_name(header: str) -> str:
+    """A header without its case, spaces and punctuation: " Times Cited" gives "times_cited"."""
+    return re.sub(r"[\W_]+", "_", header.lower()).strip("_")
+
+
+def tidy(cell: pl.Expr) -> pl.Expr:
+    """Text on one line with single spaces; null if it is empty or a word for "missing"."""
+    text = cell.str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ").str.strip_chars(" ")
+    return text.replace(_MISSING, None)
+
+
+def list_of(cell: pl.Expr, separator: str = ";") -> pl.Expr:
+    """The tidied items of a cell, without the empty ones."""
+    return cell.str.split(separator).list.eval(tidy(pl.element())).list.drop_nulls()
+
+
+def whole_number(cell: pl.Expr) -> pl.Expr:
+    """The text of a cell, with "12.0" turned back into "12". Leading zeros stay."""
+    return cell.str.replace(r"^([0-9]+)[.,]0$", "$1")
+
+
+def count_of(cell: pl.Expr) -> pl.Expr:
+    """A count, however it is grouped: "1234", "1,234", "1 234" or "1234.00". Else null."""
+    whole = cell.str.strip_chars().str.replace(r"[.,]0{1,2}$", "")
+    grouped = whole.str.contains(r"^[0-9]{1,3}([,.'’\s][0-9]{3})+$")
+    digits = pl.when(grouped).then(whole.str.replace_all("[^0-9]", "")).otherwise(whole)
+    return digits.cast(pl.UInt32, strict=False)
+
+
+def year_of(cell: pl.Expr) -> pl.Expr:
+    """The year in a number or a date: "2019", "2019.0", "2,019", "2019-03-01" or "1 Mar 2019"."""
+    ungrouped = cell.str.replace(r"^([12])[,.'’\s]([0-9]{3})([.,]0+)?$", "${1}${2}")
+    year = r"(?:^|[^0-9])(1[0-9]{3}|20[0-9]{2})(?:[01][0-9][0-3][0-9])?(?:[^0-9]|$)"
+    return ungrouped.str.extract(year).cast(pl.Int32)

@@ -1,0 +1,60 @@
+"""Spreadsheets and Parquet files as grids of text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import polars as pl
+
+from bibclust.errors import InputError
+from bibclust.files.cells import whole_number
+from bibclust.files.opening import File
+
+
+@contextmanager
+def _refusing_damage(file: File, kind: str, *faults: type[BaseException]) -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, *faults) as error:
+        reason = str(error).partition("\n")[0]
+        raise InputError(
+            f"{file.name} cannot be read as {kind} ({reason}). Save or export it again."
+        ) from None
+
+
+def sheets_of(file: File) -> dict[str, pl.DataFrame]:
+    """Each visible sheet's cells as text, by name. Row i of a grid is row i + 1 of the sheet."""
+    import fastexcel
+
+    with _refusing_damage(file, "a spreadsheet", fastexcel.FastExcelError):
+        book = fastexcel.read_excel(file.data)
+        sheets = [
+            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            for name in book.sheet_names
+        ]
+        return {sheet.name: sheet.to_polars() for sheet in sheets if sheet.visible == "visible"}
+
+
+def parquet_of(file: File) -> pl.DataFrame:
+    with _refusing_damage(file, "Parquet"):
+        return pl.read_parquet(file.data)
+
+
+def parquet_schema(file: File) -> pl.Schema:
+    with _refusing_damage(file, "Parquet"):
+        return pl.Schema(pl.read_parquet_schema(file.data))
+
+
+def as_text(table: pl.DataFrame) -> pl.DataFrame:
+    """The columns that a cell could hold, as text. Lists are joined by semicolons."""
+    columns = []
+    for name, dtype in table.schema.items():
+        inner = dtype.inner if isinstance(dtype, pl.List) else dtype
+        if inner.is_nested() or inner in (pl.Binary, pl.Duration):
+            continue
+        column = pl.nth(table.get_column_index(name))
+        if isinstance(dtype, pl.List):
+            columns.append(column.cast(pl.List(pl.String)).list.join("; "))
+        else:
+            text = column.cast(pl.String)
+            columns.append(whole_number(text) if dtype.is_float() else text)
+    return table.select(columns)

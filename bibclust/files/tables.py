@@ -1,0 +1,165 @@
+"""Any user's table, whether separated text, a spreadsheet or Parquet, as columns of text."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import polars as pl
+
+from bibclust.errors import InputError, LimitError
+from bibclust.files import delimited, limits, sheets
+from bibclust.files.cells import header_name
+from bibclust.files.opening import File, open_file
+
+_HEADER_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows below a header, without the empty ones.
+
+    `rows` has `line`, the place of each row in the file, then the columns under their
+    `header_name`. Cells are text without outer spaces, and null if empty. Cells to the right of
+    the last header are in `surplus`, a list.
+    """
+
+    name: str
+    rows: pl.DataFrame
+    unit: str = "line"
+    skipped: tuple[tuple[int, str], ...] = ()  # the line and the reason
+    ends_early: bool = False  # the text stops before the last row's last cell
+
+    @property
+    def headers(self) -> list[str]:
+        return [name for name in self.rows.columns if name not in ("line", "surplus")]
+
+    def place(self, line: int) -> str:
+        """For a message: "staff.csv, line 7"."""
+        return f"{self.name}, {self.unit} {line}"
+
+    def aligned(self) -> "Table":
+        """Skip the rows with more cells than headers: their values are in the wrong columns."""
+        if "surplus" not in self.rows.columns:
+            return self
+        fits = pl.col("surplus").list.drop_nulls().list.len() == 0
+        reason = "there are more cells than headers; put quotes around cells that hold a separator"
+        skipped = [*self.skipped, *((line, reason) for line in self.rows.filter(~fits)["line"])]
+        rows = self.rows.filter(fits).drop("surplus")
+        return replace(self, rows=rows, skipped=tuple(sorted(skipped)))
+
+
+def read_table(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    aliases: Mapping[str, str] | None = None,
+) -> Table:
+    """The table in a file, which must be whole and have the `required` headers.
+
+    Headers are given as `header_name` spells them, and `aliases` maps other spellings to them.
+    An `optional` column that the file lacks is null. Further columns are kept.
+    """
+    file, aliases = open_file(path), aliases or {}
+    tables = [_renamed(t, aliases) for t in tables_in(file, {*required, *optional, *aliases})]
+    complete = [table for table in tables if set(required) <= set(table.headers)]
+    if not complete:
+        found = f" Its headers are {', '.join(tables[0].headers[:20])}." if tables else ""
+        raise InputError(f"{file.name} needs a header row with {', '.join(required)}.{found}")
+    if len(complete) > 1:
+        names = " and ".join(table.name for table in complete)
+        raise InputError(f"{names} have the same headers. Keep one sheet, or join them.")
+    table = complete[0].aligned()
+    if table.skipped:
+        line, reason = table.skipped[0]
+        raise InputError(f"{table.place(line)}: {reason}.")
+    absent = [pl.lit(None, pl.String).alias(name) for name in optional if name not in table.headers]
+    return replace(table, rows=table.rows.with_columns(absent))
+
+
+def _renamed(table: Table, aliases: Mapping[str, str]) -> Table:
+    rows = table.rows
+    for alias, name in aliases.items():
+        if alias in rows.columns and name not in rows.columns:
+            rows = rows.rename({alias: name})
+    return replace(table, rows=rows)
+
+
+def tables_in(file: File, known: Collection[str]) -> list[Table]:
+    """The tables whose header has any of the `known` names: one, or one for each such sheet.
+
+    The header is the row near the top with the most known names, so a title may stand above it.
+    """
+    if file.kind == "text":
+        return _text_table(file, known)
+    if file.kind == "parquet":
+        grid = sheets.as_text(sheets.parquet_of(file))
+        if not _find_header([grid.columns], known)[0]:
+            return []
+        cells = grid.select(pl.all().name.prefix("_")).with_row_index("line", 1)
+        return [_table(file.name, "row", grid.columns, cells)]
+    tables, grids = [], sheets.sheets_of(file)
+    for sheet, grid in grids.items():
+        score, index, header = _find_header(grid.head(_HEADER_ROWS).fill_null("").rows(), known)
+        if score:
+            name = file.name if len(grids) == 1 else f"{file.name} (sheet {sheet})"
+            tables.append(_table(name, "row", header, grid.with_row_index("line", 1)[index + 1 :]))
+    return tables
+
+
+def _find_header(
+    rows: Sequence[Sequence[str]], known: Collection[str]
+) -> tuple[int, int, Sequence[str]]:
+    """How many known names the best row has, its index and its cells."""
+    scores = [len({header_name(c) for c in row if len(c) < 80} & set(known)) for row in rows]
+    index = scores.index(max(scores)) if rows else 0
+    return (scores[index], index, rows[index]) if rows else (0, 0, [])
+
+
+def _text_table(file: File, known: Collection[str]) -> list[Table]:
+    found = {
+        separator: _find_header(delimited.first_rows(file.head, separator, _HEADER_ROWS), known)
+        for separator in delimited.SEPARATORS
+    }
+    separator = max(found, key=lambda s: (found[s][0], -found[s][1], len(found[s][2])))
+    score, index, header = found[separator]
+    if not score:
+        return []
+    _check_width(file.name, header)
+    *_, body = (file.utf8 + b"\n" * (b"\n" not in file.utf8[-1:])).split(b"\n", index + 1)
+    cells, skipped = delimited.split_cells(body, separator, len(header), index + 2)
+    while not header[-1]:
+        header = header[:-1]
+    last_line = file.utf8[file.utf8.rfind(b"\n") + 1 :]
+    is_short = b'"' not in last_line and last_line.count(separator.encode()) < len(header) - 1
+    table = _table(file.name, "line", header, cells)
+    return [replace(table, skipped=tuple(skipped), ends_early=is_short and bool(last_line.strip()))]
+
+
+def _check_width(name: str, header: Sequence[str]) -> None:
+    if len(header) > limits.COLUMNS:
+        raise LimitError(
+            f"{name} has more than {limits.COLUMNS:,} columns. Delete the unused ones."
+        )
+
+
+def _table(name: str, unit: str, header: Sequence[str], cells: pl.DataFrame) -> Table:
+    """Name the columns of `cells`, and drop empty rows and repeats of the header."""
+    _check_width(name, header)
+    names = ["line"]
+    for number, text in enumerate([*header, *[""] * (cells.width - 1 - len(header))], 1):
+        column = header_name(text) or "column"
+        while column in (*names, "column", "surplus"):
+            column = f"{column}_{number}"
+        names.append(column)
+    value = pl.exclude("line")
+    rows = cells.rename(dict(zip(cells.columns, names, strict=True)))
+    rows = rows.with_columns(value.str.strip_chars().replace("", None))
+    longest = rows.select(pl.max_horizontal(value.str.len_bytes().max())).item()
+    limits.check_field(name, longest or 0)
+    titled = [(column, text.strip()) for column, text in zip(names[1:], header, strict=False)]
+    is_header = pl.all_horizontal(pl.col(c).eq_missing(text) for c, text in titled[:5] if text)
+    rows = rows.filter(pl.any_horizontal(value.is_not_null()) & ~is_header)
+    spare = names[len(header) + 1 :]
+    if any(rows[column].count() for column in spare):
+        rows = rows.with_columns(surplus=pl.concat_list(spare))
+    return Table(name, rows.drop(spare), unit)

@@ -1,0 +1,36 @@
+"""Telling a file's format from its content."""
+
+from bibclust.errors import InputError
+from bibclust.files import File, tables_in
+from bibclust.ingest.batch import Batch
+from bibclust.ingest.readers import edge_list, plain_table, wos_text
+
+_TEXT_READERS = (wos_text,)
+# The databases come first, since their tables also have a title and a DOI.
+_TABLE_READERS = (edge_list, plain_table)
+_HEADERS = {header for reader in _TABLE_READERS for header in reader.HEADERS}
+
+
+def read_file(file: File) -> list[Batch]:
+    """A batch for the file, or for each of its sheets that holds a bibliography."""
+    if file.kind == "text":
+        for reader in _TEXT_READERS:
+            if reader.recognises(file):
+                return [reader.read(file)]
+    tables = tables_in(file, _HEADERS)
+    batches: list[Batch] = []
+    for table in tables:
+        if fitting := [reader for reader in _TABLE_READERS if reader.recognises(table)]:
+            batches.append(fitting[0].read(table))
+    if batches:
+        return batches
+    if file.kind == "text" and edge_list.recognises_headerless(file):
+        return [edge_list.read_headerless(file)]
+    if not file.data.strip():
+        raise InputError(f"{file.name} is empty. Export it again.")
+    found = f" Its headers are {', '.join(tables[0].headers[:12])}." if tables else ""
+    raise InputError(
+        f"{file.name} is not a bibliography in a known format.{found} Give an export from a "
+        "database, a RIS or BibTeX file, a table with a title or doi column, or a list of "
+        "citations with the columns citing and cited."
+    )

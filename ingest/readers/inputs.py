@@ -1,0 +1,128 @@
+"""From the files and folders that a user names to one batch."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from contextvars import copy_context
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from bibclust.arrays import in_threads
+from bibclust.errors import InputError, LimitError
+from bibclust.files import files_in
+from bibclust.ingest.batch import Batch, FileReport, Problem
+from bibclust.ingest.readers.formats import read_file
+from bibclust.ingest.readers.report import reported, without_needless_advice
+from bibclust.progress import announce
+
+_STAGE = "Reading files"
+
+
+@dataclass(frozen=True)
+class _Input:
+    path: Path
+    name: str
+    is_named: bool  # by the user, as opposed to found in a folder
+
+
+def read(paths: Sequence[Path]) -> Batch:
+    """Read files and folders in any mix of formats, with a report for each file.
+
+    A named file that cannot be read is an error. In a folder or archive it is passed over, and
+    its report says why.
+    """
+    announce(_STAGE)
+    inputs = _inputs([Path(path) for path in paths])
+    context, finished = copy_context(), count(1)
+
+    def read_and_announce(source: _Input) -> list[Batch]:
+        batches = _read_input(source)
+        context.copy().run(announce, _STAGE, next(finished) / len(inputs))
+        return batches
+
+    batch = Batch.concat(
+        [part for parts in in_threads(read_and_announce, inputs) for part in parts]
+    )
+    if not any(report.format for report in batch.files):
+        raise _nothing_readable(", ".join(map(str, paths)) or "the input", batch.files)
+    return without_needless_advice(batch)
+
+
+def _inputs(paths: list[Path]) -> list[_Input]:
+    """Each file once, in an order that does not depend on the order given."""
+    found: dict[Path, _Input] = {}
+    for path in sorted(paths, key=lambda path: (not path.is_dir(), path)):
+        if path.is_dir():
+            for file in _files_below(path):
+                name = file.relative_to(path).as_posix()
+                found.setdefault(Path(os.path.realpath(file)), _Input(file, name, False))
+        else:
+            found[Path(os.path.realpath(path))] = _Input(path, path.name, True)
+    inputs = sorted(found.values(), key=lambda source: (source.name, source.path.absolute()))
+    return _named_apart(inputs)
+
+
+def _files_below(folder: Path) -> list[Path]:
+    """Hidden folders and saved projects hold nothing that the user means to import."""
+    files, seen = [], set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        real = os.path.realpath(parent)
+        if real in seen or _is_project(Path(parent)):
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        files += [path for name in sorted(names) if (path := Path(parent, name)).is_file()]
+    return files
+
+
+def _is_project(folder: Path) -> bool:
+    manifest = folder / "manifest.json"
+    return (
+        os.access(manifest, os.R_OK) and manifest.is_file() and b'"tables"' in manifest.read_bytes()
+    )
+
+
+def _named_apart(inputs: list[_Input]) -> list[_Input]:
+    """Add parent folders to names that clash: every export is called savedrecs.txt."""
+    while True:
+        uses = Counter(source.name for source in inputs)
+        longer = [_with_parent(source) if uses[source.name] > 1 else source for source in inputs]
+        if longer == inputs:
+            return inputs
+        inputs = longer
+
+
+def _with_parent(source: _Input) -> _Input:
+    parts = source.path.absolute().parts[1:]
+    return _Input(source.path, "/".join(parts[-source.name.count("/") - 2 :]), source.is_named)
+
+
+def _read_input(source: _Input) -> list[Batch]:
+    batches: list[Batch] = []
+    try:
+        for file in files_in(source.path, source.name):
+            try:
+                batches += map(reported, read_file(file))
+            except InputError as error:
+                if not file.in_archive or isinstance(error, LimitError):
+                    raise
+                batches.append(_passed_over(file.name, error))
+    except InputError as error:
+        if source.is_named:
+            raise
+        batches.append(_passed_over(source.name, error))
+    reports = [report for batch in batches for report in batch.files]
+    if source.is_named and not any(report.format for report in reports):
+        raise _nothing_readable(source.name, reports)
+    return batches
+
+
+def _passed_over(name: str, error: InputError) -> Batch:
+    return Batch.of([FileReport(name, None, problems=(Problem(None, str(error)),))])
+
+
+def _nothing_readable(place: str, reports: Sequence[FileReport]) -> InputError:
+    reasons = [problem.reason for report in reports[:3] for problem in report.problems]
+    return InputError("\n".join([f"No bibliographic export was found in {place}.", *reasons]))
