@@ -5,6 +5,10 @@ import numpy as np
 from bibclust.arrays import Floats, Ints, in_threads, kernel
 from bibclust.cluster.graph import Graph, renumbered
 
+# Node visits in one round of moves, per node of the original graph. Settling the last few moves
+# of single nodes costs most of the time, and the rounds on reduced graphs do the same for less.
+_VISITS = 2
+
 
 def leiden(
     graph: Graph,
@@ -39,7 +43,7 @@ def _iterate(graph: Graph, clusters: Ints, resolution: float, random: np.random.
     node_of = np.arange(graph.order, dtype=np.uint32)
     while True:
         order = _visiting_order(graph.order, random)
-        _move_nodes(*graph, clusters, order.copy(), resolution)
+        _move_nodes(*graph, clusters, order.copy(), resolution, int(_VISITS * len(node_of)))
         parts = _refined(graph, clusters, order, resolution)
         count = int(parts.max(initial=0)) + 1
         if count >= graph.order:
@@ -81,6 +85,7 @@ def _move_nodes(
     clusters: Ints,
     queue: Ints,
     resolution: float,
+    visits: int,
 ) -> None:
     """Move each node to its best cluster, and revisit the neighbours that it leaves behind."""
     count = len(sizes)
@@ -97,7 +102,8 @@ def _move_nodes(
     touched = np.empty(count + 1, np.uint32)
     waiting = np.ones(count, np.bool_)
     head, pending = 0, count
-    while pending:
+    while pending and visits:
+        visits -= 1
         node = queue[head]
         head = head + 1 if head + 1 < count else 0
         pending -= 1

@@ -1,0 +1,20 @@
+import numpy as np
+import pytest
+from scipy.sparse import random_array
+
+from bibclust.cluster.centroids import centrality, representatives
+from bibclust.tree import ClusterTree
+
+
+def test_cosines_and_representatives_agree_with_dense_arithmetic():
+    vectors = random_array((30, 12), density=0.6, format="csr", dtype=np.float32, rng=4)
+    tree = ClusterTree.from_partitions([np.arange(30) % 6, np.arange(30) % 2])
+    cosines, chosen = centrality(tree, vectors), dict(representatives(tree, vectors).rows())
+    for cluster in range(8):
+        members = tree.members(cluster).to_numpy()
+        rows = vectors[members].toarray()
+        centroid = rows.sum(axis=0)
+        expected = rows @ centroid / np.linalg.norm(rows, axis=1) / np.linalg.norm(centroid)
+        found = cosines.filter(cluster_id=cluster)["cosine"].to_numpy()
+        assert found == pytest.approx(expected, rel=1e-5)
+        assert chosen[cluster] == members[expected.argmax()]

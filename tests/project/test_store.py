@@ -1,0 +1,128 @@
+import errno
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import polars as pl
+import pytest
+
+from bibclust.errors import ProjectError
+from bibclust.project.store import MANIFEST, Store, check_destination
+
+
+def opened(folder):
+    store = Store(folder)
+    store.refresh()
+    return store
+
+
+def count_up(store):
+    with store.change() as change:
+        change.notes["n"] += 1
+        change.tables["a"] = change.tables["b"] = pl.DataFrame({"n": [change.notes["n"]] * 999})
+
+
+def state(folder):
+    store = opened(folder)
+    return store.notes["n"], store.table("a")["n"][0], store.table("b")["n"][0]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    store = Store(tmp_path / "project [1]")
+    with store.change(replace=True) as change:
+        change.notes["n"] = 0
+    count_up(store)
+    return store.folder
+
+
+def test_a_change_replaces_its_tables_and_leaves_other_files_alone(folder):
+    (folder / "notes.txt").write_text("mine")
+    count_up(opened(folder))
+    assert state(folder) == (2, 2, 2)
+    assert len(list(folder.glob("*.parquet"))) == 2
+    assert (folder / "notes.txt").read_text() == "mine"
+
+
+def test_a_block_that_fails_changes_nothing(folder):
+    store = opened(folder)
+    with pytest.raises(KeyboardInterrupt), store.change() as change:
+        change.notes["n"] = 9
+        raise KeyboardInterrupt
+    assert store.notes["n"] == 1
+    assert state(folder) == (1, 1, 1)
+
+
+@pytest.mark.parametrize("writes_that_fit", [0, 1, 2])
+def test_a_full_disk_leaves_the_old_state(folder, monkeypatch, writes_that_fit):
+    room, before = iter(range(writes_that_fit)), set(folder.iterdir())
+
+    def flush(_):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", flush)
+    with pytest.raises(ProjectError, match="No space left"):
+        count_up(opened(folder))
+    assert state(folder) == (1, 1, 1)
+    assert set(folder.iterdir()) == before
+
+
+def test_writers_with_their_own_view_lose_no_update(folder):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(count_up, [opened(folder) for _ in range(12)]))
+    assert state(folder) == (13, 13, 13)
+
+
+def test_a_killed_writer_leaves_a_whole_state(folder):
+    script = (
+        "import pathlib, runpy, sys; test = runpy.run_path(sys.argv[1]);"
+        "store = test['opened'](pathlib.Path(sys.argv[2]))\n"
+        "while True: test['count_up'](store); print(flush=True)"
+    )
+    delays, last = random.Random(0), 1
+    for _ in range(4):
+        command = [sys.executable, "-c", script, __file__, folder]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as writer:
+            writer.stdout.readline()
+            time.sleep(delays.uniform(0, 0.05))
+            writer.kill()
+        note, a, b = state(folder)
+        assert last < note == a == b
+        last = note
+
+
+def test_a_reader_that_was_overtaken_is_told(folder):
+    reader = opened(folder)
+    count_up(opened(folder))
+    with pytest.raises(ProjectError, match="changed by another program"):
+        reader.table("a")
+
+
+def test_damage_and_newer_formats_are_named(folder):
+    next(folder.glob("a-*")).write_bytes(b"PAR1")
+    with pytest.raises(ProjectError, match=r"damaged: a-.* is missing or unreadable"):
+        opened(folder).table("a")
+    manifest = json.loads((folder / MANIFEST).read_text())
+    for text, message in [
+        (json.dumps(manifest | {"format_version": 2}), "Upgrade bibclust"),
+        (json.dumps(manifest | {"tables": {"a": "../elsewhere.parquet"}}), "damaged"),
+        ("{", "damaged"),
+    ]:
+        (folder / MANIFEST).write_text(text)
+        with pytest.raises(ProjectError, match=message):
+            opened(folder)
+
+
+def test_only_a_project_may_be_overwritten_and_only_on_request(folder, tmp_path):
+    check_destination(folder, overwrite=True)
+    with pytest.raises(ProjectError, match="--overwrite"):
+        check_destination(folder, overwrite=False)
+    (tmp_path / MANIFEST).write_text('{"name": "a web app"}')
+    for other in tmp_path, tmp_path / MANIFEST:
+        with pytest.raises(ProjectError, match="not a bibclust project"):
+            check_destination(other, overwrite=True)
