@@ -5,11 +5,15 @@ from pathlib import Path
 from bibclust.project.building import Building, Location
 from bibclust.project.exploring import Exploring
 from bibclust.project.reporting import Reporting
+from bibclust.project.statistics import Statistics
 from bibclust.project.store import Store
+from bibclust.project.viewing import Viewing
 
 
 class Project(
+    Viewing,
     Building,
+    Statistics,
     Reporting,
     Exploring,
 ):

@@ -1,0 +1,101 @@
+"""Sums, means and indices over the papers of many owners at once: authors, people or groups."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from bibclust.arrays import Bools, Floats, Ints, Sparse, sparse
+
+
+@dataclass(frozen=True)
+class Portfolios:
+    """Owners by papers, with a 1 where the owner has the paper. NaN is an unknown value."""
+
+    matrix: Sparse
+
+    @classmethod
+    def of(cls, owners: ArrayLike, papers: ArrayLike, shape: tuple[int, int]) -> Self:
+        """A pair that is given twice counts once."""
+        matrix = sparse(owners, papers, shape)
+        matrix.data = np.ones(matrix.nnz)
+        return cls(matrix)
+
+    @cached_property
+    def by_paper(self) -> Sparse:
+        return self.matrix.T.tocsr()
+
+    @property
+    def sizes(self) -> Ints:
+        return np.diff(self.matrix.indptr)
+
+    def papers_of(self, owner: int) -> Ints:
+        start, stop = self.matrix.indptr[owner : owner + 2]
+        return np.asarray(self.matrix.indices[start:stop])
+
+    def total(self, values: Floats | Ints | Bools) -> Floats:
+        """The sum of the known values; 0 if there are none."""
+        return np.asarray(self.matrix @ np.nan_to_num(values.astype(np.float64)))
+
+    def known(self, values: Floats) -> Floats:
+        """The number of papers whose value is known."""
+        is_known = ~np.isnan(values)
+        return self.sizes.astype(np.float64) if is_known.all() else self.total(is_known)
+
+    def known_total(self, values: Floats) -> Floats:
+        """The sum of the known values; unknown if there are none."""
+        return np.where(self.known(values) > 0, self.total(values), np.nan)
+
+    def mean(self, values: Floats, weights: Floats | None = None) -> Floats:
+        with np.errstate(invalid="ignore"):
+            if weights is None:
+                return self.total(values) / self.known(values)
+            return self.total(values * weights) / self.total(weights * ~np.isnan(values))
+
+    def extremes(self, values: Floats | Ints) -> tuple[Floats, Floats]:
+        """The least and the greatest known value."""
+        cells = values.astype(np.float64)[self.matrix.indices]
+        return row_reduction(self.matrix, np.fmin, cells), row_reduction(
+            self.matrix, np.fmax, cells
+        )
+
+    def h_and_g(self, citations: Floats | Ints) -> tuple[Ints, Ints]:
+        """Hirsch's h, and Egghe's g capped at the number of papers whose count is known."""
+        counts = citations.astype(np.float64)
+        order = np.argsort(-counts)[: np.count_nonzero(~np.isnan(counts))]
+        # Transposing is a counting sort, which leaves each owner's papers in falling order.
+        ranked = self.by_paper[order].T.tocsr()
+        cited = counts[order].astype(np.int64)[ranked.indices]
+        starts = np.repeat(ranked.indptr[:-1], np.diff(ranked.indptr))
+        ranks = np.arange(1, len(cited) + 1) - starts
+        running = np.concatenate([[0], np.cumsum(cited)])
+
+        def leading(holds: Bools) -> Ints:
+            return np.diff(np.concatenate([[0], np.cumsum(holds)])[ranked.indptr])
+
+        return leading(cited >= ranks), leading(running[1:] - running[starts] >= ranks * ranks)
+
+
+def row_reduction(matrix: Sparse, function: np.ufunc, cells: Floats) -> Floats:
+    """`function` over the values of each row's cells; NaN for an empty row."""
+    result = np.full(matrix.shape[0], np.nan)
+    filled = np.diff(matrix.indptr) > 0
+    result[filled] = function.reduceat(cells, matrix.indptr[:-1][filled])
+    return result
+
+
+def numbers(column: pl.Series) -> Floats:
+    """A column as floats, with NaN for null."""
+    return column.cast(pl.Float64).to_numpy()
+
+
+def counts(values: Floats | Ints) -> pl.Series:
+    """Whole numbers as a column, with null for NaN."""
+    return pl.Series(values, nan_to_null=True).cast(pl.Int64)
+
+
+def reals(values: Floats) -> pl.Series:
+    return pl.Series(values, nan_to_null=True)
