@@ -5,6 +5,7 @@ from pathlib import Path
 from bibclust.project.building import Building, Location
 from bibclust.project.exploring import Exploring
 from bibclust.project.reporting import Reporting
+from bibclust.project.searching import Searching
 from bibclust.project.statistics import Statistics
 from bibclust.project.store import Store
 from bibclust.project.viewing import Viewing
@@ -13,6 +14,7 @@ from bibclust.project.viewing import Viewing
 class Project(
     Viewing,
     Building,
+    Searching,
     Statistics,
     Reporting,
     Exploring,

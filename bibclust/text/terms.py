@@ -1,5 +1,6 @@
 """Counting stems in the records' text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,15 +42,18 @@ def record_terms(corpus: Corpus, start: int = 0) -> Terms:
     return count_terms(texts.select(pl.concat_str(fields, separator=" ", ignore_nulls=True))[:, 0])
 
 
-def count_terms(texts: pl.Series) -> Terms:
-    """Count the stems of each text. A null text gives an empty row."""
+def count_terms(texts: pl.Series, stems: Callable[[pl.Series], pl.Series] = stem) -> Terms:
+    """Count the stems of each text. A null text gives an empty row.
+
+    `stems` gives the stem of each spelling, or null for one that is not to be counted.
+    """
     from scipy.sparse import vstack
 
     starts = range(0, max(len(texts), 1), _BLOCK)
     blocks = in_threads(lambda start: _count_spellings(texts.slice(start, _BLOCK)), starts)
     spellings = pl.concat([used for used, _ in blocks]).group_by("word").agg(pl.col("uses").sum())
     spellings = (
-        spellings.with_columns(stem=stem(spellings["word"]))
+        spellings.with_columns(stem=stems(spellings["word"]))
         .drop_nulls("stem")
         .sort("stem", "uses", "word", descending=[False, True, False])
         .with_columns(column=pl.col("stem").rle_id())

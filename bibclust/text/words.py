@@ -9,9 +9,9 @@ STOP_WORDS = frozenset(files(__package__).joinpath("stop_words.txt").read_text("
 
 # Letters that Unicode does not decompose into a base letter and an accent.
 _PLAIN = dict(zip("ßæœøłđðþı", ["ss", "ae", "oe", "o", "l", "d", "d", "th", "i"], strict=True))
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 # Scripts written without spaces are cut into pairs of characters, which stand in for words.
-WORD = rf"[{_UNSPACED}]{{1,2}}|[\p{{L}}\p{{M}}\p{{N}}--{_UNSPACED}]+"
+WORD = rf"[{UNSPACED}]{{1,2}}|[\p{{L}}\p{{M}}\p{{N}}--{UNSPACED}]+"
 
 
 def fold(text: pl.Expr) -> pl.Expr:

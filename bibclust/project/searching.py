@@ -1,0 +1,101 @@
+"""Searching a project's records."""
+
+from collections.abc import Callable
+from functools import partial
+
+import polars as pl
+
+from bibclust.project import edits
+from bibclust.project.exploring import Exploring
+from bibclust.search import Mode
+from bibclust.search.feedback import Feedback
+from bibclust.search.index import Index, Source
+from bibclust.search.lists import Reader, Tables
+from bibclust.search.modes import respond
+from bibclust.search.query import Papers, Years, parse
+from bibclust.search.results import Catalogue
+
+
+class Searching(Exploring):
+    def search(
+        self,
+        query: str = "",
+        *,
+        top: int = 20,
+        mode: Mode = "ranked",
+        like: Papers = None,
+        references: str | None = None,
+        years: Years = None,
+        author: int | str | None = None,
+        cluster: int | None = None,
+        nmax: int | None = None,
+        breadth: int | None = None,
+    ) -> pl.DataFrame:
+        """The `top` records for a query, best first.
+
+        `query` is words (`sorting^2 merge* -tape author:Knuth year:1970-`), a DOI, or a pasted
+        abstract or reference list. `like` names papers, by `doc_id`, key, DOI or title, whose
+        citation vectors join the query; they are left out of the result. `references` is a
+        reference list. `years` (2015, "2010-2015" or a pair), `author` (a name, ORCID or
+        `author_id`) and `cluster` filter the records; alone, they list them, newest first.
+
+        Modes: "ranked" is BM25 raised by citation neighbours and clusters, and "exact" the same
+        among the records that have every word. "serial" ranks all records by cosine. "narrow"
+        follows the best centroid at each level, "basic" stops at a class of at most `nmax` (by
+        default `top`) records, and "broad" follows the best `breadth`. "recall" ranks all the
+        records of `cluster`.
+
+        Columns: `doc_id`, `key`, `title`, `first_author`, `year`, `venue`, `doi`, `score`,
+        `is_match` (false for a record that has nothing of the query itself), and `cluster_id` and
+        `cluster_label` of the finest level (null if unplaced). Raises `InputError`, with advice,
+        for an empty query or one without a known word.
+        """
+        asked = parse(query, like=like, references=references, years=years, author=author)
+        catalogue = self._catalogue()
+        catalogue.check(cluster)
+        return catalogue.records(
+            respond(
+                catalogue.index,
+                asked,
+                mode=mode,
+                top=top,
+                cluster=cluster,
+                nmax=nmax,
+                breadth=breadth,
+            )
+        )
+
+    def feedback(
+        self,
+        query: str = "",
+        node: int | None = None,
+        *,
+        like: Papers = None,
+        references: str | None = None,
+        years: Years = None,
+        author: int | str | None = None,
+    ) -> Feedback:
+        """A feedback search at `node`, a `cluster_id`, or else at the root of the tree."""
+        read = partial(parse, like=like, references=references, years=years, author=author)
+        return Feedback(query, node, read, self._catalogue)
+
+    @property
+    def search_index(self) -> Index:
+        """The index. Its parts are built on first use, stored, and built again after a change."""
+
+        def table(name: str) -> Reader:
+            return partial(self.store.query, name)
+
+        def derived(part: str, build: Callable[[], Tables], name: str) -> Reader:
+            return lambda plan: self.store.query(self.cached(f"search {part}", build) + name, plan)
+
+        return self.memo(
+            "search index", lambda: Index(Source(self.corpus, lambda: self.tree, table, derived))
+        )
+
+    def _catalogue(self) -> Catalogue:
+        return self.memo(
+            "search catalogue",
+            lambda: Catalogue(self.search_index, self.clusters, lambda: self.representatives),
+            also=["labels", edits.TABLE],
+        )

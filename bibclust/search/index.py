@@ -1,0 +1,91 @@
+"""The search index: parts that are each built, stored and opened when a query first needs them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from bibclust.arrays import Ints
+from bibclust.corpus import Corpus
+from bibclust.search import directory, indexing
+from bibclust.search.descent import SearchTree
+from bibclust.search.inverted import InvertedFile
+from bibclust.search.lists import Derived, Lists, Reader, Stored, Tables
+from bibclust.tree import ClusterTree
+
+_SHOWN = "doc_id", "key", "title", "first_author", "year", "venue", "doi"
+
+
+@dataclass(frozen=True)
+class Source:
+    """What the index needs of a project."""
+
+    corpus: Corpus
+    tree: Callable[[], ClusterTree]
+    table: Callable[[str], Reader]
+    """Opens a table of the corpus without loading it."""
+    derived: Derived
+
+
+class Space:
+    """The records and the clusters' centroids, as vectors of one kind."""
+
+    def __init__(self, index: "Index", name: str, build: Callable[[], Tables]) -> None:
+        def centroids() -> Tables:
+            return indexing.centroid_tables(self.records, index.tree)
+
+        def inverted(part: str, tables: Callable[[], Tables]) -> InvertedFile:
+            return InvertedFile(
+                *(index.source.derived(part, tables, t) for t in ("lists", "lengths"))
+            )
+
+        self.records = inverted(name, build)
+        self.centroids = inverted(f"{name} centroids", centroids)
+
+
+class Index:
+    def __init__(self, source: Source) -> None:
+        def words() -> Tables:
+            return indexing.word_tables(corpus)
+
+        def context() -> Tables:
+            return indexing.context_tables(corpus, source.tree())
+
+        corpus, documents = source.corpus, source.table("documents")
+        self.source = source
+        self.documents = Stored(lambda plan: documents(lambda d: plan(d.select(_SHOWN))), "doc_id")
+        self.references = Stored(source.table("citations"), "citing_id")
+        self.words = Space(self, "words", words)
+        self.terms = Stored(source.derived("words", words, "terms"), "stem")
+        self.citations = Space(self, "citations", lambda: indexing.citation_tables(corpus))
+        self.neighbours = Lists(source.derived("context", context, "neighbours"))
+        self.members = Lists(source.derived("context", context, "members"))
+        self._home = source.derived("context", context, "home")
+        self.directory = directory.Directory(corpus, source.derived)
+
+    @cached_property
+    def home(self) -> Ints:
+        """Each record's primary cluster at level 0, or `UNPLACED`."""
+        return self._home(lambda rows: rows).to_series().to_numpy()
+
+    @property
+    def record_count(self) -> int:
+        return len(self.home)
+
+    @cached_property
+    def document_count(self) -> int:
+        return int(self.documents.read(lambda rows: rows.select(pl.len())).item())
+
+    @cached_property
+    def years(self) -> pl.Series:
+        return self.documents.read(lambda rows: rows.head(self.record_count).select("year"))["year"]
+
+    def members_of(self, cluster_id: int) -> Ints:
+        memberships = self.source.table("memberships")
+        rows = memberships(lambda rows: rows.filter(cluster_id=cluster_id).select("doc_id"))
+        return rows["doc_id"].to_numpy()
+
+    @cached_property
+    def tree(self) -> SearchTree:
+        return SearchTree(self.source.tree(), self.record_count)

@@ -1,0 +1,121 @@
+"""The ways of answering a query."""
+
+from dataclasses import dataclass
+from math import ceil, sqrt
+from typing import get_args
+
+import numpy as np
+
+from bibclust.arrays import Bools, Floats, Ints
+from bibclust.errors import InputError
+from bibclust.search import Mode
+from bibclust.search.descent import Compare, descend
+from bibclust.search.index import Index
+from bibclust.search.inverted import Comparer
+from bibclust.search.query import Query
+from bibclust.search.ranking import best, in_context
+from bibclust.search.request import Request, holders, resolve
+
+
+@dataclass(frozen=True)
+class Response:
+    records: Ints
+    scores: Floats
+    is_match: Bools
+    """False for a record that itself has nothing of the query."""
+    comparisons: int | None = None
+    """The records and centroids whose cosine with the query was taken, in the modes that do so."""
+
+
+def respond(
+    index: Index,
+    query: Query,
+    *,
+    mode: Mode = "ranked",
+    top: int = 20,
+    cluster: int | None = None,
+    nmax: int | None = None,
+    breadth: int | None = None,
+) -> Response:
+    _check(mode, top, nmax, breadth)
+    request = resolve(index, query, cluster)
+    if not request.vectors:
+        return _listed(index, request, top)
+    if mode in ("ranked", "exact"):
+        return _ranked(index, request, top, is_exact=mode == "exact")
+    if mode in ("serial", "recall"):
+        return _compared(request, np.arange(index.record_count), top, with_zeros=mode == "recall")
+    tree = index.tree
+    descent = descend(
+        tree,
+        comparer(request, of_centroids=True),
+        tree.root if cluster is None else cluster,
+        tree.counts(request.allowed),
+        breadth=breadth or (ceil(sqrt(tree.leaf_count)) if mode == "broad" else 1),
+        nmax=(nmax or top) if mode == "basic" else 0,
+    )
+    return _compared(request, tree.members(descent.nodes), top, earlier=descent.comparisons)
+
+
+def comparer(request: Request, *, of_centroids: bool = False) -> Compare:
+    """Cosines with records or nodes; for words and citations together, the mean of the two."""
+    parts = [
+        Comparer(space.centroids if of_centroids else space.records, vector)
+        for space, vector in request.vectors
+    ]
+    return lambda items: np.mean([part(items) for part in parts], axis=0)
+
+
+def _check(mode: str, top: int, nmax: int | None, breadth: int | None) -> None:
+    if mode not in get_args(Mode):
+        raise InputError(f"There is no search mode {mode!r}. Known: {', '.join(get_args(Mode))}.")
+    for name, value, owner in (
+        ("top", top, mode),
+        ("nmax", nmax, "basic"),
+        ("breadth", breadth, "broad"),
+    ):
+        if value is not None and value < 1:
+            raise InputError(f"--{name} must be at least 1.")
+        if value is not None and mode != owner:
+            raise InputError(f"--{name} applies only with --mode {owner}.")
+
+
+def _listed(index: Index, request: Request, top: int) -> Response:
+    """What passes the filters, newest first."""
+    assert request.allowed is not None
+    records = np.flatnonzero(request.allowed)
+    years = index.documents.rows(records)["year"].fill_null(0).to_numpy()
+    records = records[np.argsort(-years, kind="stable")[:top]]
+    return Response(records, np.ones(len(records)), np.ones(len(records), bool))
+
+
+def _ranked(index: Index, request: Request, top: int, *, is_exact: bool) -> Response:
+    allowed, parts = request.allowed, []
+    for space, vector in request.vectors:
+        words = request.words if space is index.words else None
+        parts.append(space.records.products(words or vector.unit()))
+    if is_exact and request.required:
+        has_all = np.zeros(index.record_count, bool)
+        has_all[holders(index, [word for term in request.required for word in term])] = True
+        allowed = has_all if allowed is None else allowed & has_all
+    if allowed is not None:
+        parts = [part * allowed for part in parts]
+    if len(parts) > 1:
+        parts = [sum(part / max(part.max(), 1e-30) for part in parts)]
+    if request.words is None:
+        records = best(parts[0], top)
+        scores = parts[0][records]
+    else:
+        records, scores = in_context(index, parts[0], allowed, top)
+    return Response(records, scores, parts[0][records] > 0)
+
+
+def _compared(
+    request: Request, records: Ints, top: int, *, earlier: int = 0, with_zeros: bool = False
+) -> Response:
+    """Rank some records by their cosine with the query."""
+    if request.allowed is not None:
+        records = records[request.allowed[records]]
+    scores = comparer(request)(records)
+    chosen = np.argsort(-scores, kind="stable")[:top] if with_zeros else best(scores, top)
+    return Response(records[chosen], scores[chosen], scores[chosen] > 0, earlier + len(records))
