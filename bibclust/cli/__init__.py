@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bibclust.cli import info, run, show
+from bibclust.cli import info, run, search, show
 from bibclust.cli.terminal import complain
 from bibclust.errors import BibclustError
 
@@ -23,6 +23,7 @@ for command in [
     run.recluster,
     info.info,
     show.show,
+    search.search,
     show.rename,
 ]:
     app.command()(command)
