@@ -1,0 +1,36 @@
+"""Numbering the distinct strings of a long column."""
+
+import numpy as np
+import polars as pl
+
+from bibclust.arrays import Ints, kernel
+
+
+def intern(texts: pl.Series) -> tuple[Ints, pl.Series]:
+    """A code for each string, and the distinct strings in the order in which they first occur.
+
+    Strings are told apart by a 64-bit hash, which is several times faster than a join. Among ten
+    million distinct strings, the chance that any two are confused is three in a million.
+    """
+    hashes = texts.hash()
+    slots = 1 << (2 * hashes.approx_n_unique() + 1024).bit_length()  # type: ignore[operator]
+    codes, firsts = _number(hashes.to_numpy(writable=True), slots)
+    return codes, texts.gather(firsts)
+
+
+@kernel
+def _number(hashes: Ints, slots: int) -> tuple[Ints, Ints]:
+    held = np.zeros(slots, np.uint64)
+    numbers = np.full(slots, -1, np.int32)
+    codes = np.empty(len(hashes), np.int32)
+    firsts = np.empty(slots, np.uint32)
+    count = 0
+    for index in range(len(hashes)):
+        slot = np.int64(hashes[index]) & (slots - 1)
+        while numbers[slot] >= 0 and held[slot] != hashes[index]:
+            slot = (slot + 1) & (slots - 1)
+        if numbers[slot] < 0:
+            held[slot], numbers[slot], firsts[count] = hashes[index], count, index
+            count += 1
+        codes[index] = numbers[slot]
+    return codes, firsts[:count]

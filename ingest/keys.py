@@ -1,0 +1,48 @@
+"""The keys that name documents, and all the ids by which a reference may name a record."""
+
+from hashlib import sha256
+
+import polars as pl
+
+_CONTENT = ("title", "year", "first_author", "venue", "volume", "first_page")
+
+
+def record_keys(fields: pl.DataFrame) -> pl.Series:
+    """Each record's own id, or else its DOI, or else a digest of how it would be cited."""
+    keys = fields.select(pl.coalesce("key", "doi")).to_series()
+    missing = keys.is_null().arg_true()
+    content = pl.concat_str(pl.col(_CONTENT).cast(pl.String).fill_null(""), separator="|")
+    texts = fields[missing].select(content.str.to_lowercase()).to_series()
+    digests = [f"record:{sha256(text.encode()).hexdigest()[:12]}" for text in texts]
+    return keys.scatter(missing, pl.Series(digests, dtype=pl.String))
+
+
+def key_order() -> list[pl.Expr]:
+    """Sort keys that put "9" before "10"."""
+    return [pl.col("key").str.len_bytes(), pl.col("key")]
+
+
+def distinct_keys(keys: pl.Series) -> pl.Series:
+    """The keys, with "~2", "~3", … after each that repeats an earlier one."""
+    key = pl.col("key")
+    while keys.hash().n_unique() < keys.len():
+        table = keys.to_frame("key").with_row_index().filter(key.is_duplicated())
+        repeats = table.with_columns(turn=key.cum_count().over("key")).filter(pl.col("turn") > 1)
+        renamed = repeats.select(pl.format("{}~{}", key, "turn")).to_series()
+        keys = keys.clone().scatter(repeats["index"], renamed)
+    return keys
+
+
+def aliases(records: pl.DataFrame, identifiers: pl.DataFrame) -> pl.DataFrame:
+    """Each `text` that names a record, with its `doc_id`. A key outranks any other id."""
+    is_telling = pl.col("value").str.contains(r"\D") | pl.col("scheme").is_in(["table", "smart"])
+    others = pl.concat(
+        [
+            identifiers.filter(is_telling).select("doc_id", text="value"),
+            identifiers.filter(~is_telling).select(
+                "doc_id", text=pl.format("{}:{}", "scheme", "value")
+            ),
+        ]
+    )
+    names = pl.concat([records.select("doc_id", text="key"), others.sort("doc_id")])
+    return names.filter(pl.col("text").is_first_distinct())

@@ -1,0 +1,1 @@
+"""Linking references to records, and grouping the variants of works that are only cited."""

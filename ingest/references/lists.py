@@ -1,0 +1,66 @@
+"""The reference lists of merged records, which name the same works once for each database."""
+
+import polars as pl
+
+from bibclust.arrays import Bools, Ints
+from bibclust.ingest.records.merging import Merged
+from bibclust.schema import ID
+
+NAMED_BONUS = 1.25
+"""How much longer a list of bare ids must be to be preferred to a list of named works."""
+
+
+def rival_lists(
+    merged: Merged, earlier: pl.DataFrame, rows: pl.Series, works: Ints
+) -> pl.DataFrame:
+    """The `citing_id`, `list` and `work` of each `mention` by a record that has several lists.
+
+    Mentions are numbered through the `earlier` citations and then the references of `rows`, and
+    `works` has what each of them cites. A record's earlier citations count as one list.
+    """
+    source = pl.col("source").fill_null("")
+    mixed = merged.versions.filter(pl.col("doc_id").is_duplicated()).filter(
+        source.n_unique().over("doc_id") > 1
+    )
+    new = merged.rows.join(mixed, on="doc_id", how="semi")
+    old = (
+        merged.known.join(new, on="doc_id", how="semi")
+        .group_by(citing_id="doc_id")
+        .agg(list=pl.when(source.n_unique() == 1).then(source.first()).otherwise(pl.lit("")))
+    )
+    references = rows.to_frame("row").with_row_index("mention", earlier.height)
+    table = pl.concat(
+        part.select("mention", "citing_id", "list")
+        for part in (
+            earlier.with_row_index("mention").join(old, on="citing_id"),
+            references.join(new.select("row", citing_id="doc_id", list=source), on="row"),
+        )
+    ).filter(pl.col("list").n_unique().over("citing_id") > 1)
+    return table.with_columns(work=pl.Series(works[table["mention"].to_numpy()], dtype=ID))
+
+
+def counted_twice(lists: pl.DataFrame, works: Ints, is_unnamed: Bools, record_count: int) -> Ints:
+    """The mentions to leave out because a list of bare ids cannot be compared with another list.
+
+    Links to records are all kept. For other works the longest list stands for both.
+    """
+    work = works[lists["work"].to_numpy()]
+    table = lists.with_columns(work=work, is_unnamed=is_unnamed[work]).filter(pl.col("work") >= 0)
+    is_cited_work = pl.col("work") >= record_count
+    longest = (
+        table.group_by("citing_id", "list")
+        .agg(
+            length=pl.col("work").n_unique(),
+            is_bare=pl.col("is_unnamed").filter(is_cited_work).mean() > 0.5,
+        )
+        .sort(
+            pl.col("length") * pl.when("is_bare").then(1.0).otherwise(NAMED_BONUS),
+            "list",
+            descending=True,
+        )
+        .unique("citing_id", keep="first")
+    )
+    others = table.join(longest, on="citing_id").filter(pl.col("list") != pl.col("list_right"))
+    return others.filter(is_cited_work & (pl.col("is_unnamed") | pl.col("is_bare")))[
+        "mention"
+    ].to_numpy()
