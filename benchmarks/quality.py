@@ -31,3 +31,35 @@ def at_size(points, size):
     if not sizes[0] <= size <= sizes[-1]:
         return None
     return float(np.interp(np.log(size), np.log(sizes), precisions))
+
+
+def curve(method, labels, sizes):
+    """Precision at each typical size, and the settings that came nearest to those sizes.
+
+    `method` takes a rough size. It is run at others until each wanted size is closely bracketed,
+    or proves out of reach.
+    """
+    runs = {}
+
+    def run(setting):
+
+        runs[setting] = pair_precision(method(setting), labels)
+
+    run(sizes[len(sizes) // 2])
+    for size in sizes:
+        for _ in range(5):
+            below = max(
+                (s for s in runs if runs[s][0] <= size), key=lambda s: runs[s][0], default=None
+            )
+            above = min(
+                (s for s in runs if runs[s][0] >= size), key=lambda s: runs[s][0], default=None
+            )
+            if below and above and runs[above][0] / runs[below][0] < 3.5:
+                break
+            if below and above:
+                run(np.sqrt(below * above))
+            else:
+                run(max(runs) * 2.5 if below else min(runs) / 2.5)
+    points = list(runs.values())
+    nearest = [min(runs, key=lambda s, size=size: abs(np.log(runs[s][0] / size))) for size in sizes]
+    return [at_size(points, size) for size in sizes], nearest

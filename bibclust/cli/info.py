@@ -1,10 +1,22 @@
-"""`bibclust info`."""
+"""`bibclust info`, and the shorter account that follows each job."""
 
+from collections import defaultdict
 from typing import Any
 
 import bibclust
 from bibclust.cli.arguments import AsJson, ProjectPath
 from bibclust.cli.terminal import command_line, say, say_json, say_table
+
+_NAMED_FILES = 3
+_PROBLEMS_AFTER_A_JOB = 5
+_FATES = {
+    "linked_to_records": "linked to a record",
+    "linked_to_cited_works": "linked to a work without a record",
+    "repeated": "repeated in one record or its merged copies",
+    "self_references": "pointing at the citing record itself",
+    "unusable": "too incomplete to name a work",
+    "references_read": "read in all",
+}
 
 
 def info(path: ProjectPath, as_json: AsJson = False) -> None:
@@ -12,17 +24,71 @@ def info(path: ProjectPath, as_json: AsJson = False) -> None:
     facts = bibclust.load(path).info()
     if as_json:
         say_json(facts)
-    else:
-        _say_summary(facts)
+        return
+    _say_summary(facts)
+    if account := facts["import"]:
+        merged = account["merged_by_file"]
+        say_table(
+            "Files",
+            ["File", "Format", "Records", "Merged", "References", "Problems"],
+            (
+                [
+                    file["name"],
+                    file["format"] or "passed over",
+                    file["records"],
+                    merged.get(file["name"], 0),
+                    file["references"],
+                    len(file["problems"]),
+                ]
+                for file in facts["files"]
+            ),
+        )
+        say_table("References", ["Count", ""], ([account[k], text] for k, text in _FATES.items()))
+    _say_notes(facts, None)
 
 
 def say_outcome(project: "bibclust.Project") -> None:
     """What a job made, and what to do next."""
-    _say_summary(project.info())
+    facts = project.info()
+    _say_summary(facts)
+    _say_notes(facts, _PROBLEMS_AFTER_A_JOB)
     say(f"\nSaved. To explore it: {command_line('serve', project.path)}")
 
 
 def _say_summary(facts: dict[str, Any]) -> None:
-    say(f"Records: {facts['records']:,}", bold=True)
-    rows = [level.values() for level in facts["levels"]]
-    say_table("Clusters", ["Level", "Clusters", "Typical size", "Largest"], map(list, rows))
+    years = f", {facts['first_year']}-{facts['last_year']}" if facts["first_year"] else ""
+    say(f"Records: {facts['records']:,}{years}", bold=True)
+    if (account := facts["import"]) and account["records_merged"]:
+        say(f"Duplicates merged: {account['records_merged']:,} of {account['records_read']:,} read")
+    say(f"Citations: {facts['citations']:,} ({facts['citations_to_records']:,} between records)")
+    say(f"Cited works without a record: {facts['cited_works']:,}")
+    say(f"Items absorbed by their only citer: {facts['absorbed']:,}")
+    say(f"Authors: {facts['authors']:,}")
+    parameters = facts["parameters"]
+    say_table(
+        f"Clusters (method {parameters['method']}, seed {parameters['seed']})",
+        ["Level", "Clusters", "Typical size", "Largest"],
+        (
+            [row["level"], row["clusters"], round(row["typical_size"]), row["largest"]]
+            for row in facts["levels"]
+        ),
+    )
+
+
+def _say_notes(facts: dict[str, Any], most_problems: int | None) -> None:
+    problems, files_advised = [], defaultdict(list)
+    for file in facts["files"]:
+        for problem in file["problems"]:
+            place = f", line {problem['line']}" if problem["line"] else ""
+            problems.append(f"{file['name']}{place}: {problem['reason']}")
+        for advice in file["advice"]:
+            files_advised[advice].append(file["name"])
+    notes = problems[:most_problems]
+    if len(problems) > len(notes):
+        notes.append(f"{len(problems) - len(notes):,} more problems; `bibclust info` lists them.")
+    for advice, names in files_advised.items():
+        more = f" and {len(names) - _NAMED_FILES} more" if len(names) > _NAMED_FILES else ""
+        notes.append(f"{', '.join(names[:_NAMED_FILES])}{more}: {advice}")
+    if notes := notes + facts["advice"]:
+        say("\nNotes", bold=True)
+        say("\n".join(f"- {note}" for note in notes))
