@@ -145,14 +145,11 @@ def _say_records(found: "pl.DataFrame") -> None:
         say("No record fits. Try fewer words or filters, or another --mode.")
     rows = ([row["score"], _paper(row), row["key"], _cluster(row)] for row in found.to_dicts())
     say_table(f"Records ({found.height:,})", ["Score", "Paper", "Key", "Cluster"], rows)
-    if not found["is_match"].all():
-        say("\n~ has nothing of the query itself, but is linked to or filed with papers that do.")
 
 
 def _paper(row: dict[str, Any]) -> str:
     byline = " ".join(str(part) for part in (row["first_author"], row["year"]) if part)
-    parts = ["" if row["is_match"] else "~", row["title"], byline and f"({byline})"]
-    return " ".join(part for part in parts if part)
+    return " ".join(part for part in (row["title"], byline and f"({byline})") if part)
 
 
 def _cluster(row: dict[str, Any]) -> str:

@@ -45,10 +45,9 @@ class Searching(Exploring):
         default `top`) records, and "broad" follows the best `breadth`. "recall" ranks all the
         records of `cluster`.
 
-        Columns: `doc_id`, `key`, `title`, `first_author`, `year`, `venue`, `doi`, `score`,
-        `is_match` (false for a record that has nothing of the query itself), and `cluster_id` and
-        `cluster_label` of the finest level (null if unplaced). Raises `InputError`, with advice,
-        for an empty query or one without a known word.
+        Columns: `doc_id`, `key`, `title`, `first_author`, `year`, `venue`, `doi`, `score`, and
+        `cluster_id` and `cluster_label` of the finest level (null if unplaced). Raises
+        `InputError`, with advice, for an empty query or one without a known word.
         """
         asked = parse(query, like=like, references=references, years=years, author=author)
         catalogue = self._catalogue()

@@ -9,7 +9,7 @@ from bibclust.arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class Measures:
-    """Each is 1 for a response that is the whole serial ranking."""
+    """The thesis's R′norm, P′norm, R′avg and P′avg, each from 0 to 1."""
 
     normalised_recall: float
     normalised_precision: float

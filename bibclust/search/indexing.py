@@ -3,11 +3,12 @@
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Sparse, sparse
+from bibclust.arrays import Floats, Sparse, sparse
 from bibclust.corpus import Corpus
 from bibclust.ingest.vectors import (
     citation_vectors,
     scale_columns,
+    scale_rows,
     unit_rows,
     weighted,
     with_values,
@@ -44,9 +45,11 @@ def context_tables(corpus: Corpus, tree: ClusterTree) -> Tables:
     neighbours = cites.maximum(cites.T)
     home = tree.primary(0, count)
     placed = np.flatnonzero(home >= 0)
+    members = sparse(home[placed], placed, (tree.id_limit, count))
+    # A much-cited record or a large cluster gathers votes by its size alone.
     return {
-        "neighbours": list_table(neighbours),
-        "members": list_table(sparse(home[placed], placed, (tree.id_limit, count))),
+        "neighbours": list_table(scale_columns(neighbours, _discounts(neighbours))),
+        "members": list_table(scale_rows(members, _discounts(members))),
         "home": pl.DataFrame({"cluster_id": home}),
     }
 
@@ -60,6 +63,10 @@ def centroid_tables(records: InvertedFile, tree: SearchTree) -> Tables:
     """Centroids of unit vectors, so that a long record counts no more than a short one."""
     announce("Indexing the clusters")
     return inverted_tables(tree.centroids(unit_rows(records.matrix())))
+
+
+def _discounts(lists: Sparse) -> Floats:
+    return np.asarray(np.maximum(np.diff(lists.indptr), 1) ** -0.5)
 
 
 def _texts(corpus: Corpus) -> pl.Series:

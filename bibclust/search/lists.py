@@ -76,6 +76,12 @@ class Lists(Stored):
         return ends - starts
 
 
+def distinct(items: Ints) -> Ints:
+    """`np.unique`, which hashes whole numbers and so takes several times longer than this."""
+    items = np.sort(items)
+    return items[np.diff(items, prepend=-1) != 0]
+
+
 def _bounds(column: Ints, keys: Ints) -> tuple[Ints, Ints]:
     keys = keys.astype(column.dtype)  # or numpy would convert the whole column
     return column.searchsorted(keys), column.searchsorted(keys, "right")

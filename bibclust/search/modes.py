@@ -6,7 +6,7 @@ from typing import get_args
 
 import numpy as np
 
-from bibclust.arrays import Bools, Floats, Ints
+from bibclust.arrays import Floats, Ints
 from bibclust.errors import InputError
 from bibclust.search import Mode
 from bibclust.search.descent import Compare, descend
@@ -21,8 +21,6 @@ from bibclust.search.request import Request, holders, resolve
 class Response:
     records: Ints
     scores: Floats
-    is_match: Bools
-    """False for a record that itself has nothing of the query."""
     comparisons: int | None = None
     """The records and centroids whose cosine with the query was taken, in the modes that do so."""
 
@@ -86,7 +84,7 @@ def _listed(index: Index, request: Request, top: int) -> Response:
     records = np.flatnonzero(request.allowed)
     years = index.documents.rows(records)["year"].fill_null(0).to_numpy()
     records = records[np.argsort(-years, kind="stable")[:top]]
-    return Response(records, np.ones(len(records)), np.ones(len(records), bool))
+    return Response(records, np.ones(len(records)))
 
 
 def _ranked(index: Index, request: Request, top: int, *, is_exact: bool) -> Response:
@@ -104,10 +102,8 @@ def _ranked(index: Index, request: Request, top: int, *, is_exact: bool) -> Resp
         parts = [sum(part / max(part.max(), 1e-30) for part in parts)]
     if request.words is None:
         records = best(parts[0], top)
-        scores = parts[0][records]
-    else:
-        records, scores = in_context(index, parts[0], allowed, top)
-    return Response(records, scores, parts[0][records] > 0)
+        return Response(records, parts[0][records])
+    return Response(*in_context(index, parts[0], top))
 
 
 def _compared(
@@ -118,4 +114,4 @@ def _compared(
         records = records[request.allowed[records]]
     scores = comparer(request)(records)
     chosen = np.argsort(-scores, kind="stable")[:top] if with_zeros else best(scores, top)
-    return Response(records[chosen], scores[chosen], scores[chosen] > 0, earlier + len(records))
+    return Response(records[chosen], scores[chosen], earlier + len(records))

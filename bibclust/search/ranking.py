@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from bibclust.arrays import Bools, Floats, Ints
+from bibclust.arrays import Floats, Ints
 from bibclust.search.index import Index
+from bibclust.search.lists import distinct
 
-_SEEDS = 30
-_NEIGHBOUR_WEIGHT = 0.2
-_CLUSTER_WEIGHT = 0.2
+_VOTERS = 30
+_VOTE_WEIGHT = 0.3  # the most that links, or clusters, add to a score; the best match has 1
 _SAMPLE_STEP = 64
 
 
@@ -22,25 +22,33 @@ def best(scores: Floats, count: int) -> Ints:
     return places[np.argsort(-scores[places], kind="stable")[:count]]
 
 
-def in_context(
-    index: Index, scores: Floats, allowed: Bools | None, top: int
-) -> tuple[Ints, Floats]:
-    """The `top` records and their scores, after the best matches have raised their surroundings."""
-    matches = best(scores, max(top, _SEEDS))
+def in_context(index: Index, scores: Floats, top: int) -> tuple[Ints, Floats]:
+    """The `top` records and their scores from 0 to 1, given every record's match with the query.
+
+    The best matches vote for the records they cite or are cited by, and for their clusters. Votes
+    only reorder the matches, and the best keeps its place: it may be the very paper asked for.
+    """
+    matches = best(scores, max(top, _VOTERS))
     if not len(matches):
         return matches, scores[matches]
-    seeds = matches[:_SEEDS]
-    votes = np.square(scores[seeds] / scores[seeds[0]])
-    neighbours, lent = index.neighbours.entries(seeds, votes)
-    homes = index.home[seeds]
+    voters, highest = matches[:_VOTERS], scores[matches[0]]
+    votes = np.square(scores[voters] / highest)
+    homes = index.home[voters]
     clusters, which = np.unique(homes[homes >= 0], return_inverse=True)
-    members, shared = index.members.entries(clusters, np.bincount(which, votes[homes >= 0]))
-    records, place = np.unique(np.concatenate([matches, neighbours, members]), return_inverse=True)
-    gains = np.concatenate([np.zeros(len(matches)), _NEIGHBOUR_WEIGHT * lent, 0 * shared])
-    final = scores[records] / scores[seeds[0]] + np.bincount(place, gains)
-    if allowed is not None:
-        final *= allowed[records]
-    chosen = best(final, top)
+    ballots = [
+        index.neighbours.entries(voters, votes),
+        index.members.entries(clusters, np.bincount(which, votes[homes >= 0])),
+    ]
+    named = np.concatenate([matches, *(records for records, _ in ballots)])
+    records = distinct(named[scores[named] > 0])
+    own = scores[records].astype(np.float64) / highest
+    final = own.copy()
+    for voted, weights in ballots:
+        is_match = scores[voted] > 0
+        gains = np.bincount(records.searchsorted(voted[is_match]), weights[is_match], len(records))
+        final += _VOTE_WEIGHT * gains / (gains.max() or 1)
+    final = np.where(own == 1, 1, final / (1 + len(ballots) * _VOTE_WEIGHT))
+    chosen = np.argsort(-final, kind="stable")[:top]
     return records[chosen], final[chosen]
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 import polars as pl
@@ -12,6 +12,7 @@ from bibclust.arrays import Bools, Floats, Ints
 from bibclust.errors import InputError
 from bibclust.search.index import Index, Space
 from bibclust.search.inverted import Vector
+from bibclust.search.lists import distinct
 from bibclust.search.papers import citation_features, find_papers
 from bibclust.search.query import Query, Term
 
@@ -56,7 +57,10 @@ def resolve(index: Index, query: Query, cluster: int | None = None) -> Request:
 def holders(index: Index, words: list[Ints]) -> Ints:
     """The records that have, for each word, one of its features."""
     lists = index.words.records.lists
-    return reduce(np.intersect1d, (np.unique(lists.entries(word)[0]) for word in words))
+    return reduce(
+        partial(np.intersect1d, assume_unique=True),
+        (distinct(lists.entries(word)[0]) for word in words),
+    )
 
 
 class _Lexicon:

@@ -31,9 +31,7 @@ class Catalogue:
     def records(self, response: Response) -> pl.DataFrame:
         homes = self._homes[self._ids.searchsorted(self.index.home[response.records], "right")]
         scores = pl.Series("score", response.scores.astype(np.float64))
-        return self.index.documents.rows(response.records).hstack(
-            [scores, pl.Series("is_match", response.is_match), *homes]
-        )
+        return self.index.documents.rows(response.records).hstack([scores, *homes])
 
     def nodes(self, nodes: Ints, scores: Floats, theta: float) -> pl.DataFrame:
         """Clusters with their θ-characterisation and representative, best first."""

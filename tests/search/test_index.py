@@ -1,0 +1,46 @@
+import subprocess
+import sys
+
+import numpy as np
+import polars as pl
+
+from bibclust.search.lists import Lists
+from support.searchable import found, library
+
+
+def test_lists_are_the_same_read_in_part_or_whole():
+    table = pl.DataFrame(
+        {"key": [1, 1, 4], "item": [7, 8, 7], "weight": [1, 2, 3]},
+        schema={"key": pl.UInt32, "item": pl.UInt32, "weight": pl.Float32},
+    )
+    heights = []
+
+    def read(plan):
+        heights.append(len(part := plan(table.lazy()).collect()))
+        return part
+
+    lists = Lists(read)
+    for _ in range(9):
+        items, weights = lists.entries(np.array([9, 1]), np.array([5, 10]))
+        assert (items.tolist(), weights.tolist()) == ([7, 8], [10, 20])
+    assert heights == [2, 2, 2, 2, 3]
+
+
+def test_the_index_is_stored_and_a_word_query_needs_no_more(tmp_path):
+    expected = found(library(tmp_path), "sorting")
+    files = sorted(tmp_path.iterdir())
+    program = (
+        "import sys, bibclust; project = bibclust.load(sys.argv[1]);"
+        "print(project.search('sorting')['doc_id'].to_list(), {'scipy', 'numba'} & {*sys.modules})"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True)
+    assert printed.strip() == f"{expected} set()"
+    assert sorted(tmp_path.iterdir()) == files
+    assert not any("citations" in file.name and "search" in file.name for file in files)
+
+
+def test_a_new_label_shows_at_once():
+    project = library()
+    project.search("tape")
+    project.rename_cluster(2, "Tapes")
+    assert set(project.search("tape")["cluster_label"]) == {"Tapes"}
