@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from math import log
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
-from bibclust.arrays import Floats, Ints, kernel, sparse
-from bibclust.cluster.graph import Graph
+from bibclust.arrays import Floats, Ints, kernel
+from bibclust.cluster.graph import Graph, renumbered
 from bibclust.cluster.leiden import leiden
 from bibclust.progress import announce
 
@@ -63,26 +62,42 @@ def partition_at_size(graph: Graph, size: float, seed: int) -> Ints:
 
 def without_small(graph: Graph, clusters: Ints, least: float) -> Ints:
     """Join each cluster under `least` to the neighbour it is most densely linked to, if any."""
-    graph = graph.reduced(clusters)
-    while True:
-        targets = _densest_neighbours(*graph, least)
-        nodes = np.arange(graph.order)
-        if np.array_equal(targets, nodes):
-            return clusters
-        _, joined = connected_components(sparse(nodes, targets, (graph.order,) * 2), directed=False)
-        graph, clusters = graph.reduced(joined), joined[clusters]
+    reduced = graph.reduced(clusters)
+    smallest_first = np.argsort(reduced.sizes, kind="stable")
+    return renumbered(_join_small(*reduced, smallest_first, least))[clusters]
 
 
 @kernel
-def _densest_neighbours(
-    indptr: Ints, indices: Ints, weights: Floats, sizes: Floats, least: float
+def _join_small(
+    indptr: Ints, indices: Ints, weights: Floats, sizes: Floats, order: Ints, least: float
 ) -> Ints:
-    targets = np.empty(len(sizes), np.uint32)
-    for node in range(len(sizes)):
-        targets[node], best = node, 0.0
-        if sizes[node] < least:
-            for edge in range(indptr[node], indptr[node + 1]):
-                density = weights[edge] / sizes[indices[edge]]
-                if density > best:
-                    targets[node], best = indices[edge], density
-    return targets
+    count = len(sizes)
+    group, following = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    for node in range(count):
+        group[node] = following[node] = node  # each group's members form a ring
+    link, touched = np.zeros(count, np.float32), np.empty(count + 1, np.uint32)
+    for node in order:
+        while sizes[group[node]] < least:
+            own, member, met = group[node], node, 0
+            while True:
+                for edge in range(indptr[member], indptr[member + 1]):
+                    other = group[indices[edge]]
+                    touched[met] = other
+                    met += link[other] == 0
+                    link[other] += weights[edge]
+                member = following[member]
+                if member == node:
+                    break
+            best, best_density = own, 0.0
+            for other in touched[:met]:
+                if other != own and link[other] / sizes[other] > best_density:
+                    best, best_density = other, link[other] / sizes[other]
+                link[other] = 0
+            if best == own:
+                break
+            while group[member] != best:
+                group[member] = best
+                member = following[member]
+            following[node], following[best] = following[best], following[node]
+            sizes[best] += sizes[own]
+    return group
