@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bibclust.cli import info, run, search, show
+from bibclust.cli import info, map, run, search, show
 from bibclust.cli.terminal import complain
 from bibclust.errors import BibclustError
 
@@ -25,6 +25,8 @@ for command in [
     show.show,
     search.search,
     show.rename,
+    map.map,
+    map.pin,
 ]:
     app.command()(command)
 

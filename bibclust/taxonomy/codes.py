@@ -1,0 +1,124 @@
+"""The codes that records carry, as votes for concepts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from bibclust.arrays import Sparse, sparse
+from bibclust.cluster.similarity import votes
+from bibclust.corpus import Corpus
+from bibclust.ingest.vectors import scale_rows
+from bibclust.taxonomy.concepts import Taxonomy
+from bibclust.taxonomy.shares import strongest
+from bibclust.text import fold
+
+_KIND = ["scheme", "code"]
+_KNOWN = 0.3
+_STEPS = 2
+_BORROWED_WEIGHT = 0.5
+_BORROWED_CODES = 5
+
+
+@dataclass(frozen=True)
+class Codes:
+    """The records' categories in the schemes that a taxonomy knows."""
+
+    votes: Sparse
+    """Records by `categories`. A record has one vote, or less if it took its codes from others."""
+    categories: pl.DataFrame
+    """`code`, `name` and `concept`: a row of the taxonomy, or null if it has no such one."""
+    tags: pl.DataFrame
+    """`doc_id` and `keyword`: the names of categories in other schemes, which count as text."""
+
+
+def gather_codes(corpus: Corpus, taxonomy: Taxonomy) -> Codes:
+    """Match the records' categories with concepts, and spread them along citations."""
+    kinds = match_categories(corpus.categories, taxonomy)
+    known = kinds.filter("is_known").with_row_index("column")
+    uses = corpus.categories.drop("path")
+    is_found = pl.col("concept").is_not_null()
+    # A code that the taxonomy lacks is a vote for "elsewhere" only if the record has no other.
+    coded = uses.join(known.drop("path"), on=_KIND, maintain_order="left").filter(
+        is_found | ~is_found.any().over("doc_id")
+    )
+    weights = coded["weight"].fill_nan(None).fill_null(1).clip(1e-3, 1e3)
+    own = sparse(coded["doc_id"], coded["column"], (corpus.record_count, known.height), weights)
+    foreign = kinds.filter(~pl.col("is_known")).select(*_KIND, keyword="name")
+    return Codes(
+        _spread(votes(own), corpus),
+        known.select("concept", "code", "name"),
+        uses.join(foreign, on=_KIND, maintain_order="left").select("doc_id", "keyword"),
+    )
+
+
+def distinct_categories(categories: pl.DataFrame) -> pl.DataFrame:
+    """Each `scheme` and `code` once, with its `path`, its own `name` and its number of `uses`."""
+    path = pl.when(pl.col("path").list.len() > 0).then("path").otherwise(pl.concat_list("code"))
+    return (
+        categories.group_by(_KIND)
+        .agg(pl.col("path").first(), uses=pl.len())
+        .with_columns(pl.col("path").list.drop_nulls())
+        .with_columns(path=path, name=path.list.last())
+        .sort(_KIND)
+    )
+
+
+def match_categories(categories: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
+    """`distinct_categories`, each with its `concept` and whether its scheme `is_known`.
+
+    A few names or numbers in common with a foreign scheme are chance, not a classification.
+    """
+    is_found, uses = pl.col("concept").is_not_null(), pl.col("uses")
+    is_known = pl.min_horizontal(is_found.mean(), (uses * is_found).sum() / uses.sum()) >= _KNOWN
+    matched = _matched(distinct_categories(categories), taxonomy)
+    return matched.with_columns(is_known=is_known.over("scheme"))
+
+
+def _matched(kinds: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
+    """Each category's `concept`: by its code, else by the narrowest of its names that is known."""
+    concepts = taxonomy.concepts.with_row_index("concept")
+    names = [pl.col(name) for name in ("codes", "node_id", "label", "synonyms")]
+    whole_path = pl.col("path").list.join(" ")
+    known = pl.concat(
+        concepts.select("concept", key=pl.concat_list(name), kind=kind).explode("key")
+        for kind, name in enumerate([*names[:2], whole_path, *names[2:]])
+    )
+    known = known.with_columns(_key(pl.col("key"))).filter(pl.col("key") != "")
+    # A name that stands for several concepts says nothing on which is meant.
+    known = known.filter(pl.col("kind") == pl.col("kind").min().over("key"))
+    known = known.unique(["key", "concept"]).unique("key", keep="none")
+    code = pl.col("code")
+    # In a decimal scheme, 4.22 lies under 4.2 and 4.
+    broader = [code.str.extract(pattern) for pattern in (r"^(\d+\.\d)\d", r"^(\d+)\.\d")]
+    qualified = [pl.format("{}:{}", "scheme", part) for part in (code, *broader)]
+    path = pl.col("path")
+    tried = pl.concat_list(qualified[0], code, path.list.join(" "), path.list.reverse(), *qualified)
+    found = (
+        kinds.select(*_KIND, key=tried)
+        .explode("key")
+        .with_columns(_key(pl.col("key")))
+        .join(known, on="key", maintain_order="left")
+        .group_by(_KIND)
+        .agg(pl.col("concept").first())
+    )
+    return kinds.join(found, on=_KIND, how="left", maintain_order="left")
+
+
+def _key(name: pl.Expr) -> pl.Expr:
+    plain = fold(name).str.replace_all("&", " and ", literal=True)
+    return plain.str.replace_all(r"[^\p{L}\p{N}.+#]+", " ").str.strip_chars()
+
+
+def _spread(own: Sparse, corpus: Corpus) -> Sparse:
+    """Give records without codes those of the records that they cite or are cited by."""
+    lacking = np.diff(own.indptr) == 0
+    if lacking.all() or not lacking.any():
+        return own
+    links = corpus.citation_matrix[:, : corpus.record_count]
+    links = scale_rows((links + links.T).tocsr(), lacking)
+    links.eliminate_zeros()
+    spread = own
+    for _ in range(_STEPS):
+        spread = own + _BORROWED_WEIGHT * votes(strongest(links, spread, _BORROWED_CODES))
+    return spread

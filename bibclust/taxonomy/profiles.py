@@ -1,0 +1,82 @@
+"""Clusters and concepts as vectors over one vocabulary."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from bibclust.arrays import Sparse, sparse
+from bibclust.corpus import Corpus
+from bibclust.ingest.vectors import inverse_frequency, scale_columns, unit_rows, with_values
+from bibclust.taxonomy.concepts import Taxonomy
+from bibclust.text import count_terms
+
+_RECORDS_PER_CLUSTER = 50
+_ABSTRACTS = 2000  # shared among the clusters
+_LEAST_ABSTRACTS_PER_CLUSTER = 2
+_DAMPING = 0.7  # so that a cluster's commonest word does not drown the rest
+_SYNONYM_WEIGHT = 0.6
+_ANCESTOR_WEIGHT = 0.45
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """Rows of length 1, or empty, whose products are cosines."""
+
+    clusters: Sparse
+    concepts: Sparse
+    words: pl.Series
+    """The usual spelling of each column's stem."""
+    sample: pl.DataFrame
+    """The records that were read: `cluster`, and the `heading` made of title and keywords."""
+    sampled: Sparse
+    """The vector of each row of `sample`."""
+
+
+def profile(corpus: Corpus, members: Sparse, taxonomy: Taxonomy, *tags: pl.DataFrame) -> Profiles:
+    """Profile the rows of `members`. `tags` hold further `keyword`s by `doc_id`."""
+    sample, concepts = _sample(corpus, members, tags), taxonomy.concepts
+    parts = [
+        sample.select(pl.concat_str("heading", "abstract", separator=" ", ignore_nulls=True))[:, 0],
+        concepts["label"],
+        concepts["synonyms"].list.join(" "),
+        concepts["description"],
+    ]
+    terms = count_terms(pl.concat(parts))
+    ends = np.cumsum([0, *map(len, parts)])
+    records, *names = (terms.counts[ends[i] : ends[i + 1]].sign() for i in range(len(parts)))
+    rarity = inverse_frequency(records)
+    label, synonyms, description = (unit_rows(scale_columns(part, rarity)) for part in names)
+    own = unit_rows(label + _SYNONYM_WEIGHT * synonyms + description)
+    inherited = unit_rows(taxonomy.parents @ taxonomy.lineage @ own)
+    uses = sparse(sample["cluster"], np.arange(sample.height), (members.shape[0], sample.height))
+    uses = uses @ records
+    return Profiles(
+        unit_rows(scale_columns(with_values(uses, uses.data**_DAMPING), rarity)),
+        unit_rows(own + _ANCESTOR_WEIGHT * inherited),
+        terms.vocabulary["word"],
+        sample.select("cluster", "heading"),
+        unit_rows(scale_columns(records, rarity)),
+    )
+
+
+def _sample(corpus: Corpus, members: Sparse, tags: tuple[pl.DataFrame, ...]) -> pl.DataFrame:
+    """Records spread evenly over each cluster. Abstracts are long, so few of them are read."""
+    clusters, records = members.nonzero()
+    sample = _spaced(pl.DataFrame({"cluster": clusters, "doc_id": records}), _RECORDS_PER_CLUSTER)
+    sample = sample.cast({"doc_id": pl.UInt32})
+    count = max(_LEAST_ABSTRACTS_PER_CLUSTER, _ABSTRACTS // max(members.shape[0], 1))
+    abstracts = _spaced(sample.join(corpus.abstracts, on="doc_id", maintain_order="left"), count)
+    keywords = pl.concat([corpus.keywords.select("doc_id", "keyword"), *tags])
+    keywords = keywords.group_by("doc_id").agg(pl.col("keyword").str.join(", "))
+    return (
+        sample.with_columns(title=corpus.records["title"].gather(sample["doc_id"]))
+        .join(keywords, on="doc_id", how="left", maintain_order="left")
+        .join(abstracts, on=["cluster", "doc_id"], how="left", maintain_order="left")
+        .with_columns(heading=pl.concat_str("title", "keyword", separator=". ", ignore_nulls=True))
+    )
+
+
+def _spaced(rows: pl.DataFrame, count: int) -> pl.DataFrame:
+    """At most `count` rows of each cluster, at even steps."""
+    return rows.filter(((pl.int_range(pl.len()) * count) % pl.len() < count).over("cluster"))
