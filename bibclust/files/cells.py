@@ -5,7 +5,7 @@ import re
 import polars as pl
 
 # What R, pandas and spreadsheets write for an empty cell.
-_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"]
+MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"]
 
 
 def header_name(header: str) -> str:
@@ -16,7 +16,7 @@ def header_name(header: str) -> str:
 def tidy(cell: pl.Expr) -> pl.Expr:
     """Text on one line with single spaces; null if it is empty or a word for "missing"."""
     text = cell.str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ").str.strip_chars(" ")
-    return text.replace(_MISSING, None)
+    return text.replace(MISSING, None)
 
 
 def list_of(cell: pl.Expr, separator: str = ";") -> pl.Expr:

@@ -1,6 +1,6 @@
 """Spreadsheets and Parquet files as grids of text."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 import polars as pl
@@ -34,9 +34,11 @@ def sheets_of(file: File) -> dict[str, pl.DataFrame]:
         return {sheet.name: sheet.to_polars() for sheet in sheets if sheet.visible == "visible"}
 
 
-def parquet_of(file: File) -> pl.DataFrame:
+def parquet_of(file: File, wanted: Collection[str] | None = None) -> pl.DataFrame:
+    """The file's columns, or those of them that are `wanted`."""
+    columns = [name for name in parquet_schema(file) if wanted is None or name in wanted]
     with _refusing_damage(file, "Parquet"):
-        return pl.read_parquet(file.data)
+        return pl.read_parquet(file.data, columns=columns)
 
 
 def parquet_schema(file: File) -> pl.Schema:

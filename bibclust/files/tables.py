@@ -37,6 +37,15 @@ class Table:
         """For a message: "staff.csv, line 7"."""
         return f"{self.name}, {self.unit} {line}"
 
+    def select(self, fields: Mapping[str, str]) -> pl.DataFrame:
+        """`line`, and each field that the table has under one of its space-separated headers."""
+        present = {
+            name: found[0]
+            for name, headers in fields.items()
+            if (found := [header for header in headers.split() if header in self.rows.columns])
+        }
+        return self.rows.select("line", **present)
+
     def aligned(self) -> "Table":
         """Skip the rows with more cells than headers: their values are in the wrong columns."""
         if "surplus" not in self.rows.columns:

@@ -1,46 +1,51 @@
 """XML from a user's file, read without entities or outside resources."""
 
-import io
-from collections.abc import Collection, Iterator
-from xml.etree.ElementTree import Element, ParseError, iterparse
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from bibclust.errors import InputError, LimitError
 from bibclust.files import limits
 from bibclust.files.opening import File
 
 
-class MalformedXml(InputError):
-    def __init__(self, name: str, error: ParseError) -> None:
-        self.line = error.position[0]
-        self.reason = f"the XML is malformed ({str(error).partition(':')[0]})"
-        super().__init__(f"{name}, line {self.line}: {self.reason}. Export or download it again.")
-
-
 def xml_root(file: File) -> Element:
     """The whole document."""
-    *_, root = _ended(file)
+    from defusedxml import DefusedXmlException, ElementTree
+
+    try:
+        root: Element = ElementTree.fromstring(file.text.lstrip())
+    except ParseError as error:
+        raise InputError(f"{file.name} is not well-formed XML ({error}). Save it again.") from None
+    except DefusedXmlException:
+        raise InputError(f"{file.name} declares XML entities. Save it without them.") from None
+    level = [root]
+    for _ in range(limits.XML_DEPTH):
+        level = [child for element in level for child in element]
+    if level:
+        raise LimitError(f"{file.name} nests XML more than {limits.XML_DEPTH} levels deep.")
     return root
 
 
-def xml_elements(file: File, tags: Collection[str]) -> Iterator[Element]:
-    """Each element with one of `tags`. It is emptied when the next is asked for, to save memory."""
-    for element in _ended(file):
-        if element.tag in tags:
-            yield element
-            element.clear()
+def xml_elements(file: File, tag: str) -> Iterator[tuple[int, Element | None]]:
+    """The line of each element whose name fits the pattern `tag`, and the element if it is sound.
+
+    Each is parsed by itself, so one fault costs one element. It also keeps the document type out
+    of the parser's sight, and with it any entity.
+    """
+    text = file.utf8
+    starts = list(re.finditer(rb"<(%b)[\s>]" % tag.encode(), text))
+    line, previous = 1, 0
+    for found, limit in zip(starts, [*(s.start() for s in starts[1:]), len(text)], strict=False):
+        line += text.count(b"\n", previous, found.start())
+        previous, closing = found.start(), b"</%b>" % found[1]
+        end = text.rfind(closing, previous, limit)
+        yield line, _parsed(text[previous : end + len(closing)]) if end >= 0 else None
 
 
-def _ended(file: File) -> Iterator[Element]:
-    # The standard parser never fetches a DTD, so without declarations nothing can be expanded.
-    if b"<!ENTITY" in file.utf8:
-        raise InputError(f"{file.name} declares XML entities, which are not read. Save it without.")
-    depth = 0
+def _parsed(fragment: bytes) -> Element | None:
     try:
-        for event, element in iterparse(io.StringIO(file.text.lstrip()), ("start", "end")):
-            depth += 1 if event == "start" else -1
-            if depth > limits.XML_DEPTH:
-                raise LimitError(f"{file.name} nests XML more than {limits.XML_DEPTH} levels deep.")
-            if event == "end":
-                yield element
-    except ParseError as error:
-        raise MalformedXml(file.name, error) from None
+        # The document's root may have declared these prefixes.
+        return fromstring(b'<root xmlns:mml="mml" xmlns:xlink="xlink">%b</root>' % fragment)[0]
+    except ParseError:
+        return None

@@ -1,16 +1,17 @@
 """The last step of every reader: from fields of raw text to a clean batch."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
 
 import polars as pl
 
-from bibclust.files import Table, count_of, tidy, whole_number, year_of
-from bibclust.ingest.batch import SCHEMAS, Batch, FileReport, Problem
-from bibclust.ingest.doi import clean_doi
-from bibclust.ingest.readers import addresses, values
-from bibclust.schema import conform
+from bibclust.files import Table, tidy
+from bibclust.ingest.batch import Batch, FileReport, Problem
+from bibclust.ingest.readers.cleaning import CLEANERS
 
 Frame = pl.DataFrame | pl.LazyFrame
+
+_ID_SCHEMES = ("pmid", "pmcid", "mag", "arxiv")
+_FLAT_SCHEMES = ("wos", "mesh", "lens", "crossref", "semanticscholar", "categories")
 
 
 def with_fields(table: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
@@ -28,138 +29,50 @@ def items(table: Frame, **lists: pl.Expr) -> pl.LazyFrame:
     return listed.with_columns(position=position).explode(name, "position")
 
 
-def keywords(table: Frame, by_author: pl.Expr | None, assigned: pl.Expr | None) -> pl.LazyFrame:
-    """The keywords table, from lists chosen by the authors and lists assigned by a database."""
-    return pl.concat(
-        items(table, keyword=cells).with_columns(by_author=is_own)
-        for cells, is_own in ((by_author, True), (assigned, False))
-        if cells is not None
-    )
-
-
-def flat_categories(table: Frame, **schemes: pl.Expr) -> pl.LazyFrame:
-    """The categories table, from lists of names in schemes without a hierarchy."""
-    return pl.concat(
-        items(table, code=cells)
-        .with_columns(tidy(pl.col("code")), scheme=pl.lit(scheme))
-        .with_columns(path=pl.concat_list("code"))
-        for scheme, cells in schemes.items()
-    )
-
-
-def identifiers(table: Frame, **schemes: pl.Expr) -> pl.LazyFrame:
-    return pl.concat(
-        table.lazy().select("row", scheme=pl.lit(scheme), value=whole_number(tidy(value)))
-        for scheme, value in schemes.items()
-    )
-
-
-def table_problems(table: Table) -> list[Problem]:
+def table_report(table: Table, format: str, *more: Problem) -> FileReport:
     problems = [Problem(line, f"skipped: {reason}") for line, reason in table.skipped]
     if table.ends_early and table.rows.height:
         problems.append(Problem(table.rows["line"][-1], "the file ends in the middle of this row"))
-    return problems
+    return FileReport(table.name, format, problems=(*problems, *more))
 
 
 def assemble(
-    file: str,
-    format: str,
-    source: str,
-    records: pl.DataFrame,
-    problems: Iterable[Problem] = (),
-    **tables: Frame,
+    report: FileReport, source: str, fields: pl.DataFrame, grammar: str = "id", **tables: Frame
 ) -> Batch:
-    """A batch from tables whose values are still as the source wrote them.
+    """A batch from values that are still as the source wrote them.
 
-    Columns that a source lacks may be left out. The institution and country of an affiliation
-    are taken from its address where they are not given.
+    `fields` has a row for each record, with any of: the columns of a batch's records; `pages`; a
+    column for each of `_ID_SCHEMES`; lists of `authors`, `affiliations`, `references`, `keywords`
+    and `assigned_keywords`; and lists of names in `_FLAT_SCHEMES`. Where a source knows more than
+    such a list can hold, `tables` has further rows for the batch's table of that name.
     """
-    names = list(tables)
-    raw = dict(zip(names, pl.collect_all(tables[name].lazy() for name in names), strict=True))
-    cleaners = {
-        "authors": _authors,
-        "affiliations": _affiliations,
-        "keywords": _keywords,
-        "cited_works": _cited_works,
+    parts = [*_listed(fields, grammar), *((name, t.lazy()) for name, t in tables.items())]
+    raw: dict[str, list[pl.DataFrame]] = {}
+    for name, part in parts:
+        raw.setdefault(name, []).append(part.collect())
+    clean = {
+        name: CLEANERS[name](pl.concat(part, how="diagonal_relaxed")) for name, part in raw.items()
     }
-    clean = {n: cleaners[n](t) if n in cleaners else _stated(t, n) for n, t in raw.items()}
-    clean["records"] = _records(records).with_columns(source=pl.lit(source), file=pl.lit(file))
-    ordered = sorted(problems, key=lambda problem: problem.line or 0)
-    return Batch.of([FileReport(file, format, problems=tuple(ordered))], **clean)
-
-
-def _as_text(table: pl.DataFrame, schema: Mapping[str, object]) -> pl.DataFrame:
-    """The schema's columns as tidy text without markup, but for those that number the rows."""
-    kept = {"row": pl.UInt32, "line": pl.UInt32, "text": pl.String}
-    text = conform(table, {name: kept.get(name, pl.String) for name in schema})
-    marked = [name for name in ("title", "abstract", "venue") if name in schema]
-    text = text.with_columns(values.without_markup(text[name]) for name in marked)
-    return text.with_columns(
-        tidy(pl.col(name)) for name in table.columns if name in schema and name not in kept
+    clean["records"] = CLEANERS["records"](fields).with_columns(
+        source=pl.lit(source), file=pl.lit(report.name)
     )
+    return Batch.of([report], **clean)
 
 
-def _records(table: pl.DataFrame) -> pl.DataFrame:
-    records = _as_text(table, SCHEMAS["records"])
-    numbered = pl.col("volume", "issue", "first_page", "last_page", "article_number")
-    return records.with_columns(
-        whole_number(numbered),
-        count_of(pl.col("times_cited", "declared_references")),
-        clean_doi(pl.col("doi")),
-        values.language(pl.col("language")).alias("language"),
-        values.work_types(records["type"]),
-        pl.col("abstract").replace("[No abstract available]", None),
-        year=pl.coalesce(year_of(pl.col("year")), year_of(pl.col("early_year"))),
-        early_year=year_of(pl.col("early_year")),
-    )
-
-
-def _cited_works(table: pl.DataFrame) -> pl.DataFrame:
-    works = _as_text(table, SCHEMAS["cited_works"]).drop_nulls("text")
-    works = works.with_columns(clean_doi(pl.col("doi")), year_of(pl.col("year")))
-    return works.unique(maintain_order=True)
-
-
-def _authors(table: pl.DataFrame) -> pl.DataFrame:
-    authors = conform(table, SCHEMAS["authors"]).with_columns(
-        tidy(pl.col("name")), pl.col("ids").fill_null([]).list.drop_nulls()
-    )
-    return authors.drop_nulls("name")
-
-
-def _affiliations(table: pl.DataFrame) -> pl.DataFrame:
-    stated = conform(table, SCHEMAS["affiliations"])
-    written = pl.col("affiliation")
-    # Thousands of authors share a few addresses, so each distinct one is taken apart once.
-    address = pl.col("address")
-    distinct = stated.lazy().select(written.unique())
-    distinct = distinct.with_columns(address=tidy(addresses.without_contact(tidy(written))))
-    distinct = distinct.with_columns(last=addresses.last_part(address)).with_columns(
-        named=addresses.institution_in(address), land=addresses.country_named(pl.col("last"))
-    )
-    joined = stated.lazy().join(distinct, "affiliation", "left", maintain_order="left")
-    found = joined.select(
-        "row",
-        "position",
-        "institution_id",
-        affiliation=address,
-        institution=pl.coalesce(tidy(pl.col("institution")), "named"),
-        country=pl.coalesce("country", "land"),
-    )
-    known = pl.any_horizontal(pl.col("institution", "country").is_not_null())
-    return found.filter(known).unique(maintain_order=True).collect()
-
-
-def _keywords(table: pl.DataFrame) -> pl.DataFrame:
-    plain = table.with_columns(values.without_markup(table["keyword"]))
-    return _stated(plain.with_columns(tidy(pl.col("keyword"))), "keywords")
-
-
-def _stated(table: pl.DataFrame, name: str) -> pl.DataFrame:
-    """The rows that state a value. Only references may repeat, since the report counts them."""
-    value = {"references": "text", "keywords": "keyword", "categories": "code"}.get(name, "value")
-    stated = table.filter(pl.col(value) != "")
-    if name == "references":
-        return stated
-    same = [column for column in ("row", "scheme", value) if column in table.columns]
-    return stated.unique(same, keep="first", maintain_order=True)
+def _listed(fields: pl.DataFrame, grammar: str) -> Iterator[tuple[str, pl.LazyFrame]]:
+    """The rows of other tables that the columns of `fields` hold."""
+    for name in fields.columns:
+        cell = pl.col(name)
+        if name == "authors":
+            yield name, items(fields, name=cell.list.eval(tidy(pl.element())).list.drop_nulls())
+        elif name == "affiliations":
+            yield name, items(fields, affiliation=cell).drop("position")
+        elif name == "references":
+            yield name, items(fields, text=cell).with_columns(grammar=pl.lit(grammar))
+        elif name in ("keywords", "assigned_keywords"):
+            yield "keywords", items(fields, keyword=cell).with_columns(by_author=name == "keywords")
+        elif name in _FLAT_SCHEMES:
+            codes = items(fields, code=cell).select("row", tidy(pl.col("code")))
+            yield "categories", codes.with_columns(scheme=pl.lit(name), path=pl.concat_list("code"))
+        elif name in _ID_SCHEMES:
+            yield "identifiers", fields.lazy().select("row", scheme=pl.lit(name), value=cell)

@@ -1,6 +1,7 @@
 """Lists of citations: with a header, as OpenCitations writes them, or without, as SNAP does."""
 
 import re
+from dataclasses import replace
 
 import polars as pl
 
@@ -8,7 +9,7 @@ from bibclust.files import File, Table
 from bibclust.ingest.batch import Batch, FileReport, Problem
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import tagged, values
-from bibclust.ingest.readers.assemble import table_problems
+from bibclust.ingest.readers.assemble import table_report
 
 _ENDS = [
     ("citing", "cited"),
@@ -27,6 +28,12 @@ _GAP = r"(?:\s*(?:[,;|]|==>|->)\s*|\s+)"
 _PAIR = rf"^\s*{_ID}{_GAP}{_ID}(?:{_GAP}[0-9.]+)?[\s,;]*$"
 _NUMBERED_PAIR = rf"^[0-9]+\t{_ID}\t\|\t{_ID}\s*$"  # as LINQS publishes them
 _COMMENT = r"^[\s,;]*(?:[#%]|$)"
+_HEADER = r"(?i:^[# ]*cit(ing|ed)[ \t]+cit(?:ing|ed) *$)"
+_DATE = r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b"
+_ORDER_ASSUMED = (
+    "The list has no header, so its first column was taken as the citing paper. If it is the "
+    'cited one, put the line "cited citing" at the top.'
+)
 
 
 def recognises(table: Table) -> bool:
@@ -37,11 +44,13 @@ def read(table: Table) -> Batch:
     table = table.aligned()
     citing, cited = next(pair for pair in _ENDS if set(pair) <= set(table.headers))
     links = table.rows.select("line", citing=citing, cited=cited)
-    is_index = bool({"oci", "timespan"} & set(table.headers))
-    if is_index:
-        links = links.with_columns(citing=_best_id("citing"), cited=_best_id("cited"))
-    format = "OpenCitations" if is_index else "edge list"
-    return _batch(table.name, format, links, table_problems(table))
+    if {"oci", "timespan"} & set(table.headers):
+        return index_batch(table_report(table, "OpenCitations"), links)
+    return _batch(table_report(table, "edge list"), links)
+
+
+def index_batch(report: FileReport, links: pl.DataFrame) -> Batch:
+    return _batch(report, links.select("line", citing=_best_id("citing"), cited=_best_id("cited")))
 
 
 def _best_id(column: str) -> pl.Expr:
@@ -54,8 +63,9 @@ def _best_id(column: str) -> pl.Expr:
 def _pattern(file: File) -> str | None:
     lines = [line[:1000] for line in file.head.split("\n", 200)[:200]]
     lines = [line for line in lines if not re.match(_COMMENT, line)]
+    sample = pl.Series([line for line in lines if not re.match(_HEADER, line)], dtype=pl.String)
     for pattern in _PAIR, _NUMBERED_PAIR:
-        if pl.Series(lines, dtype=pl.String).str.contains(pattern).sum() > 0.7 * len(lines):
+        if (sample.str.contains(pattern) & ~sample.str.contains(_DATE)).sum() > 0.7 * len(sample):
             return pattern
     return None
 
@@ -66,16 +76,18 @@ def recognises_headerless(file: File) -> bool:
 
 def read_headerless(file: File) -> Batch:
     text = pl.col("text")
-    lines = tagged.lines_of(file).lazy().filter(~text.str.contains(_COMMENT))
-    ends = text.str.extract_groups(_pattern(file) or _PAIR).struct.rename_fields(
-        ["citing", "cited"]
-    )
-    return _batch(file.name, "edge list", lines.select("line", ends).unnest("text").collect(), [])
+    header = re.search(_HEADER, file.head, re.MULTILINE)
+    order = ["cited", "citing"] if header and header[1].lower() == "ed" else ["citing", "cited"]
+    lines = tagged.lines_of(file).lazy().filter(~text.str.contains(f"{_COMMENT}|{_HEADER}"))
+    ends = text.str.extract_groups(_pattern(file) or _PAIR).struct.rename_fields(order)
+    is_stated = header or "FromNodeId" in file.head
+    report = FileReport(file.name, "edge list", advice=() if is_stated else (_ORDER_ASSUMED,))
+    return _batch(report, lines.select("line", ends).unnest("text").collect())
 
 
-def _batch(name: str, format: str, links: pl.DataFrame, problems: list[Problem]) -> Batch:
+def _batch(report: FileReport, links: pl.DataFrame) -> Batch:
     broken = links.filter(pl.any_horizontal(pl.all().is_null()))["line"]
-    problems += [Problem(line, "skipped: a citation needs two ids") for line in broken]
+    problems = tuple(Problem(line, "skipped: a citation needs two ids") for line in broken)
     links = links.drop_nulls()
     bare = pl.DataFrame([values.bare_ids(links[end]) for end in ("citing", "cited")])
-    return Batch.of([FileReport(name, format, problems=tuple(problems))], links=bare)
+    return Batch.of([replace(report, problems=report.problems + problems)], links=bare)

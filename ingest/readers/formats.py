@@ -3,11 +3,27 @@
 from bibclust.errors import InputError
 from bibclust.files import File, tables_in
 from bibclust.ingest.batch import Batch
-from bibclust.ingest.readers import edge_list, plain_table, wos_text
+from bibclust.ingest.readers import (
+    bibtex,
+    dimensions,
+    edge_list,
+    json_works,
+    lens,
+    medline,
+    openalex,
+    openalex_csv,
+    plain_table,
+    pubmed_xml,
+    ris,
+    scopus,
+    smart,
+    wos_table,
+    wos_text,
+)
 
-_TEXT_READERS = (wos_text,)
+_TEXT_READERS = (json_works, pubmed_xml, wos_text, medline, ris, smart, bibtex)
 # The databases come first, since their tables also have a title and a DOI.
-_TABLE_READERS = (edge_list, plain_table)
+_TABLE_READERS = (wos_table, scopus, openalex_csv, lens, dimensions, edge_list, plain_table)
 _HEADERS = {header for reader in _TABLE_READERS for header in reader.HEADERS}
 
 
@@ -17,6 +33,8 @@ def read_file(file: File) -> list[Batch]:
         for reader in _TEXT_READERS:
             if reader.recognises(file):
                 return [reader.read(file)]
+    if file.kind == "parquet" and openalex.recognises_parquet(file):
+        return [openalex.read_parquet(file)]
     tables = tables_in(file, _HEADERS)
     batches: list[Batch] = []
     for table in tables:

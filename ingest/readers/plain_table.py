@@ -1,18 +1,14 @@
 """A user's own table of records."""
 
+from dataclasses import replace
+
 import polars as pl
 
-from bibclust.files import Table, list_of, tidy, year_of
+from bibclust.files import Table, tidy, year_of
+from bibclust.files.cells import MISSING
 from bibclust.ingest.batch import Batch, Problem
 from bibclust.ingest.readers import values
-from bibclust.ingest.readers.assemble import (
-    assemble,
-    identifiers,
-    items,
-    keywords,
-    table_problems,
-    with_fields,
-)
+from bibclust.ingest.readers.assemble import assemble, table_report
 
 # Each field, and the other headers under which spreadsheets and reference managers keep it.
 _FIELDS = {
@@ -37,64 +33,50 @@ _FIELDS = {
     "affiliations": "author_affiliations",
     "pmid": "",
 }
-HEADERS = {header for name, others in _FIELDS.items() for header in [name, *others.split()]}
-_KEPT = ["doi", "title", "abstract", "year", "venue", "volume", "issue", "type", "language"]
+_COLUMNS = {name: f"{name} {others}" for name, others in _FIELDS.items()}
+HEADERS = {header for headers in _COLUMNS.values() for header in headers.split()}
+# What else may separate a list's items. The first group is the end of the item before.
+_LISTS = {
+    "authors": r"( [A-Z]{1,3}|\p{Lu}\.), (?:and |& )?|,? (?:and|&) ",
+    "keywords": ",",
+    "categories": "",
+    "affiliations": "",
+    "references": "",
+}
+_IDS_BY_COMMA = r"^(?:[^\s,]*[0-9][^\s,]*(?:, ?| |$))+$"
 
 
 def recognises(table: Table) -> bool:
-    found = _columns(table).keys()
+    found = set(table.select(_COLUMNS).columns)
     described = "id" in found and bool(found & {"references", "authors", "year", "abstract"})
     return described or "title" in found or "doi" in found
 
 
-def _columns(table: Table) -> dict[str, pl.Expr]:
-    return {
-        name: pl.col(present[0])
-        for name, others in _FIELDS.items()
-        if (present := [header for header in [name, *others.split()] if header in table.headers])
-    }
-
-
 def read(table: Table) -> Batch:
     table = table.aligned()
-    fields = with_fields(table.rows.select("line", **_columns(table)), _FIELDS)
-    pages = values.page_range(pl.col("pages"))
-    records = fields.select(
-        "row",
-        "line",
-        *_KEPT,
-        "times_cited",
-        key=values.bare_ids(fields["id"]),
-        **{name: pl.coalesce(name, page) for name, page in pages.items()},
-    )
-    references = items(fields, text=_references(pl.col("references")))
-    cited = references.select("row", pl.col("text").str.strip_chars().replace("NA", None)).collect()
-    categories = items(fields, code=list_of(pl.col("categories")))
-    return assemble(
-        table.name,
-        "table",
-        "table",
-        records,
-        [*table_problems(table), *_unread_years(fields)],
-        authors=items(fields, name=list_of(_by_semicolon("authors"))),
-        affiliations=items(fields, affiliation=list_of(pl.col("affiliations"))).drop("position"),
-        references=cited.with_columns(values.bare_ids(cited["text"]), grammar=pl.lit("free")),
-        keywords=keywords(fields, _by_semicolon("keywords").str.split(";"), None),
-        categories=categories.with_columns(
-            scheme=pl.lit("categories"), path=pl.concat_list("code")
-        ),
-        identifiers=identifiers(fields, pmid=pl.col("pmid")),
-    )
+    fields = table.select(_COLUMNS).with_row_index("row")
+    problems = _unread_years(fields) if "year" in fields.columns else []
+    lists = [_list(fields[name]) for name in _LISTS if name in fields.columns]
+    fields = fields.with_columns(lists)
+    if "id" in fields.columns:
+        fields = fields.with_columns(key=values.bare_ids(fields["id"].replace("NA", None)))
+    batch = assemble(table_report(table, "table", *problems), "table", fields, "free")
+    cited = batch.references.filter(~pl.col("text").is_in(MISSING))
+    return replace(batch, references=cited.with_columns(values.bare_ids(cited["text"])))
 
 
-def _by_semicolon(column: str) -> pl.Expr:
-    """A list may also be typed with bars, or with a line for each item."""
-    cell = pl.col(column)
-    retyped = cell.str.replace_all(r"[|\n]", ";")
-    return pl.when(cell.str.contains(";", literal=True)).then(cell).otherwise(retyped)
-
-
-def _references(cell: pl.Expr) -> pl.Expr:
+def _list(cells: pl.Series) -> pl.Expr:
+    """A column's lists. Other separators count only in a column that has no semicolon."""
+    cell = pl.col(cells.name)
+    if not cells.str.contains(";", literal=True).any():
+        if cells.str.starts_with("['").any():  # as pandas writes a list
+            cell = cell.str.replace_all(r"""^\[['"]?|['"]?\]$|['"], ['"]""", ";")
+        other = r"[|\n]" + (f"|{_LISTS[cells.name]}" if _LISTS[cells.name] else "")
+        if cells.name == "references" and cells.str.contains(_IDS_BY_COMMA).all():
+            other = r"[,|\s]+"
+        return cell.str.replace_all(other, "${1};").str.split(";")
+    if cells.name != "references":
+        return cell.str.split(";")
     # A semicolon also occurs inside older DOIs ("3.0.CO;2-9") and in "Lancet 1998;351(2):47".
     inner = r"(?i)(\.CO);(2)|( (?:19|20)[0-9]{2}(?: [a-z]{3}(?: [0-9]+)?)?);([0-9]+[(:])"
     guarded = cell.str.replace_all(inner, "${1}${3}\x1f${2}${4}")

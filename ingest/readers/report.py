@@ -23,7 +23,7 @@ _REMEDIES = {
 def reported(batch: Batch) -> Batch:
     """The batch of one file, with the counts and advice filled into its report."""
     (report,) = batch.files
-    problems = report.problems[:_LISTED_PROBLEMS]
+    problems = tuple(sorted(report.problems, key=lambda p: p.line or 0)[:_LISTED_PROBLEMS])
     if unlisted := len(report.problems) - len(problems):
         problems += (Problem(None, f"and {unlisted:,} more problems"),)
     report = replace(
@@ -39,7 +39,8 @@ def reported(batch: Batch) -> Batch:
 def _advice(batch: Batch) -> tuple[str, ...]:
     if batch.records.is_empty():
         return ()
-    remedy = _REMEDIES.get(batch.records["source"][0], _ELSEWHERE)
+    source = batch.records["source"][0]
+    remedy = _REMEDIES.get(source, _ELSEWHERE)
     if batch.references.is_empty():
         return (f"The file has no references. {remedy}",)
     counts = batch.references.group_by("row").len("listed")
@@ -47,15 +48,13 @@ def _advice(batch: Batch) -> tuple[str, ...]:
     listed, declared = pl.col("listed").fill_null(0), pl.col("declared_references")
     # The declared count is often one or two too high in a sound export.
     if short := lists.filter(listed < 0.8 * declared - 2).height:
+        share = f"{short:,} of {len(lists):,} records"
+        return (f"{share} list far fewer references than they declare. {remedy}",)
+    longest, typical = counts.select(listed.max(), typical=listed.median()).row(0)
+    if source == "scopus" and len(counts) >= 20 and 8 <= longest <= 12 and typical > longest / 2:
         return (
-            f"{short:,} of {len(lists):,} records list fewer references than they declare. {remedy}",
-        )
-    longest = counts.select(pl.col("listed").max()).item()
-    at_most = counts.filter(pl.col("listed") >= longest - 1).height
-    if batch.records["source"][0] == "scopus" and at_most >= max(10, len(counts) / 2):
-        return (
-            f"The reference lists are cut off at about {longest} a record. Export again while "
-            f"signed in to Scopus through a subscription, or else: {_ELSEWHERE}",
+            "The reference lists are cut off at about 10 a record, as in some recent Scopus "
+            f"exports. Try exporting again, or fill them up: {_ELSEWHERE}",
         )
     return ()
 

@@ -15,7 +15,7 @@ def lines_of(file: File) -> pl.DataFrame:
     return lines
 
 
-def fields_of(lines: pl.DataFrame, tag: pl.Expr, value: pl.Expr) -> pl.DataFrame:
+def fields_of(lines: pl.DataFrame, tag: pl.Expr, value: pl.Expr, joint: str = "\n") -> pl.DataFrame:
     """Fields as `line`, `tag` and `value`. A line whose `tag` is null continues the field above."""
     tagged = lines.lazy().with_columns(tag=tag).with_columns(value=value.str.strip_chars())
     starts = pl.when(pl.col("tag").is_not_null()).then("line").forward_fill()
@@ -24,7 +24,7 @@ def fields_of(lines: pl.DataFrame, tag: pl.Expr, value: pl.Expr) -> pl.DataFrame
         .drop_nulls("line")
         .group_by("line", maintain_order=True)
         .agg(pl.col("tag").first(), "value")
-        .with_columns(pl.col("value").list.join("\n").str.strip_chars())
+        .with_columns(pl.col("value").list.join(joint).str.strip_chars())
         .collect()
     )
 
@@ -37,7 +37,13 @@ def numbered(fields: pl.DataFrame, starts: pl.Expr) -> pl.DataFrame:
 
 def by_record(fields: pl.DataFrame, tags: Sequence[str]) -> pl.DataFrame:
     """`row`, `line` and a column for each tag. Values of a repeated tag are on separate lines."""
-    records = fields.filter(pl.col("row").is_first_distinct()).select("row", "line")
+    return spread(
+        fields.filter(pl.col("row").is_first_distinct()).select("row", "line"), fields, tags
+    )
+
+
+def spread(records: pl.DataFrame, fields: pl.DataFrame, tags: Sequence[str]) -> pl.DataFrame:
+    """The records with a further column for each tag."""
     wanted = fields.lazy().filter(pl.col("tag").is_in(tags) & (pl.col("value") != ""))
     joined = (
         wanted.group_by("tag", "row").agg("value").with_columns(pl.col("value").list.join("\n"))
@@ -53,7 +59,7 @@ def by_record(fields: pl.DataFrame, tags: Sequence[str]) -> pl.DataFrame:
 
 def closed_records(
     fields: pl.DataFrame, opening: str, tags: Sequence[str]
-) -> tuple[pl.DataFrame, list[Problem]]:
+) -> tuple[pl.DataFrame, tuple[Problem, ...]]:
     """`by_record` for formats that close each record with ER, and the records that lack it."""
     tag = pl.col("tag")
     starts = (tag == opening) | (tag.shift(fill_value="ER") == "ER")
@@ -62,4 +68,4 @@ def closed_records(
     records = by_record(fields, tags)
     unclosed = records.join(fields.filter(tag == "ER"), "row", "anti")["line"]
     reason = "the record has no end (ER), so it may be cut off; what is there was read"
-    return records, [Problem(line, reason) for line in unclosed]
+    return records, tuple(Problem(line, reason) for line in unclosed)

@@ -104,3 +104,13 @@ def bare_ids(texts: pl.Series) -> pl.Series:
     bare = pl.coalesce(pl.when(is_doi(text)).then(clean_doi(text)), other)
     spellings = texts.gather(odd).to_frame("text").select(bare).to_series()
     return texts.clone().scatter(odd, spellings) if len(odd) else texts
+
+
+def reference_from_parts(id: pl.Expr) -> dict[str, pl.Expr]:
+    """`grammar` and `text` of a structured reference: its id, its own wording, or its parts."""
+    parts = ["first_author", "year", "title", "venue", "volume", "first_page"]
+    joined = pl.concat_str(parts, separator=", ", ignore_nulls=True)
+    return {
+        "grammar": pl.when(id.is_null()).then(pl.lit("free")).otherwise(pl.lit("id")),
+        "text": pl.coalesce(id, tidy(pl.coalesce("unstructured", joined))),
+    }

@@ -1,23 +1,19 @@
 """Web of Science fields, whichever of its five export formats they came in."""
 
-from collections.abc import Iterable
 
 import polars as pl
 
 from bibclust.files import tidy
-from bibclust.ingest.batch import Batch, Problem
+from bibclust.ingest.batch import Batch, FileReport
 from bibclust.ingest.readers import addresses, values
 from bibclust.ingest.readers.assemble import (
     assemble,
-    flat_categories,
-    identifiers,
     items,
-    keywords,
     with_fields,
 )
 from bibclust.text.words import fold
 
-_RECORD = {
+RECORD_TAGS = {
     "doi": "DI",
     "title": "TI",
     "abstract": "AB",
@@ -35,10 +31,10 @@ _RECORD = {
     "declared_references": "NR",
 }
 _PEOPLE = ["AU", "AF", "CA", "GP", "OI", "RI", "C1", "RP"]
-TAGS = [*_RECORD.values(), *_PEOPLE, "UT", "J9", "JI", "CR", "DE", "ID", "WC", "PM"]
+TAGS = [*RECORD_TAGS.values(), *_PEOPLE, "UT", "J9", "JI", "CR", "DE", "ID", "WC", "PM"]
 
 
-def wos_batch(file: str, format: str, fields: pl.DataFrame, problems: Iterable[Problem]) -> Batch:
+def wos_batch(report: FileReport, fields: pl.DataFrame) -> Batch:
     """From a column for each tag. AU, AF, C1 and CR have one item on each line."""
     fields = with_fields(fields, TAGS)
     records = fields.select(
@@ -46,26 +42,20 @@ def wos_batch(file: str, format: str, fields: pl.DataFrame, problems: Iterable[P
         "line",
         key=pl.col("UT").str.replace("^ISI:", "WOS:"),
         venue_short=pl.coalesce("J9", "JI"),
-        **{name: pl.col(tag) for name, tag in _RECORD.items()},
+        references=pl.col("CR").str.split("\n"),
+        keywords=pl.col("DE").str.split(";"),
+        assigned_keywords=pl.col("ID").str.split(";"),
+        wos=pl.col("WC").str.split(";"),
+        pmid="PM",
+        **{name: pl.col(tag) for name, tag in RECORD_TAGS.items()},
     )
     names = items(fields, name=pl.coalesce("AF", "AU", "CA", "GP").str.split("\n"))
     bylines = names.with_columns(tidy(pl.col("name").str.replace(r"\(\S+@.*", ""))).collect()
-    references = items(fields, text=pl.col("CR").str.split("\n"))
-    return assemble(
-        file,
-        format,
-        "wos",
-        records,
-        problems,
-        authors=bylines.join(
-            _ids(fields, bylines), ["row", "position"], "left", maintain_order="left"
-        ),
-        affiliations=_affiliations(fields, bylines),
-        references=references.with_columns(pl.col("text").str.strip_chars(), grammar=pl.lit("wos")),
-        keywords=keywords(fields, pl.col("DE").str.split(";"), pl.col("ID").str.split(";")),
-        categories=flat_categories(fields, wos=pl.col("WC").str.split(";")),
-        identifiers=identifiers(fields, pmid=pl.col("PM")),
+    authors = bylines.join(
+        _ids(fields, bylines), ["row", "position"], "left", maintain_order="left"
     )
+    affiliations = _affiliations(fields, bylines)
+    return assemble(report, "wos", records, "wos", authors=authors, affiliations=affiliations)
 
 
 def _only_bearers(people: pl.LazyFrame, key: str) -> pl.LazyFrame:
@@ -115,6 +105,7 @@ def _ids(fields: pl.DataFrame, bylines: pl.DataFrame) -> pl.DataFrame:
     """The ids in OI and RI, which list "Surname, Given/id" in an order of their own."""
     entry = pl.col("entry")
     listed = tidy(pl.concat_str("OI", "RI", separator=";", ignore_nulls=True))
+    listed = listed.str.replace_all(r"([0-9]{3}[0-9X]),? (\p{L})", "$1;$2")
     researcher_id = "rid:" + entry.str.extract(r"/ ?([A-Z]{1,3}- ?[0-9]{4}- ?[0-9]{4})")
     claims = items(fields, entry=listed.str.split(";")).select(
         "row",

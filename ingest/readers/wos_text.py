@@ -5,7 +5,7 @@ import re
 import polars as pl
 
 from bibclust.files import File
-from bibclust.ingest.batch import Batch
+from bibclust.ingest.batch import Batch, FileReport
 from bibclust.ingest.readers import tagged, wos
 
 
@@ -24,4 +24,4 @@ def read(file: File) -> Batch:
     )
     fields = fields.filter(~tag.is_in(["FN", "VR", "EF"]))
     records, problems = tagged.closed_records(fields, "PT", wos.TAGS)
-    return wos.wos_batch(file.name, "Web of Science text", records, problems)
+    return wos.wos_batch(FileReport(file.name, "Web of Science text", problems=problems), records)

@@ -1,0 +1,44 @@
+"""The CSV of scholarly works that The Lens exports."""
+
+import polars as pl
+
+from bibclust.files import Table
+from bibclust.ingest.batch import Batch
+from bibclust.ingest.readers.assemble import assemble, table_report, with_fields
+
+_COLUMNS = {
+    "key": "lens_id",
+    "doi": "doi",
+    "title": "title",
+    "abstract": "abstract",
+    "year": "publication_year date_published",
+    "venue": "source_title",
+    "volume": "volume",
+    "issue": "issue_number",
+    "first_page": "start_page",
+    "last_page": "end_page",
+    "type": "publication_type",
+    "times_cited": "citing_works_count",
+    "pmid": "pmid",
+    "pmcid": "pmcid",
+    "mag": "microsoft_academic_id",
+    "authors": "author_s",
+    "keywords": "keywords",
+    "lens": "fields_of_study",
+    "mesh": "mesh_terms",
+    "references": "references",
+}
+HEADERS = {header for headers in _COLUMNS.values() for header in headers.split()}
+
+
+def recognises(table: Table) -> bool:
+    return "lens_id" in table.headers
+
+
+def read(table: Table) -> Batch:
+    table = table.aligned()
+    fields = with_fields(table.select(_COLUMNS), _COLUMNS).with_columns(
+        pl.col("authors", "keywords", "lens", "mesh").str.split(";"),
+        pl.col("references").str.extract_all("[0-9X]{3}(?:-[0-9X]{3}){4}"),
+    )
+    return assemble(table_report(table, "Lens"), "lens", fields)

@@ -1,0 +1,175 @@
+"""Nested records, from JSON in any of its layouts or from Parquet, fitted to a schema."""
+
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import polars as pl
+
+from bibclust.files import File, limits
+from bibclust.ingest.batch import Problem
+from bibclust.ingest.readers import tagged
+
+_SPACE = re.compile(r"[\s,:]*")
+_LISTS = ("results", "items", "data")
+_ENVELOPE = re.compile(rf'"(?:{"|".join(_LISTS)})"\s*:\s*\[|"message"\s*:\s*\{{')
+_decode = json.JSONDecoder(strict=False).raw_decode
+
+
+def schema_of(shape: Mapping[str, Any]) -> pl.Schema:
+    """A schema from an outline: `str` is text, `[x]` a list of x, and a dict a struct."""
+    return pl.Schema({name: _dtype(part) for name, part in shape.items()})
+
+
+def _dtype(shape: Any) -> Any:
+    if isinstance(shape, dict):
+        return pl.Struct(schema_of(shape))
+    return (
+        pl.List(_dtype(shape[0]))
+        if isinstance(shape, list)
+        else pl.String
+        if shape is str
+        else shape
+    )
+
+
+def fitted(table: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+    """`line` and the schema's columns. What the table lacks is null, at any depth."""
+    wanted = {"line": pl.UInt32(), **schema}
+    return table.with_columns(
+        _fit(pl.col(name), table.schema.get(name), dtype).alias(name)
+        for name, dtype in wanted.items()
+    ).select(list(wanted))
+
+
+def _fit(value: pl.Expr, found: Any, wanted: Any) -> pl.Expr:
+    if found == wanted:
+        return value
+    if isinstance(wanted, pl.Struct) and isinstance(found, pl.Struct):
+        held = found.to_schema()
+        fields = [
+            _fit(value.struct[f.name], held.get(f.name), f.dtype).alias(f.name)
+            for f in wanted.fields
+        ]
+        return pl.when(value.is_not_null()).then(pl.struct(fields))
+    if isinstance(wanted, pl.List) and isinstance(found, pl.List):
+        item = _fit(pl.element(), found.inner, wanted.inner)
+        return value.list.eval(pl.when(pl.element().is_not_null()).then(item))
+    if found == pl.String and wanted.is_nested():
+        return value.str.json_decode(wanted)
+    if isinstance(wanted, pl.Map) and isinstance(found, pl.Map):
+        return value.cast(wanted, strict=False)
+    if found is None or found.is_nested() or wanted.is_nested():
+        return pl.lit(None, wanted)
+    return value.cast(wanted, strict=False)
+
+
+def json_records(file: File, schema: pl.Schema) -> tuple[pl.DataFrame, tuple[Problem, ...]]:
+    """The records of JSON Lines, of an array, or of an API's pages, each with its `line`."""
+    first = file.utf8.lstrip()[: limits.FIELD_BYTES].partition(b"\n")[0].rstrip()
+    is_by_line = first.startswith(b"{") and first.endswith(b"}")
+    if is_by_line and not _ENVELOPE.search(first[:5000].decode(errors="ignore")):
+        texts = tagged.lines_of(file).filter(pl.col("text").str.strip_chars() != "")
+    else:
+        texts = pl.DataFrame(
+            list(_Scanner(file.text).records()),
+            {"line": pl.UInt32, "text": pl.String},
+            orient="row",
+        )
+    is_object = pl.col("text").str.contains(r"^\s*\{").fill_null(False)
+    lost = texts.filter(~is_object)["line"].to_list()
+    records = _parsed(texts.filter(is_object), schema, lost)
+    reason = "skipped: the JSON is malformed or cut off"
+    return records, tuple(Problem(line, reason) for line in lost)
+
+
+def _parsed(texts: pl.DataFrame, schema: pl.Schema, lost: list[int]) -> pl.DataFrame:
+    """Parse all at once, and close in on any faulty record by halving."""
+    if texts.is_empty():
+        return pl.DataFrame(schema={**schema, "line": pl.UInt32})
+    try:
+        lines = io.BytesIO()
+        texts.select("text").write_csv(lines, include_header=False, quote_style="never")
+        records = pl.read_ndjson(lines.getvalue(), schema=schema, ignore_errors=True)
+        return records.hstack([texts["line"]])
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        if len(texts) == 1:
+            lost.append(texts["line"][0])
+        half = len(texts) // 2
+        parts = [texts[:half], texts[half:]] if half else [texts.clear()]
+        return pl.concat(_parsed(part, schema, lost) for part in parts)
+
+
+class _Scanner:
+    """Finds the text of each record in a document, and carries on after a faulty one."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.at = 0
+        self._line, self._counted = 1, 0
+
+    def records(self) -> Iterator[tuple[int, str | None]]:
+        """The line and text of each record. The text is None if it cannot be read."""
+        try:
+            while mark := self._next():
+                yield from self._array() if mark == "[" else self._object()
+        except (ValueError, RecursionError):
+            yield self._line_at(self.at), None
+
+    def _next(self) -> str:
+        self.at = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
+        return self.text[self.at : self.at + 1]
+
+    def _line_at(self, position: int) -> int:
+        self._line += self.text.count("\n", self._counted, position)
+        self._counted = max(self._counted, position)
+        return self._line
+
+    def _value(self) -> Any:
+        self._next()
+        value, self.at = _decode(self.text, self.at)
+        return value
+
+    def _since(self, start: int) -> tuple[int, str]:
+        return self._line_at(start), self.text[start : self.at].replace("\n", " ")
+
+    def _object(self) -> Iterator[tuple[int, str | None]]:
+        """The records that an object wraps, or else the object itself."""
+        if self._next() != "{":
+            raise ValueError
+        start, is_envelope = self.at, False
+        self.at += 1
+        while self._next() != "}":
+            key, mark = self._value(), self._next()
+            if (key in _LISTS and mark == "[") or (key == "message" and mark == "{"):
+                is_envelope = True
+                yield from self._array() if mark == "[" else self._object()
+            else:
+                self._value()
+        self.at += 1
+        if not is_envelope:
+            yield self._since(start)
+
+    def _array(self) -> Iterator[tuple[int, str | None]]:
+        self.at += 1
+        while self._next() != "]":
+            start = self.at
+            try:
+                value = self._value()
+            except (ValueError, RecursionError):
+                # Where records have lines of their own, the next one is indented like this one.
+                indent = self.text[self.text.rfind("\n", 0, start) + 1 : start]
+                following = -1 if indent.strip() else self.text.find(f"\n{indent}{{", start)
+                if following < 0:
+                    raise
+                self.at = following
+                yield self._line_at(start), None
+                continue
+            if isinstance(value, dict) and any(isinstance(value.get(k), list) for k in _LISTS):
+                self.at = start
+                yield from self._object()
+            elif value is not None:
+                yield self._since(start)
+        self.at += 1

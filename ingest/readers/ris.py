@@ -1,0 +1,103 @@
+"""RIS, as reference managers, publishers, Scopus and Web of Science write it."""
+
+import re
+
+import polars as pl
+
+from bibclust.files import File
+from bibclust.ingest.batch import Batch, FileReport
+from bibclust.ingest.doi import clean_doi
+from bibclust.ingest.readers import scopus, tagged, wos
+from bibclust.ingest.readers.assemble import assemble
+from bibclust.ingest.readers.mixed import by_origin
+
+# Each field, and the tags that may hold it, best first.
+_FIELDS = {
+    "title": "TI T1 CT",
+    "abstract": "AB N2",
+    "year": "PY Y1 DA",
+    "venue": "T2 JF JO JA BT",
+    "venue_short": "J9 J2 JA",
+    "volume": "VL",
+    "issue": "IS",
+    "pages": "SP",
+    "last_page": "EP",
+    "article_number": "C7",
+    "language": "LA",
+    "names": "AU A1",
+    "addresses": "AD",
+}
+_OTHER_TAGS = ["TY", "M3", "DO", "L2", "L3", "UR", "KW", "AN", "DB", "N1", "U1", "C2", "CR", "C6"]
+_TAGS = sorted({*_OTHER_TAGS, *" ".join(_FIELDS.values()).split()})
+
+_notes = pl.col("N1")
+
+
+def recognises(file: File) -> bool:
+    return bool(re.search(r"^TY {1,2}- ", file.head[:5000], re.MULTILINE))
+
+
+def read(file: File) -> Batch:
+    text, tag = pl.col("text"), pl.col("tag")
+    fields = tagged.fields_of(
+        tagged.lines_of(file),
+        pl.when(
+            text.str.contains(r"^(?:[A-Z][A-Z0-9]  -(?: |$)|(?:TY|ER|[A-Z][A-Z0-9]) - |ER -$)")
+        ).then(text.str.head(2)),
+        pl.when(tag.is_null()).then(text).otherwise(text.str.slice(5)),
+    )
+    records, problems = tagged.closed_records(fields, "TY", _TAGS)
+    links = pl.concat_str("L2", "L3", "UR", separator=" ", ignore_nulls=True)
+    records = records.with_columns(
+        **{name: pl.coalesce(tags.split()) for name, tags in _FIELDS.items()},
+        doi=pl.coalesce(clean_doi(pl.col("DO")), links.str.extract(r"doi\.org/(\S+)")),
+        type=pl.coalesce(pl.when(~pl.col("M3").str.contains("[0-9]")).then("M3"), "TY"),
+    )
+    is_scopus = (pl.col("DB") == "Scopus") | pl.col("UR").str.contains(scopus.EID)
+    origin = pl.when(pl.col("AN").str.contains("^(WOS|ISI):")).then(pl.lit("Web of Science"))
+    origin = origin.when(is_scopus).then(pl.lit("Scopus")).otherwise(pl.lit(""))
+    mappers = {"Web of Science": _from_wos, "Scopus": _from_scopus, "": _from_elsewhere}
+    return by_origin(FileReport(file.name, "RIS", problems=problems), records, origin, mappers)
+
+
+def _from_elsewhere(report: FileReport, records: pl.DataFrame) -> Batch:
+    fields = records.with_columns(
+        key=pl.col("AN").str.extract(r"^(pub\.[0-9]+)$"),
+        pmid=pl.col("U1").str.extract(r"([0-9]+) \[PMID\]"),
+        authors=pl.col("names").str.split("\n"),
+        affiliations=pl.col("addresses").str.split("\n"),
+        keywords=pl.col("KW").str.replace_all(";", "\n").str.split("\n"),
+        references=pl.col("CR").str.split("\n"),
+    )
+    return assemble(report, "ris", fields, "free")
+
+
+def _from_scopus(report: FileReport, records: pl.DataFrame) -> Batch:
+    fields = records.with_columns(
+        pl.col("names", "addresses").str.replace_all("\n", ";") + ";",
+        key=pl.col("UR").str.extract(scopus.EID),
+        pmid=pl.col("C2").str.extract("^([0-9]+)$"),
+        keywords=pl.col("KW").str.replace_all("\n", ";"),
+        times_cited=_notes.str.extract(r"(?i)Cited By ?: ?([0-9]+)"),
+        # The list runs on over the lines that end in a semicolon, and one more.
+        references=_notes.str.extract(r"(?m)^References: ((?:.*; *\n)*.*)"),
+    )
+    return scopus.scopus_batch(report, fields)
+
+
+def _from_wos(report: FileReport, records: pl.DataFrame) -> Batch:
+    fields = records.select(
+        "line",
+        "CR",
+        **{tag: name for name, tag in wos.RECORD_TAGS.items() if name in records.columns},
+        UT="AN",
+        AF="names",
+        C1="addresses",
+        J9="venue_short",
+        BP="pages",
+        EA="C6",
+        DE=pl.col("KW").str.replace_all("\n", ";"),
+        TC=_notes.str.extract(r"Times Cited[^:\n]*: *([0-9]+)"),
+        NR=_notes.str.extract(r"Cited Reference Count: *([0-9]+)"),
+    )
+    return wos.wos_batch(report, fields)

@@ -1,0 +1,75 @@
+"""Splitting Scopus reference lists, in each of the grammars that Scopus has used.
+
+Until 2022: `Lind, A., Roy, B.C., Title (1999) Source, 3 (2), pp. 1-9; …`
+From 2023:  `Lind A., Roy B.C., Title, Source, 3, 2, pp. 1-9, (1999); …`
+From 2025:  `Lind A.; Roy B.C., Title, Source, 3, 2, pp. 1-9, (1999); …`
+
+A list is cut at every semicolon, and the pieces of one reference are then put back together.
+"""
+
+import polars as pl
+
+from bibclust.ingest.readers.assemble import items
+
+_SURNAME = r"(?:\p{L}[\p{L}\p{M}'’`.\p{Pd}]* ){0,4}\p{L}[\p{L}\p{M}'’`.\p{Pd}]*"
+_INITIALS = r"(?:(?:\p{Pd}?\p{Lu}\p{Ll}?\. ?)+|\p{Lu}{1,3})"
+_NAME = rf"{_SURNAME},? {_INITIALS}(?:,? (?:Jr|Sr|II|III)\.?)?"
+_FULL_NAME = rf"{_SURNAME}, \p{{Lu}}[\p{{L}}.\p{{Pd}}]*(?: \p{{Lu}}[\p{{L}}.\p{{Pd}}]*){{0,3}}"
+_YEAR = r"\([0-9]{4}\)"
+
+_piece = pl.col("text")
+
+
+def split_references(fields: pl.DataFrame) -> pl.DataFrame:
+    """`row` and `text` of each reference in the column `references`."""
+    cell = pl.col("references")
+    # RIS has a line for each reference. Elsewhere, a semicolon in a DOI has no space after it.
+    is_by_line = cell.str.contains(r"; *\n")
+    pieces = pl.when(is_by_line).then(cell.str.split(r"; *\n", literal=False))
+    pieces = pieces.otherwise(cell.str.replace_all("\n", " ", literal=True).str.split("; "))
+    by_line = fields.select(is_by_line).to_series()
+    table = items(fields, text=pieces).with_columns(_piece.str.strip_chars(" ;")).collect()
+    table = table.filter(_piece != "").with_columns(
+        is_dated=_piece.str.contains(_YEAR),
+        has_author=_piece.str.contains(rf"^{_NAME}(?:,|$)"),
+        is_name=_piece.str.contains(rf"^(?:{_NAME}|{_FULL_NAME})$"),
+    )
+    dated = table.filter("is_dated")["text"]
+    is_old = dated.str.contains(rf"(?:^|, ){_YEAR}$").sum() < len(dated) / 2
+    after_name = pl.lit(False) if is_old else _follows_a_name(table)
+    continues = after_name | (_continues_old() if is_old else _continues_new())
+    continues &= (pl.col("row") == pl.col("row").shift()) & ~pl.lit(by_line).gather(pl.col("row"))
+    table = table.with_columns(continues=continues.fill_null(False), after_name=after_name)
+    glue = pl.when(~pl.col("continues")).then(pl.lit("\n"))
+    glue = glue.when("after_name").then(pl.lit(", ")).otherwise(pl.lit("; "))
+    lists = table.with_columns(text=glue + _piece.str.replace_all("\n", " ", literal=True))
+    lists = lists.group_by("row", maintain_order=True).agg("text")
+    whole = _piece.list.join("").str.slice(1).str.split("\n")
+    return lists.with_columns(whole).explode("text")
+
+
+def _follows_a_name(table: pl.DataFrame) -> pl.Expr:
+    """Whether the piece before is one of this piece's authors, in the grammar that allows it."""
+    is_name = pl.col("is_name")
+    if table["is_name"].sum() < 0.1 * table["is_dated"].sum():
+        return pl.lit(False)
+    is_word = _piece.str.contains(rf"^{_SURNAME}$")  # a person with one name, or a group
+    is_single = is_word & ~_piece.str.contains(" ", literal=True) & (_piece != "undefined")
+    return (
+        is_name | (is_word & is_name.shift()) | (is_single & pl.col("has_author").shift(-1))
+    ).shift()
+
+
+def _continues_new() -> pl.Expr:
+    """A reference ends with its year, but an undated one may end anywhere."""
+    is_open = pl.col("has_author").shift() & ~_piece.shift().str.contains(rf"{_YEAR}$")
+    is_fragment = _piece.str.contains(r"^[\p{Ll}0-9]") & ~_piece.str.starts_with("undefined")
+    return is_open & is_fragment & ~pl.col("has_author")
+
+
+def _continues_old() -> pl.Expr:
+    """The year stands in the middle, so a title before it or a note after it may be cut."""
+    is_dated, has_author = pl.col("is_dated"), pl.col("has_author")
+    ends_title = has_author.shift() & ~is_dated.shift() & ~_piece.str.contains(f"^{_YEAR}")
+    is_note = ~is_dated & ~_piece.str.contains(r"(?i)^(?:https?:|www\.)")
+    return ~has_author & ((ends_title & is_dated) | (is_note & is_dated.shift()))
