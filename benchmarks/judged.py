@@ -12,6 +12,10 @@ FILES = {
 }
 
 
+def collection_file(name):
+    return real_data() / "corpora" / name / FILES[name][0]
+
+
 def judged_queries(name):
     """Each judged query's text, with the numbers of its relevant documents."""
     _, queries, judgements = (real_data() / "corpora" / name / file for file in FILES[name])

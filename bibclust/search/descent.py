@@ -73,6 +73,13 @@ class Descent:
     comparisons: int
     """The number of centroids compared with the query."""
 
+    def within(self, comparisons: int, counts: Ints) -> "Descent":
+        """The best nodes, one at least, that can be searched with so many comparisons in all."""
+        spent = self.comparisons + np.cumsum(counts[self.nodes])
+        return Descent(
+            self.nodes[: max(np.count_nonzero(spent <= comparisons), 1)], self.comparisons
+        )
+
 
 def descend(
     tree: SearchTree, compare: Compare, start: int, counts: Ints, *, breadth: int, nmax: int = 0
@@ -80,16 +87,16 @@ def descend(
     """Follow the `breadth` best centroids at each level, down to leaves or classes of `nmax`.
 
     A breadth of 1 is Salton's narrow search and, with `nmax`, Osteen's basic mode. Nodes with a
-    count of 0 are passed over. Of equal scores, the lower id wins.
+    count or a score of 0 are passed over. Of equal scores, the lower id wins.
     """
     followed, comparisons = {start: 1.0}, 0
     while opened := [node for node in followed if counts[node] > nmax and tree.children(node)]:
         below = [child for node in opened for child in tree.children(node) if counts[child]]
         scores = {node: score for node, score in followed.items() if node not in opened}
-        scores.update(zip(below, compare(np.array(below)).tolist(), strict=True))
+        scores.update(zip(below, compare(np.array(below, int)).tolist(), strict=True))
         comparisons += len(below)
         ranked = sorted(scores.items(), key=lambda pair: (-pair[1], pair[0]))
-        followed = dict(ranked[:breadth])
+        followed = dict([pair for pair in ranked if pair[1] != 0][:breadth])
     return Descent(list(followed), comparisons)
 
 

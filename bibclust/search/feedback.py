@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from bibclust.search import THETA
-from bibclust.search.modes import comparer, respond
+from bibclust.search.modes import respond
 from bibclust.search.query import Query
 from bibclust.search.request import resolve
 from bibclust.search.results import Catalogue
@@ -41,7 +41,7 @@ class Feedback:
         below = below[(below != tree.unplaced) & (tree.counts(request.allowed)[below] > 0)]
         scores = np.zeros(len(below))
         if request.vectors:
-            scores += comparer(request, of_centroids=True)(below)
+            scores += request.comparer("centroids")(below)
         return catalogue.nodes(below, scores, theta)
 
     def recall(self, top: int = 20) -> pl.DataFrame:

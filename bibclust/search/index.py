@@ -29,19 +29,23 @@ class Source:
 
 
 class Space:
-    """The records and the clusters' centroids, as vectors of one kind."""
+    """Records and clusters as vectors of one kind.
+
+    A cluster has two. Its centroid says what most of its records are about. Its profile gives each
+    feature about the highest weight that a record does, so that one good match is not drowned.
+    """
 
     def __init__(self, index: "Index", name: str, build: Callable[[], Tables]) -> None:
-        def centroids() -> Tables:
-            return indexing.centroid_tables(self.records, index.tree)
+        def opened(part: str, tables: Callable[[], Tables]) -> InvertedFile:
+            derived = index.source.derived
+            return InvertedFile(derived(part, tables, "lists"), derived(part, tables, "lengths"))
 
-        def inverted(part: str, tables: Callable[[], Tables]) -> InvertedFile:
-            return InvertedFile(
-                *(index.source.derived(part, tables, t) for t in ("lists", "lengths"))
-            )
+        def summed(power: int) -> Callable[[], Tables]:
+            return lambda: indexing.centroid_tables(self.records, index.tree, power)
 
-        self.records = inverted(name, build)
-        self.centroids = inverted(f"{name} centroids", centroids)
+        self.records = opened(name, build)
+        self.centroids = opened(f"{name} centroids", summed(1))
+        self.profiles = opened(f"{name} profiles", summed(4))
 
 
 class Index:

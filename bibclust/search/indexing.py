@@ -59,10 +59,15 @@ def citation_tables(corpus: Corpus) -> Tables:
     return inverted_tables(weighted(citation_vectors(corpus)))
 
 
-def centroid_tables(records: InvertedFile, tree: SearchTree) -> Tables:
-    """Centroids of unit vectors, so that a long record counts no more than a short one."""
+def centroid_tables(records: InvertedFile, tree: SearchTree, power: int) -> Tables:
+    """For each node and feature, the `power`-norm of its records' weights; with 1, their sum.
+
+    Records have length 1, so that a long one counts no more than a short one.
+    """
     announce("Indexing the clusters")
-    return inverted_tables(tree.centroids(unit_rows(records.matrix())))
+    return inverted_tables(
+        tree.centroids(unit_rows(records.matrix()).power(power)).power(1 / power)
+    )
 
 
 def _discounts(lists: Sparse) -> Floats:

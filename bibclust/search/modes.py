@@ -9,12 +9,13 @@ import numpy as np
 from bibclust.arrays import Floats, Ints
 from bibclust.errors import InputError
 from bibclust.search import Mode
-from bibclust.search.descent import Compare, descend
+from bibclust.search.descent import Descent, SearchTree, descend
 from bibclust.search.index import Index
-from bibclust.search.inverted import Comparer
 from bibclust.search.query import Query
 from bibclust.search.ranking import best, in_context
 from bibclust.search.request import Request, holders, resolve
+
+_LEAST_BUDGET = 300  # comparisons; a tenth of a small collection would be a single cluster
 
 
 @dataclass(frozen=True)
@@ -44,24 +45,24 @@ def respond(
     if mode in ("serial", "recall"):
         return _compared(request, np.arange(index.record_count), top, with_zeros=mode == "recall")
     tree = index.tree
-    descent = descend(
-        tree,
-        comparer(request, of_centroids=True),
-        tree.root if cluster is None else cluster,
-        tree.counts(request.allowed),
-        breadth=breadth or (ceil(sqrt(tree.leaf_count)) if mode == "broad" else 1),
-        nmax=(nmax or top) if mode == "basic" else 0,
-    )
+    start, counts = tree.root if cluster is None else cluster, tree.counts(request.allowed)
+    if mode == "broad":
+        descent = _broad(tree, request, start, counts, breadth)
+    else:
+        limit = (nmax or top) if mode == "basic" else 0
+        descent = descend(tree, request.comparer("centroids"), start, counts, breadth=1, nmax=limit)
     return _compared(request, tree.members(descent.nodes), top, earlier=descent.comparisons)
 
 
-def comparer(request: Request, *, of_centroids: bool = False) -> Compare:
-    """Cosines with records or nodes; for words and citations together, the mean of the two."""
-    parts = [
-        Comparer(space.centroids if of_centroids else space.records, vector)
-        for space, vector in request.vectors
-    ]
-    return lambda items: np.mean([part(items) for part in parts], axis=0)
+def _broad(
+    tree: SearchTree, request: Request, start: int, counts: Ints, breadth: int | None
+) -> Descent:
+    """Unless told a breadth, spend up to a tenth of the serial search's comparisons."""
+    compare = request.comparer("profiles")
+    if breadth is not None:
+        return descend(tree, compare, start, counts, breadth=breadth)
+    descent = descend(tree, compare, start, counts, breadth=ceil(1.5 * sqrt(tree.leaf_count)))
+    return descent.within(max(tree.record_count // 10, _LEAST_BUDGET), counts)
 
 
 def _check(mode: str, top: int, nmax: int | None, breadth: int | None) -> None:
@@ -112,6 +113,6 @@ def _compared(
     """Rank some records by their cosine with the query."""
     if request.allowed is not None:
         records = records[request.allowed[records]]
-    scores = comparer(request)(records)
+    scores = request.comparer("records")(records)
     chosen = np.argsort(-scores, kind="stable")[:top] if with_zeros else best(scores, top)
     return Response(records[chosen], scores[chosen], earlier + len(records))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial, reduce
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -10,8 +11,9 @@ from Stemmer import Stemmer
 
 from bibclust.arrays import Bools, Floats, Ints
 from bibclust.errors import InputError
+from bibclust.search.descent import Compare
 from bibclust.search.index import Index, Space
-from bibclust.search.inverted import Vector
+from bibclust.search.inverted import Comparer, Vector
 from bibclust.search.lists import distinct
 from bibclust.search.papers import citation_features, find_papers
 from bibclust.search.query import Query, Term
@@ -28,6 +30,11 @@ class Request:
     allowed: Bools | None
     required: list[list[Ints]]
     """For each wanted term and each word of it, the features of which a record must have one."""
+
+    def comparer(self, items: Literal["records", "centroids", "profiles"]) -> Compare:
+        """Gives cosines with the query; for words and citations together, the mean of the two."""
+        parts = [Comparer(getattr(space, items), vector) for space, vector in self.vectors]
+        return lambda chosen: np.mean([part(chosen) for part in parts], axis=0)
 
 
 def resolve(index: Index, query: Query, cluster: int | None = None) -> Request:

@@ -1,0 +1,56 @@
+"""Ranking quality on the judged queries of CACM and CISI, beside bm25s.
+
+python -m benchmarks.search
+"""
+
+import numpy as np
+
+import bibclust
+from benchmarks.harness import print_table
+from benchmarks.judged import average_precision, collection_file, judged_queries
+from benchmarks.search_peer import Peer
+from bibclust.search.query import parse
+from bibclust.search.ranking import best
+from bibclust.search.request import resolve
+
+TOP = 1000
+
+
+def searches(project):
+    index, peer = project.search_index, Peer(project.corpus)
+
+    def words_alone(text):
+        return best(index.words.records.products(resolve(index, parse(text)).words), TOP)
+
+    def in_mode(mode):
+        return lambda text: project.search(text, top=TOP, mode=mode)["doc_id"].to_numpy()
+
+    return {
+        "bm25s": lambda text: peer.search(text, TOP),
+        "ranked (default)": in_mode("ranked"),
+        "its BM25 alone": words_alone,
+        "serial": in_mode("serial"),
+        "broad": in_mode("broad"),
+    }
+
+
+def rows(name):
+    project, queries = bibclust.run(collection_file(name)), judged_queries(name)
+    numbers = project.corpus.records["key"].str.extract(r"(\d+)$").cast(int).to_numpy()
+    peer_precisions = None
+    for label, search in searches(project).items():
+        results = [(numbers[search(text)], relevant) for text, relevant in queries]
+        precisions = np.array([average_precision(*result) for result in results])
+        at_ten = np.mean([len(relevant & set(ranking[:10])) / 10 for ranking, relevant in results])
+        peer_precisions = precisions if peer_precisions is None else peer_precisions
+        wins = f"{sum(precisions > peer_precisions)} / {sum(precisions < peer_precisions)}"
+        means = f"{precisions.mean():.3f}", f"{at_ten:.3f}"
+        yield [f"{name.upper()}, {len(queries)} queries", label, *means, wins]
+
+
+if __name__ == "__main__":
+    print_table(
+        f"Mean average precision over the top {TOP:,}",
+        ["Collection", "Search", "MAP", "Precision at 10", "Queries better / worse than bm25s"],
+        [*rows("cacm"), *rows("cisi")],
+    )

@@ -1,0 +1,81 @@
+"""Searches through the tree against the serial search, with each record as a query.
+
+python -m benchmarks.search_tree [--every-record]
+
+The archaeology collection is sampled unless --every-record is given, which takes several minutes.
+"""
+
+import sys
+from collections import defaultdict
+from dataclasses import astuple
+
+import numpy as np
+
+import bibclust
+from benchmarks import collections
+from benchmarks.harness import print_table
+from bibclust.errors import InputError
+from bibclust.search.evaluation import measures
+from bibclust.search.modes import respond
+from bibclust.search.query import Query, plain_terms
+from bibclust.text import record_texts
+
+MODES = ["narrow", "basic", "broad"]
+NMAX = 300
+QUERIES = 3204  # all of CACM
+
+
+def queries(project, kind, step):
+    for doc_id, *texts in record_texts(project.corpus).gather_every(step).iter_rows():
+        if kind == "citations":
+            yield doc_id, Query(like=(doc_id,))
+        else:
+            text = " ".join(filter(None, texts[:1] if kind == "title" else texts))
+            yield doc_id, Query(terms=tuple(plain_terms(text)))
+
+
+def answer(index, doc_id, query, mode):
+    """The whole response, less the record that is the query, since finding it proves nothing."""
+    nmax = NMAX if mode == "basic" else None
+    response = respond(index, query, mode=mode, top=index.record_count, nmax=nmax)
+    others = response.records != doc_id
+    return response.records[others], response.scores[others], response.comparisons
+
+
+def judged(project, kind, step):
+    index, rows = project.search_index, defaultdict(list)
+    for doc_id, query in queries(project, kind, step):
+        try:
+            serial, scores, all_compared = answer(index, doc_id, query, "serial")
+        except InputError:  # a record with no links and no words
+            continue
+        if not len(serial):
+            continue
+        rank = np.zeros(index.record_count, int)
+        rank[serial] = np.arange(1, len(serial) + 1)
+        for mode in MODES:
+            found, _, compared = answer(index, doc_id, query, mode)
+            ranks = rank[found]
+            top_share = np.count_nonzero(ranks <= 10) / min(len(serial), 10)
+            rows[mode].append(
+                [*astuple(measures(scores, ranks)), top_share, compared / all_compared]
+            )
+    for mode, values in rows.items():
+        yield [kind, len(values), mode, *(f"{mean:.3f}" for mean in np.mean(values, axis=0))]
+
+
+def main():
+    header = ["Query", "Queries", "Mode", "R′norm", "P′norm", "R′avg", "P′avg"]
+    for name in "cacm", "archaeology":
+        project = bibclust.load(collections.project(name))
+        count = project.corpus.record_count
+        step = 1 if "--every-record" in sys.argv or count <= QUERIES else 20
+        rows = [
+            row for kind in ("citations", "text", "title") for row in judged(project, kind, step)
+        ]
+        title = f"{name}: {count:,} records; basic mode with Nmax = {NMAX}"
+        print_table(title, [*header, "Serial top 10 found", "Comparisons"], rows)
+
+
+if __name__ == "__main__":
+    main()
