@@ -78,24 +78,22 @@ def match_categories(categories: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFra
 def _matched(kinds: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
     """Each category's `concept`: by its code, else by the narrowest of its names that is known."""
     concepts = taxonomy.concepts.with_row_index("concept")
-    names = [pl.col(name) for name in ("codes", "node_id", "label", "synonyms")]
+    columns = [pl.col(name) for name in ("codes", "node_id", "label", "synonyms")]
     whole_path = pl.col("path").list.join(" ")
     known = pl.concat(
         concepts.select("concept", key=pl.concat_list(name), kind=kind).explode("key")
-        for kind, name in enumerate([*names[:2], whole_path, *names[2:]])
+        for kind, name in enumerate([*columns[:2], whole_path, *columns[2:]])
     )
     known = known.with_columns(_key(pl.col("key"))).filter(pl.col("key") != "")
     # A name that stands for several concepts says nothing on which is meant.
     known = known.filter(pl.col("kind") == pl.col("kind").min().over("key"))
     known = known.unique(["key", "concept"]).unique("key", keep="none")
-    code = pl.col("code")
-    # In a decimal scheme, 4.22 lies under 4.2 and 4.
-    broader = [code.str.extract(pattern) for pattern in (r"^(\d+\.\d)\d", r"^(\d+)\.\d")]
-    qualified = [pl.format("{}:{}", "scheme", part) for part in (code, *broader)]
-    path = pl.col("path")
-    tried = pl.concat_list(qualified[0], code, path.list.join(" "), path.list.reverse(), *qualified)
+    # A taxonomy may tie a code to its scheme, as in "cacm:4.2", lest it be taken for another's.
+    names = pl.concat_list("code", pl.col("path").list.join(" "), pl.col("path").list.reverse())
     found = (
-        kinds.select(*_KIND, key=tried)
+        kinds.select(*_KIND, key=names)
+        .explode("key")
+        .with_columns(key=pl.concat_list(pl.format("{}:{}", "scheme", "key"), "key"))
         .explode("key")
         .with_columns(_key(pl.col("key")))
         .join(known, on="key", maintain_order="left")
@@ -117,7 +115,6 @@ def _spread(own: Sparse, corpus: Corpus) -> Sparse:
         return own
     links = corpus.citation_matrix[:, : corpus.record_count]
     links = scale_rows((links + links.T).tocsr(), lacking)
-    links.eliminate_zeros()
     spread = own
     for _ in range(_STEPS):
         spread = own + _BORROWED_WEIGHT * votes(strongest(links, spread, _BORROWED_CODES))

@@ -30,8 +30,7 @@ def map_clusters(
     members = tree.matrix(corpus.record_count, 0)[finest]
     codes = gather_codes(corpus, taxonomy)
     profiles = profile(corpus, members, taxonomy, codes.tags)
-    leaves = scale_rows(profiles.concepts, taxonomy.concepts["is_leaf"].to_numpy()).copy()
-    leaves.eliminate_zeros()
+    leaves = scale_rows(profiles.concepts, taxonomy.concepts["is_leaf"].to_numpy())
     cosines = strongest(profiles.clusters, leaves.T, CANDIDATES)
     related = neighbours(members, corpus.citation_matrix[:, : corpus.record_count])
     by_category = members @ codes.votes

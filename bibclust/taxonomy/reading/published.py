@@ -16,12 +16,13 @@ def asjc(rows: pl.DataFrame) -> pl.DataFrame | None:
     area = pl.col("subject_area") if "subject_area" in rows.columns else pl.lit(None, pl.String)
     area = pl.when(area != pl.col("label")).then(area)
     label = pl.col("label")
+    spellings = label.over("id", mapping_strategy="join")  # a code may be listed once for each
     concepts = rows.select(
         node_id=code,
         label=pl.when(code == group).then(label.str.strip_prefix("General ")).otherwise(label),
         parent_ids=pl.concat_list(pl.when(code == group).then(area).otherwise(group)),
-        synonyms=pl.concat_list(pl.when(code == group).then(label)),
-    )
+        synonyms=spellings,
+    ).unique("node_id", keep="first", maintain_order=True)
     areas = concepts.select(node_id=pl.col("parent_ids").explode()).drop_nulls()
     areas = areas.join(concepts, on="node_id", how="anti").unique().sort("node_id")
     return pl.concat([areas, concepts], how="diagonal")
