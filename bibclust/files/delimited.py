@@ -34,7 +34,7 @@ def split_cells(
 
 
 def _is_well_quoted(text: bytes, separator: str) -> bool:
-    """Polars takes every quote as the start or end of a cell, and would join rows at a stray one."""
+    """Polars takes every quote as the edge of a cell, and would join rows at a stray one."""
     if b'"' not in text:
         return True
     mark = rf"\x{ord(separator):02x}\n"

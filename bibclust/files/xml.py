@@ -1,24 +1,31 @@
-"""XML from a user's file, read without entities or outside resources."""
+"""XML from a user's file, read without outside resources or entities that could swell."""
 
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, ParseError, XMLPullParser, fromstring
 
 from bibclust.errors import InputError, LimitError
 from bibclust.files import limits
 from bibclust.files.opening import File
 
+# Ontology editors abbreviate namespaces by entities. Those are short and refer to no others.
+_UNSAFE_ENTITY = re.compile(r"""<!ENTITY(?!\s+[\w.-]+\s+("[^"&%<]{0,200}"|'[^'&%<]{0,200}')\s*>)""")
+# The root of a document may have declared these prefixes.
+_ROOT = b'<root xmlns:mml="mml" xmlns:xlink="xlink">'
+
 
 def xml_root(file: File) -> Element:
     """The whole document."""
-    from defusedxml import DefusedXmlException, ElementTree
-
+    text = file.text.lstrip()
+    if _UNSAFE_ENTITY.search(text):
+        raise InputError(
+            f"{file.name} declares XML entities that refer to other entities or files. "
+            "Save it without them."
+        )
     try:
-        root: Element = ElementTree.fromstring(file.text.lstrip())
+        root = fromstring(text)
     except ParseError as error:
         raise InputError(f"{file.name} is not well-formed XML ({error}). Save it again.") from None
-    except DefusedXmlException:
-        raise InputError(f"{file.name} declares XML entities. Save it without them.") from None
     level = [root]
     for _ in range(limits.XML_DEPTH):
         level = [child for element in level for child in element]
@@ -27,25 +34,30 @@ def xml_root(file: File) -> Element:
     return root
 
 
-def xml_elements(file: File, tag: str) -> Iterator[tuple[int, Element | None]]:
-    """The line of each element whose name fits the pattern `tag`, and the element if it is sound.
+def xml_elements(file: File, tag: str) -> Iterator[tuple[int, Element, bool]]:
+    """Each element whose name fits the pattern `tag`, after its line and with whether it is whole.
 
-    Each is parsed by itself, so one fault costs one element. It also keeps the document type out
-    of the parser's sight, and with it any entity.
+    Each is parsed by itself, so a fault costs only the rest of one element. That also keeps the
+    document type out of the parser's sight, and with it any entity.
     """
     text = file.utf8
     starts = list(re.finditer(rb"<(%b)[\s>]" % tag.encode(), text))
-    line, previous = 1, 0
+    line, start = 1, 0
     for found, limit in zip(starts, [*(s.start() for s in starts[1:]), len(text)], strict=False):
-        line += text.count(b"\n", previous, found.start())
-        previous, closing = found.start(), b"</%b>" % found[1]
-        end = text.rfind(closing, previous, limit)
-        yield line, _parsed(text[previous : end + len(closing)]) if end >= 0 else None
+        line += text.count(b"\n", start, found.start())
+        start, closing = found.start(), b"</%b>" % found[1]
+        end = text.rfind(closing, start, limit)
+        fragment = _ROOT + text[start : end + len(closing) if end >= 0 else limit]
+        limits.check_field(f"{file.name}, line {line}", len(fragment))
+        try:
+            element, is_whole = fromstring(fragment + b"</root>")[0], True
+        except ParseError:
+            element, is_whole = _up_to_the_fault(fragment), False
+        yield line, element, is_whole
 
 
-def _parsed(fragment: bytes) -> Element | None:
-    try:
-        # The document's root may have declared these prefixes.
-        return fromstring(b'<root xmlns:mml="mml" xmlns:xlink="xlink">%b</root>' % fragment)[0]
-    except ParseError:
-        return None
+def _up_to_the_fault(fragment: bytes) -> Element:
+    parser: XMLPullParser[Element] = XMLPullParser(["start"])
+    parser.feed(fragment)  # keeps the fault for later, as the last of the events
+    root = next(parser.read_events())[-1]
+    return root[0] if isinstance(root, Element) and len(root) else Element("empty")

@@ -30,10 +30,20 @@ def _spelling(name: pl.Expr) -> pl.Expr:
     return fold(name).str.replace_all(r"\band\b|[^a-z]", "")
 
 
+def _countries() -> list[list[str]]:
+    """Each country's code, its usual name, and its other names."""
+    lines = files(__package__).joinpath("countries.txt").read_text("utf-8").splitlines()[1:]
+    return [line.split("|") for line in lines]
+
+
+def country_names() -> dict[str, str]:
+    """The usual English name for each ISO code."""
+    return {code: name for code, name, *_ in _countries()}
+
+
 @cache
 def _codes() -> dict[str, str]:
-    lines = files(__package__).joinpath("countries.txt").read_text("utf-8").splitlines()[1:]
-    pairs = [(name, code) for code, *names in (line.split("|") for line in lines) for name in names]
+    pairs = [(name, code) for code, *names in _countries() for name in names]
     table = pl.DataFrame(pairs, ["name", "code"], orient="row")
     return dict(table.select(_spelling(pl.col("name")), "code").iter_rows())
 

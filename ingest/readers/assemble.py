@@ -72,7 +72,11 @@ def _listed(fields: pl.DataFrame, grammar: str) -> Iterator[tuple[str, pl.LazyFr
         elif name in ("keywords", "assigned_keywords"):
             yield "keywords", items(fields, keyword=cell).with_columns(by_author=name == "keywords")
         elif name in _FLAT_SCHEMES:
-            codes = items(fields, code=cell).select("row", tidy(pl.col("code")))
+            # A MeSH heading may carry a star for "major topic", and subheadings after a slash.
+            code = (
+                pl.col("code").str.replace_all(r"\*|/.*", "") if name == "mesh" else pl.col("code")
+            )
+            codes = items(fields, code=cell).select("row", tidy(code))
             yield "categories", codes.with_columns(scheme=pl.lit(name), path=pl.concat_list("code"))
         elif name in _ID_SCHEMES:
             yield "identifiers", fields.lazy().select("row", scheme=pl.lit(name), value=cell)

@@ -121,4 +121,6 @@ def _wos_addresses(field: pl.Expr) -> pl.Expr:
     others = field.str.replace_all(r"(?mi)^.*\((?:corresponding|reprint) author\).*\n", "")
     others = others.str.replace(r"(?i)^.*\((?:corresponding|reprint) author\), ", "\x1f")
     named = others.str.replace_all(r"(?m)^ *((?:[^;\n\x1f]+; )*[^,;\n\x1f]+, [^,;\n]+), ", "[$1] ")
-    return named.str.replace("\x1f", "")
+    first_author = pl.col("names").str.split(" ; ").list.first()
+    has_names = others.str.contains(first_author, literal=True)
+    return pl.when(has_names).then(named).otherwise(others).str.replace("\x1f", "")

@@ -19,10 +19,10 @@ _BRACED = r"\{[^{}]*\}"
 for _ in range(6):
     _BRACED = rf"\{{(?:[^{{}}]|{_BRACED})*\}}"
 _PART = rf'(?:{_BRACED}|"(?:[^"{{}}\\]|\\.|{_BRACED})*"|[^\s,{{}}"#()]+)'
-_NAME = r"[A-Za-z][A-Za-z0-9_:./-]*(?: [0-9]+)?"
+_NAME = r"[A-Za-z][A-Za-z0-9_:./-]*(?:[ \xa0][0-9]+)?"
 _VALUE = rf"{_PART}(?:\s*#\s*{_PART})*"
 _FIELD = rf"{_NAME}\s*=\s*{_VALUE}"
-_SOUND_ENTRY = rf"^[^,]*(?:[\s,]*,\s*{_FIELD})*[\s,]*[}})]"
+_SOUND_ENTRY = rf"^[^,]*(?:,[^\s,={{}}]+)*(?:[\s,]*,\s*{_FIELD})*[\s,]*[}})]"
 _FIELD_BY_LINE = rf"(?m)^[ \t]*({_NAME})[ \t]*=[ \t]*"
 
 _text = pl.col("text")

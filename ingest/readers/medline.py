@@ -62,7 +62,7 @@ def _described(records: pl.DataFrame) -> pl.DataFrame:
         type=pl.col("PT").str.replace_all("\n", "; "),
         language=pl.col("LA").str.extract("(.+)"),
         keywords=pl.col("OT").str.replace_all("*", "", literal=True).str.split("\n"),
-        mesh=pl.col("MH").str.replace_all(r"\*|/.*", "").str.split("\n"),
+        mesh=pl.col("MH").str.split("\n"),
     )
 
 

@@ -48,10 +48,11 @@ def recognises(file: File) -> bool:
 
 def read(file: File) -> Batch:
     articles, people, cited, problems = [], [], [], []
-    for line, article in xml_elements(file, "PubmedArticle|PubmedBookArticle"):
-        if article is None:
-            problems.append(Problem(line, "skipped: the XML is malformed or cut off"))
-            continue
+    for line, article, is_whole in xml_elements(file, "PubmedArticle|PubmedBookArticle"):
+        if not is_whole:
+            problems.append(
+                Problem(line, "the XML is malformed or cut off; it was read up to there")
+            )
         people += _people(len(articles), article)
         cited += [
             (len(articles), *_reference(reference)) for reference in article.iter("Reference")

@@ -12,7 +12,7 @@ import polars as pl
 from bibclust.ingest.readers.assemble import items
 
 _SURNAME = r"(?:\p{L}[\p{L}\p{M}'’`.\p{Pd}]* ){0,4}\p{L}[\p{L}\p{M}'’`.\p{Pd}]*"
-_INITIALS = r"(?:(?:\p{Pd}?\p{Lu}\p{Ll}?\. ?)+|\p{Lu}{1,3})"
+_INITIALS = r"(?:(?:\p{Pd}?\p{Lu}\p{Ll}?\. ?)+|\p{Lu}(?:-?\p{Lu}){0,2})"
 _NAME = rf"{_SURNAME},? {_INITIALS}(?:,? (?:Jr|Sr|II|III)\.?)?"
 _FULL_NAME = rf"{_SURNAME}, \p{{Lu}}[\p{{L}}.\p{{Pd}}]*(?: \p{{Lu}}[\p{{L}}.\p{{Pd}}]*){{0,3}}"
 _YEAR = r"\([0-9]{4}\)"
@@ -22,12 +22,8 @@ _piece = pl.col("text")
 
 def split_references(fields: pl.DataFrame) -> pl.DataFrame:
     """`row` and `text` of each reference in the column `references`."""
-    cell = pl.col("references")
-    # RIS has a line for each reference. Elsewhere, a semicolon in a DOI has no space after it.
-    is_by_line = cell.str.contains(r"; *\n")
-    pieces = pl.when(is_by_line).then(cell.str.split(r"; *\n", literal=False))
-    pieces = pieces.otherwise(cell.str.replace_all("\n", " ", literal=True).str.split("; "))
-    by_line = fields.select(is_by_line).to_series()
+    # A semicolon inside a DOI has no space after it.
+    pieces = pl.col("references").str.replace_all("\n", " ", literal=True).str.split("; ")
     table = items(fields, text=pieces).with_columns(_piece.str.strip_chars(" ;")).collect()
     table = table.filter(_piece != "").with_columns(
         is_dated=_piece.str.contains(_YEAR),
@@ -38,11 +34,11 @@ def split_references(fields: pl.DataFrame) -> pl.DataFrame:
     is_old = dated.str.contains(rf"(?:^|, ){_YEAR}$").sum() < len(dated) / 2
     after_name = pl.lit(False) if is_old else _follows_a_name(table)
     continues = after_name | (_continues_old() if is_old else _continues_new())
-    continues &= (pl.col("row") == pl.col("row").shift()) & ~pl.lit(by_line).gather(pl.col("row"))
+    continues &= pl.col("row") == pl.col("row").shift()
     table = table.with_columns(continues=continues.fill_null(False), after_name=after_name)
     glue = pl.when(~pl.col("continues")).then(pl.lit("\n"))
     glue = glue.when("after_name").then(pl.lit(", ")).otherwise(pl.lit("; "))
-    lists = table.with_columns(text=glue + _piece.str.replace_all("\n", " ", literal=True))
+    lists = table.with_columns(text=glue + _piece)
     lists = lists.group_by("row", maintain_order=True).agg("text")
     whole = _piece.list.join("").str.slice(1).str.split("\n")
     return lists.with_columns(whole).explode("text")
@@ -71,5 +67,5 @@ def _continues_old() -> pl.Expr:
     """The year stands in the middle, so a title before it or a note after it may be cut."""
     is_dated, has_author = pl.col("is_dated"), pl.col("has_author")
     ends_title = has_author.shift() & ~is_dated.shift() & ~_piece.str.contains(f"^{_YEAR}")
-    is_note = ~is_dated & ~_piece.str.contains(r"(?i)^(?:https?:|www\.)")
+    is_note = ~is_dated & (_piece.str.len_chars() < 60) & ~_piece.str.contains(r"(?i)https?:|www\.")
     return ~has_author & ((ends_title & is_dated) | (is_note & is_dated.shift()))

@@ -112,5 +112,7 @@ def reference_from_parts(id: pl.Expr) -> dict[str, pl.Expr]:
     joined = pl.concat_str(parts, separator=", ", ignore_nulls=True)
     return {
         "grammar": pl.when(id.is_null()).then(pl.lit("free")).otherwise(pl.lit("id")),
-        "text": pl.coalesce(id, tidy(pl.coalesce("unstructured", joined))),
+        "text": pl.coalesce(
+            id, tidy(pl.coalesce("unstructured", joined).str.replace_all("</?[a-z][^<>]*>", ""))
+        ),
     }

@@ -1,6 +1,5 @@
 """Web of Science fields, whichever of its five export formats they came in."""
 
-
 import polars as pl
 
 from bibclust.files import tidy
