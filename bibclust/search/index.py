@@ -12,6 +12,7 @@ from bibclust.search import directory, indexing
 from bibclust.search.descent import SearchTree
 from bibclust.search.inverted import InvertedFile
 from bibclust.search.lists import Derived, Lists, Reader, Stored, Tables
+from bibclust.search.vocabulary import Vocabulary
 from bibclust.tree import ClusterTree
 
 _SHOWN = "doc_id", "key", "title", "first_author", "year", "venue", "doi"
@@ -61,7 +62,7 @@ class Index:
         self.documents = Stored(lambda plan: documents(lambda d: plan(d.select(_SHOWN))), "doc_id")
         self.references = Stored(source.table("citations"), "citing_id")
         self.words = Space(self, "words", words)
-        self.terms = Stored(source.derived("words", words, "terms"), "stem")
+        self.vocabulary = Vocabulary(source.derived("words", words, "terms"))
         self.citations = Space(self, "citations", lambda: indexing.citation_tables(corpus))
         self.neighbours = Lists(source.derived("context", context, "neighbours"))
         self.members = Lists(source.derived("context", context, "members"))

@@ -52,7 +52,8 @@ class Stored:
         else:
             starts, ends = _bounds(column.to_numpy(), keys)
         lengths = ends.astype(np.int64) - starts
-        return table[np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())]
+        places = np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
+        return pl.DataFrame(gathered(table, places))
 
 
 class Lists(Stored):
@@ -74,6 +75,12 @@ class Lists(Stored):
     def lengths(self, keys: Ints) -> Ints:
         starts, ends = _bounds(self.covering(keys)["key"].to_numpy(), keys)
         return ends - starts
+
+
+def gathered(table: pl.DataFrame, rows: Ints) -> list[pl.Series]:
+    """Some rows, column by column: handing a few to polars' threads costs more than the work."""
+    places = pl.Series(rows.astype(np.uint32))
+    return [column[places] for column in table]
 
 
 def distinct(items: Ints) -> Ints:

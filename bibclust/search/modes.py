@@ -95,7 +95,7 @@ def _ranked(index: Index, request: Request, top: int, *, is_exact: bool) -> Resp
         parts.append(space.records.products(words or vector.unit()))
     if is_exact and request.required:
         has_all = np.zeros(index.record_count, bool)
-        has_all[holders(index, [word for term in request.required for word in term])] = True
+        has_all[holders(index, request.required)] = True
         allowed = has_all if allowed is None else allowed & has_all
     if allowed is not None:
         parts = [part * allowed for part in parts]

@@ -31,10 +31,9 @@ class Term:
     """A word, or several that share a sign and weight, such as "time-sharing"."""
 
     stems: tuple[str, ...]
+    """The last may be the beginning of a word, with a star after it."""
     weight: float = 1.0
     is_excluded: bool = False
-    prefix: str | None = None
-    """The last word as typed, if a star follows it."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,12 @@ class Query:
     authors: tuple[int | str, ...] = ()
     years: tuple[tuple[int | None, int | None], ...] = ()
     text: str = ""
+
+    @property
+    def wanted(self) -> list[str]:
+        """The stems that count in a record's favour."""
+        favoured = (term for term in self.terms if term.weight > 0 and not term.is_excluded)
+        return [stem for term in favoured for stem in term.stems]
 
 
 def parse(
@@ -98,13 +103,13 @@ def _terms(text: str) -> tuple[Term, ...]:
     typed = [quoted or bare for _, quoted, bare, _ in found]
     terms = []
     for (minus, _, bare, number), spellings in zip(found, _spellings(typed), strict=True):
-        prefix = spellings.pop() if spellings and bare.rstrip(").,;").endswith("*") else None
-        stems = _stems(spellings)
+        is_cut = spellings and bare.rstrip(").,;").endswith("*")
+        stems = [*_stems(spellings[:-1]), spellings[-1] + "*"] if is_cut else _stems(spellings)
         weight = float(number.replace(",", ".") or 1)
         if abs(weight) > _MAX_WEIGHT:  # not a weight but a formula, such as 2^4096
             weight = 1
-        if (stems or prefix) and weight:
-            terms.append(Term(tuple(stems), weight, bool(minus), prefix))
+        if stems and weight:
+            terms.append(Term(tuple(stems), weight, bool(minus)))
     return tuple(terms)
 
 

@@ -6,10 +6,8 @@ from functools import partial, reduce
 from typing import Literal
 
 import numpy as np
-import polars as pl
-from Stemmer import Stemmer
 
-from bibclust.arrays import Bools, Floats, Ints
+from bibclust.arrays import Bools, Ints
 from bibclust.errors import InputError
 from bibclust.search.descent import Compare
 from bibclust.search.index import Index, Space
@@ -17,8 +15,6 @@ from bibclust.search.inverted import Comparer, Vector
 from bibclust.search.lists import distinct
 from bibclust.search.papers import citation_features, find_papers
 from bibclust.search.query import Query, Term
-
-_MOST_COMPLETIONS = 200
 
 
 @dataclass(frozen=True)
@@ -28,8 +24,8 @@ class Request:
     vectors: list[tuple[Space, Vector]]
     """What cosines are taken of: the words times their rarity, and the citation vector."""
     allowed: Bools | None
-    required: list[list[Ints]]
-    """For each wanted term and each word of it, the features of which a record must have one."""
+    required: list[list[int]]
+    """For each word that is asked for, the terms that it stands for."""
 
     def comparer(self, items: Literal["records", "centroids", "profiles"]) -> Compare:
         """Gives cosines with the query; for words and citations together, the mean of the two."""
@@ -40,85 +36,44 @@ class Request:
 def resolve(index: Index, query: Query, cluster: int | None = None) -> Request:
     """Raises `InputError`, with a remedy, if the query gives nothing to search by."""
     papers = find_papers(index, query.like)
-    features, unlinked = citation_features(index, papers, query.references)
-    terms = [*query.terms, *unlinked]
-    lexicon = _Lexicon(index, terms)
-    words = lexicon.vector(terms)
-    vectors = []
+    citations, borrowed = citation_features(index, papers, query.references)
+    terms = [*query.terms, *borrowed]
+    known = index.vocabulary.terms({stem for term in terms for stem in term.stems}) if terms else {}
+    words = _word_vector(terms, known)
+    vectors = [] if citations is None else [(index.citations, citations)]
     if words is not None:
-        rarity = np.array([lexicon.rarity[term] for term in words.features.tolist()])
-        vectors.append((index.words, Vector(words.features, words.weights * rarity)))
-    if features is not None:
-        vectors.append((index.citations, features))
+        rarities = index.vocabulary.rarities[words.features]
+        vectors.append((index.words, Vector(words.features, words.weights * rarities)))
     kept = _filters(index, query, cluster)
-    wanted = [term for term in query.terms if term.weight > 0 and not term.is_excluded]
-    if not vectors and (wanted or papers or query.references or not kept):
+    if not vectors and (query.wanted or papers or query.references or not kept):
         raise InputError(_nothing_to_search_by(index, query))
-    dropped = [holders(index, lexicon.features(term)) for term in query.terms if term.is_excluded]
+    excluded = (term.stems for term in query.terms if term.is_excluded)
+    dropped = [holders(index, [known[stem] for stem in stems]) for stems in excluded]
     if papers:
         dropped.append(np.array([paper for paper in papers if paper < index.record_count], int))
-    required = [lexicon.features(term) for term in wanted]
-    return Request(words, vectors, _allowed(index.record_count, kept, dropped), required)
+    allowed = _allowed(index.record_count, kept, dropped)
+    return Request(words, vectors, allowed, [known[stem] for stem in query.wanted])
 
 
-def holders(index: Index, words: list[Ints]) -> Ints:
-    """The records that have, for each word, one of its features."""
+def holders(index: Index, words: list[list[int]]) -> Ints:
+    """The records that have, for each word, one of its terms."""
     lists = index.words.records.lists
-    return reduce(
-        partial(np.intersect1d, assume_unique=True),
-        (distinct(lists.entries(word)[0]) for word in words),
-    )
+    each = (distinct(lists.entries(np.array(terms, int))[0]) for terms in words)
+    return reduce(partial(np.intersect1d, assume_unique=True), each)
 
 
-class _Lexicon:
-    """The part of the vocabulary that some terms use."""
-
-    def __init__(self, index: Index, terms: list[Term]) -> None:
-        self._index = index
-        self._known: dict[str, list[int]] = defaultdict(list)
-        self.rarity: dict[int, float] = {}
-        if stems := sorted({stem for term in terms for stem in term.stems}):
-            for stem, term, rarity in _entries(index.terms.rows(pl.Series(stems))):
-                self._known[stem].append(term)
-                self.rarity[term] = rarity
-        for prefix in {term.prefix for term in terms if term.prefix}:
-            for _, term, rarity in _entries(self._completions(prefix)):
-                self._known[prefix + "*"].append(term)
-                self.rarity[term] = rarity
-
-    def features(self, term: Term) -> list[Ints]:
-        """For each word of a term, the features that it stands for."""
-        return [np.array(self._known[word], int) for word in _words(term)]
-
-    def vector(self, terms: list[Term]) -> Vector | None:
-        """None unless the collection has a word that is asked for."""
-        weights: dict[int, float] = defaultdict(float)
-        for term in terms:
-            # Excluding a pair of words says nothing against either word alone.
-            if not term.is_excluded or len(_words(term)) == 1:
-                for feature in (feature for word in _words(term) for feature in self._known[word]):
-                    weights[feature] += -abs(term.weight) if term.is_excluded else term.weight
-        if max(weights.values(), default=0) <= 0:
-            return None
-        features = sorted(weights)
-        values: Floats = np.array([weights[feature] for feature in features], np.float32)
-        return Vector(np.array(features), values)
-
-    def _completions(self, prefix: str) -> pl.DataFrame:
-        stem = pl.col("stem")
-        begins = stem.str.starts_with(prefix) | pl.col("word").str.starts_with(prefix)
-        found = begins | (stem == Stemmer("english", 0).stemWord(prefix))
-        return self._index.terms.read(
-            lambda rows: rows.filter(found).sort("rarity", "stem").head(_MOST_COMPLETIONS)
-        )
-
-
-def _words(term: Term) -> tuple[str, ...]:
-    return (*term.stems, term.prefix + "*") if term.prefix else term.stems
-
-
-def _entries(rows: pl.DataFrame) -> "zip[tuple[str, int, float]]":
-    return zip(*(rows[name].to_list() for name in ("stem", "term", "rarity")), strict=True)
+def _word_vector(terms: list[Term], known: dict[str, list[int]]) -> Vector | None:
+    """None unless the collection has a word that is asked for."""
+    weights: dict[int, float] = defaultdict(float)
+    for term in terms:
+        # Excluding a pair of words says nothing against either word alone.
+        if not term.is_excluded or len(term.stems) == 1:
+            for feature in (feature for stem in term.stems for feature in known[stem]):
+                weights[feature] += -abs(term.weight) if term.is_excluded else term.weight
+    if max(weights.values(), default=0) <= 0:
+        return None
+    features, values = zip(*sorted(weights.items()), strict=True)
+    return Vector(np.array(features), np.array(values, np.float32))
 
 
 def _filters(index: Index, query: Query, cluster: int | None) -> list[Ints]:
@@ -160,25 +115,15 @@ def _nothing_to_search_by(index: Index, query: Query) -> str:
             "The query is empty. Give some words, a DOI or an author, "
             "or a paper to find more like it."
         )
-    vocabulary = index.terms.read(lambda rows: rows.select("word"))["word"]
-    if vocabulary.is_empty():
+    if not len(index.vocabulary.rarities):
         return (
             "The records have no titles, keywords or abstracts to search. "
             "Ask for papers like one that you know by its id or DOI (--like)."
         )
     if not query.terms:
         return "The query has only words too common to search by. Add a more specific word."
-    wanted = [term for term in query.terms if term.weight > 0 and not term.is_excluded]
-    if not wanted:
+    if not query.wanted:
         return "The query has only words to avoid. Add a word to look for."
-    return "No record has any word of the query. " + _suggestion(wanted, vocabulary)
-
-
-def _suggestion(terms: list[Term], vocabulary: pl.Series) -> str:
-    from rapidfuzz import fuzz, process
-
-    known = vocabulary.to_list()
-    stems = [stem for term in terms for stem in term.stems][:3]
-    near = (process.extractOne(stem, known, scorer=fuzz.ratio, score_cutoff=75) for stem in stems)
-    guess = " ".join(match[0] for match in near if match)
-    return f"Did you mean: {guess}?" if guess else "Check the spelling, or try other words."
+    guess = " ".join(index.vocabulary.nearest(query.wanted[:3]))
+    advice = f"Did you mean: {guess}?" if guess else "Check the spelling, or try other words."
+    return f"No record has any word of the query. {advice}"

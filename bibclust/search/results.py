@@ -10,6 +10,7 @@ from bibclust.errors import InputError
 from bibclust.schema import ID
 from bibclust.search.characterisation import characterise
 from bibclust.search.index import Index
+from bibclust.search.lists import gathered
 from bibclust.search.modes import Response
 
 
@@ -29,9 +30,11 @@ class Catalogue:
             raise InputError(f"There is no cluster {cluster_id}. `bibclust show` lists them.")
 
     def records(self, response: Response) -> pl.DataFrame:
-        homes = self._homes[self._ids.searchsorted(self.index.home[response.records], "right")]
+        places = self._ids.searchsorted(self.index.home[response.records], "right")
         scores = pl.Series("score", response.scores.astype(np.float64))
-        return self.index.documents.rows(response.records).hstack([scores, *homes])
+        return self.index.documents.rows(response.records).hstack(
+            [scores, *gathered(self._homes, places)]
+        )
 
     def nodes(self, nodes: Ints, scores: Floats, theta: float) -> pl.DataFrame:
         """Clusters with their θ-characterisation and representative, best first."""
@@ -63,7 +66,7 @@ class Catalogue:
         chosen = pl.col("item").is_in(nodes.implode())
         terms = characterise(centroids.read(lambda rows: rows.filter(chosen)), theta)
         if has_words:
-            names = index.terms.read(lambda rows: rows.select("word"))["word"][terms["key"]]
+            names = index.vocabulary.words[terms["key"]]
         else:
             keys = terms["key"].to_numpy()
             names = self._titles(keys % max(index.document_count, 1))
