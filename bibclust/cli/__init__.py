@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bibclust.cli import info, map, run, search, show
+from bibclust.cli import groups, info, map, run, search, show
 from bibclust.cli.terminal import complain
 from bibclust.errors import BibclustError
 
@@ -27,6 +27,8 @@ for command in [
     show.rename,
     map.map,
     map.pin,
+    groups.groups,
+    groups.settle,
 ]:
     app.command()(command)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from bibclust.project.building import Building, Location
 from bibclust.project.exploring import Exploring
+from bibclust.project.grouping import Grouping
 from bibclust.project.mapping import Mapping
 from bibclust.project.reporting import Reporting
 from bibclust.project.searching import Searching
@@ -16,6 +17,7 @@ class Project(
     Viewing,
     Building,
     Searching,
+    Grouping,
     Statistics,
     Mapping,
     Reporting,
