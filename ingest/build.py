@@ -1,7 +1,7 @@
 """From a batch of records as the files state them to a corpus, at once or file by file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -43,11 +43,12 @@ def extend(corpus: Corpus, state: Mapping[str, pl.DataFrame], batch: Batch) -> I
 
     announce("Resolving references")
     stated = _fullest(pl.concat([state["stated_works"], batch.cited_works]))
-    linked = link(corpus, state["variants"], stated, merged, batch)
+    fresh = batch.references.filter(~pl.col("row").is_in(merged.copies.implode()))
+    linked = link(corpus, state["variants"], stated, merged, replace(batch, references=fresh))
 
     totals = state["totals"].with_columns(
         pl.col("references_read") + batch.references.height + batch.links.height,
-        pl.col("repeated") + linked.repeated,
+        pl.col("repeated") + linked.repeated + batch.references.height - fresh.height,
         pl.col("self_references") + linked.self_references,
         pl.col("unusable") + linked.unusable,
     )

@@ -2,11 +2,18 @@
 
 import polars as pl
 
+from bibclust import names
 from bibclust.text import fold
 
 _PARTICLES = (
     "van|von|de|den|der|del|della|di|da|do|dos|das|du|la|le|el|al|ter|ten|st|mc|mac|o|d|ben|bin"
 )
+_ROMAN = {
+    tens + units: 10 * ten + unit
+    for ten, tens in enumerate(["", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX", "XC"])
+    for unit, units in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
+    if ten or unit
+}
 _NOBODY = ["", "anonymous", "anon", "no author name available", "no author", "unknown"]
 
 
@@ -27,11 +34,10 @@ def name_words(name: pl.Expr) -> pl.Expr:
     return pl.when(~words.is_in(_NOBODY)).then(words)
 
 
-def surname_first(name: pl.Expr) -> pl.Expr:
-    """Turn "Jan van den Berg" into "van den Berg, Jan", and leave "Berg, Jan" and "Berg J."."""
-    is_in_order = name.str.contains(r",| (?:\p{Lu}{1,3}|(?:\p{Lu}\.[ -]?)+\p{Lu}?)$")
-    turned = name.str.replace(rf"^(.+?) ((?:(?:{_PARTICLES}) )*[^ ]+)$", "${2}, ${1}")
-    return pl.when(is_in_order).then(name).otherwise(turned)
+def surname_first(written: pl.Series) -> pl.Series:
+    """Names in any order as "surname, given"."""
+    parts = names.parse(written)
+    return parts.select(pl.format("{}, {}", "surname", "given").alias(written.name)).to_series()
 
 
 def first_word(words: pl.Expr) -> pl.Expr:
@@ -39,5 +45,16 @@ def first_word(words: pl.Expr) -> pl.Expr:
 
 
 def number(text: pl.Expr) -> pl.Expr:
-    """The first number in a volume or page, since databases differ on "e123", "S12" and "12A"."""
+    """The first number in a volume or issue, which may be written "12A", "Suppl 12" or "12-13"."""
     return text.str.extract("[1-9][0-9]{0,8}", 0).cast(pl.Int32)
+
+
+def volume_number(text: pl.Expr) -> pl.Expr:
+    """Where proceedings have no volume, Scopus makes one up, such as "2021-April"."""
+    stated = pl.when(~text.str.contains("^[0-9]{4}-[A-Z]")).then(number(text))
+    return stated.fill_null(text.replace_strict(_ROMAN, default=None, return_dtype=pl.Int32))
+
+
+def page_number(text: pl.Expr) -> pl.Expr:
+    """The digits of a page or article number, since databases differ on "e123" and "S12"."""
+    return number(text.str.replace_all("[-–].*|[^0-9]+", "").str.tail(9))

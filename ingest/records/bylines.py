@@ -15,8 +15,9 @@ def merged_bylines(
     Affiliations are not pooled: each database spells an institution in its own way, and it would
     be counted twice.
     """
-    name = name_words(surname_first(pl.col("name")))
-    named = authorships.with_columns(surname=first_word(name))
+    named = authorships.with_columns(surname=surname_first(authorships["name"])).with_columns(
+        surname=first_word(name_words(pl.col("surname")))
+    )
     byline = _of_best_version(named, pl.len(), pl.col("name").str.count_matches(r"\p{Ll}").sum())
     seats = _seats(named, byline)
     ids = (

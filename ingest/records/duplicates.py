@@ -4,7 +4,15 @@ import polars as pl
 
 from bibclust.arrays import Ints
 from bibclust.ingest.grouping import Groups
-from bibclust.ingest.match_keys import first_word, name_words, number, plain_words, surname_first
+from bibclust.ingest.match_keys import (
+    first_word,
+    name_words,
+    number,
+    page_number,
+    plain_words,
+    surname_first,
+    volume_number,
+)
 from bibclust.ingest.records import evidence
 from bibclust.ingest.records.versions import DATABASES
 
@@ -26,7 +34,7 @@ def find_duplicates(versions: pl.DataFrame, identifiers: pl.DataFrame) -> Ints:
     `identifiers` has a `version` (a row number) and an `id`, as "scheme:value".
     """
     table = versions.with_row_index("version").with_columns(
-        # Within one numbering, different ids are different works unless they share a DOI.
+        # Within one numbering, different ids are different works.
         numbering=pl.when(pl.col("key").is_not_null()).then(
             pl.when(pl.col("source").is_in(DATABASES))
             .then("source")
@@ -34,10 +42,11 @@ def find_duplicates(versions: pl.DataFrame, identifiers: pl.DataFrame) -> Ints:
             .fill_null("")
         ),
         is_new=pl.col("doc_id").is_null(),
-        volume=number(pl.col("volume")),
+        volume=volume_number(pl.col("volume")),
     )
     groups = Groups(table.select("doc_id", "doi", "volume"))
     groups.join_equal(table["doc_id"])
+    groups.join(*_copies(table), ["doc_id"])
     ids = _shared_ids(table, identifiers)
     by_content = table["numbering"].n_unique() > 1 or table["numbering"].has_nulls()
     if not by_content:
@@ -50,6 +59,14 @@ def find_duplicates(versions: pl.DataFrame, identifiers: pl.DataFrame) -> Ints:
         pairs = evidence.by_content(_side_by_side(_content_pairs(table), table))
         groups.join_in_rounds(pairs, _ROUNDS)
     return groups.firsts()
+
+
+def _copies(table: pl.DataFrame) -> tuple[Ints, Ints]:
+    """Versions that another file has too, letter for letter, however little they say."""
+    copies = table.filter(pl.col("fingerprint").is_duplicated()).drop_nulls("fingerprint")
+    copies = copies.with_columns(turn=pl.col("version").cum_count().over("file", "fingerprint"))
+    firsts = copies.select(pl.col("version").first().over("fingerprint", "turn"))
+    return firsts["version"].to_numpy(), copies["version"].to_numpy()
 
 
 def _shared_ids(table: pl.DataFrame, identifiers: pl.DataFrame) -> pl.DataFrame:
@@ -69,15 +86,20 @@ def _shared_ids(table: pl.DataFrame, identifiers: pl.DataFrame) -> pl.DataFrame:
 def _comparable(table: pl.DataFrame) -> pl.DataFrame:
     # Scopus follows a title with its translation, and WoS marks a retraction in front.
     title = pl.col("title").str.replace(r"(?i)^retracted(?: article)?: |;? \[[^\[\]]{20,}\]$", "")
-    return table.select(
-        *("version", "is_new", "numbering", "source", "key", "doi", "year", "volume", "type"),
+    umlauts = {"ae": "a", "oe": "o", "ue": "u"}
+    reduced = table.with_columns(surname_first(table["first_author"])).select(
+        *("version", "is_new", "numbering", "source", "key", "doi", "year", "volume"),
         title=plain_words(title),
-        author=first_word(name_words(surname_first(pl.col("first_author")))),
+        name=name_words(pl.col("first_author")).str.replace_many(umlauts),
         venue=plain_words(pl.coalesce("venue", "venue_short")),
         issue=number(pl.col("issue")),
-        page=number(pl.col("first_page")),
-        last_page=number(pl.col("last_page")),
-        article=number(pl.col("article_number").str.tail(6)),
+        page=page_number(pl.col("first_page")),
+        last_page=page_number(pl.col("last_page")),
+        article=page_number(pl.col("article_number")),
+    )
+    return reduced.with_columns(
+        author=first_word(pl.col("name")).str.head(6),
+        length=pl.col("last_page") - pl.col("page") + 1,
     )
 
 
@@ -89,7 +111,7 @@ def _content_pairs(table: pl.DataFrame) -> pl.DataFrame:
     letters = pl.col("title").str.replace_all(" ", "", literal=True)
     table = table.with_columns(letters=letters)
     place = ["year", "volume", "issue", "page", "author"]
-    by_author = pl.format("{} {}", pl.col("author").str.head(5), "year")
+    by_author = pl.format("{} {}", "author", "year")
     by_page = pl.format("{} {}", "volume", pl.coalesce("page", "article"))
     blocks = [
         _neighbours(table, pl.col("letters").str.head(24), ["letters", *place]),

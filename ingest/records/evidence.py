@@ -7,7 +7,7 @@ from bibclust.ingest.records.versions import DATABASES
 SAME_ID, SAME_PLACE, SAME_TITLE = range(3)
 
 ALIKE, RELATED = 0.9, 0.6
-"""Title similarities from which two titles are one but for slips, and not clearly different."""
+"""Similarities from which two titles are one but for slips, and not clearly different."""
 
 LONG_TITLE = 25
 """Bytes from which a title is unlikely to recur by chance."""
@@ -20,121 +20,134 @@ _SEQUEL = (
 )
 _NUMERALS = {"part ": "", "iii": "3", "ii": "2", "iv": "4", "one": "1", "two": "2", "three": "3"}
 
+_title, _venue = pl.col("title_similarity"), pl.col("venue_similarity")
+
 
 def by_id(pairs: pl.LazyFrame) -> pl.DataFrame:
     """Of pairs that share an id, those that are one work.
 
     Two tables may both count from 1, and one DOI may cover a book's chapters or a page of reviews.
     """
-    title = pl.col("similarity")
-    is_one_entry = _same("key") & _same("source") & pl.col("source").is_in(DATABASES)
-    is_listed_twice = (title >= ALIKE) & _same("sequel") & ~_differ("page") & ~_authors_differ()
-    is_translated = ~_is_local("") | ~_is_local("_right") | _same("doi")
+    is_one_entry = _same("key") & _same("source") & _is_database("source")
+    # A database may list a paper in press and again in its issue. Two full entries stay two.
+    is_reissued = (_is_in_press("") != _is_in_press("_right")) & _is_alike()
+    is_worldwide = _is_database("source") & _is_database("source_right") | _same("doi")
     is_like = (
-        title.is_null()
-        | (title >= ALIKE) & (_same("doi") | _same("sequel"))
-        | (title >= RELATED) & ~_authors_differ() & _same("sequel")
-        | is_translated & (_same_author() | _same("page") & ~_authors_differ())
-        | is_translated & (title >= RELATED) & ~_differ("page")
+        _title.is_null()
+        | _is_alike()
+        | (_title >= RELATED) & _same_author() & _same("sequel")
+        | is_worldwide & (_title >= RELATED) & (~_differ("page") | ~_authors_differ())
+        # The title may be a translation.
+        | is_worldwide & _same_author() & ~_differ("page")
+        | is_worldwide & _same("page") & ~_authors_differ()
+    ) & ~(_differ("year") & _differ("volume") & _differ("page") & is_worldwide)
+    is_same = pl.when(_same("numbering") & _differ("key")).then(is_reissued).otherwise(is_like)
+    accepted = _with_similarities(pairs.filter(~is_one_entry), "title").filter(is_same)
+    return pl.concat(
+        part.select("left", "right", round=SAME_ID)
+        for part in (pairs.filter(is_one_entry).collect(), accepted)
     )
-    is_same = pl.when(_same("numbering") & _differ("key")).then(is_listed_twice).otherwise(is_like)
-    scored = _with_similarity(pairs, "title")
-    return scored.filter(is_one_entry | is_same).select("left", "right", round=SAME_ID)
 
 
 def by_content(pairs: pl.LazyFrame) -> pl.DataFrame:
     """Of pairs that share no id, those that are one work, with the round in which to join them."""
     years_apart = (pl.col("year") - pl.col("year_right")).abs().fill_null(0)
-    # Where articles are numbered, each of them starts on page 1.
-    pages_differ = _differ("page") & (
-        (pl.min_horizontal("page", "page_right") > 1) | _same("last_page").not_() & _same("source")
-    )
-    possible = pairs.filter(
-        _differ("group"),
-        ~_same("numbering"),
-        years_apart <= 2,
-        ~_differ("volume") | _same("page") & _same("last_page"),
-        ~pages_differ & ~_differ("article") & (~_differ("issue") | _same("page")),
-    )
-    title, venue = pl.col("similarity"), pl.col("venue_similarity")
     is_long = pl.min_horizontal(pl.col("title", "title_right").str.len_bytes()) >= LONG_TITLE
-    on_same_page = _same("page") & (pl.col("page") > 1) | _same("page") & _same("last_page")
+    on_same_page = _same("page") & ((pl.col("page") > 1) | _same("last_page"))
+    same_length = _same("length") & (pl.col("length") > 2)
+    # A numbered article starts on page 1, and proceedings are often paginated twice.
+    is_repaginated = (pl.min_horizontal("page", "page_right") == 1) | same_length & _same("year")
+    is_elsewhere = _differ("page") | _differ("article")
+    possible = pairs.filter(
+        _differ("group") & ~_same("numbering") & (years_apart <= 2),
+        ~_differ("volume") | on_same_page & same_length,
+        ~_differ("issue") | on_same_page,
+        ~is_elsewhere | on_same_page | is_long & (is_repaginated | ~_differ("page")),
+    )
     same_place = _same("volume") & (on_same_page | _same("article")) & ~_differ("issue")
-    is_alike = (title >= ALIKE) & _same("sequel")
-    same_length = _same("last_page") & (pl.col("last_page") > pl.col("page") + 1)
-    by_place = same_place & (
-        is_alike & is_long & (~_authors_differ() | ~_differ("doi"))
-        | is_alike & ~_differ("doi") & ~_authors_differ() & (_same_author() | (venue >= ALIKE))
-        | _same_author() & ~_differ("doi") & _same("year") & ((title >= RELATED) | same_length)
+    # The same pages under the same long title settle it, even if the DOIs differ.
+    is_identical = (_title == 1) & is_long & _same_author() & _same("year") & on_same_page
+    same_outlet = (_same("volume") | on_same_page | (_venue >= ALIKE)).fill_null(False)
+    by_place = is_identical & same_length | same_place & (
+        _is_alike() & is_long & (~_authors_differ() | ~_differ("doi"))
+        | _is_alike() & ~_differ("doi") & (_same_author() | ~_authors_differ() & (_venue >= ALIKE))
+        | _same_author() & ~_differ("doi") & _same("year") & ((_title >= RELATED) | same_length)
     )
-    same_outlet = _same("volume") | on_same_page | (venue >= ALIKE)
-    by_title = is_alike & (
+    by_title = _is_alike() & (
         is_long & _same_author() & ((years_apart == 0) | (years_apart == 1) & same_outlet)
-        | is_long & ~_authors_differ() & _same("year") & (same_outlet | venue.is_null())
+        | is_long & ~_authors_differ() & _same("year") & (same_outlet | _venue.is_null())
         | is_long & _same("year") & on_same_page
-        | (title == 1) & _same_author() & _same("year") & same_outlet & ~_differ("issue")
+        | (_title == 1) & _same_author() & _same("year") & same_outlet & ~_differ("issue")
     )
+    in_doubt = is_elsewhere & ~on_same_page & ((_title < 1) | ~_same_author())
+    agreements = pl.sum_horizontal(same_outlet, _same("year"), ~is_elsewhere)
     accepted = (
-        _with_similarity(
-            _with_similarity(possible, "venue").rename({"similarity": "venue_similarity"}).lazy(),
-            "title",
-        )
-        .with_columns(round=pl.when(by_place).then(SAME_PLACE).when(by_title).then(SAME_TITLE))
-        .filter(pl.col("round").is_not_null())
+        _with_similarities(possible, "title", "venue")
         .with_columns(
-            score=title
-            + (pl.col("round") == SAME_PLACE)
-            + 0.05 * (same_outlet.cast(pl.Int8) + _same("year"))
+            round=pl.when(by_place).then(SAME_PLACE).when(by_title & ~in_doubt).then(SAME_TITLE)
         )
+        .drop_nulls("round")
+        .with_columns(score=_title.fill_null(0) - pl.col("round") + 0.05 * agreements)
     )
-    return _unrivalled(accepted, pairs)
+    return _unrivalled(accepted)
 
 
-def _unrivalled(accepted: pl.DataFrame, pairs: pl.LazyFrame) -> pl.DataFrame:
-    """The pairs in which neither side has as good a match among the other side's neighbours."""
+def _unrivalled(accepted: pl.DataFrame) -> pl.DataFrame:
+    """The pairs in which neither side matches another entry of the same numbering as well."""
     both_ways = pl.concat(
-        accepted.select("left", "right", "score", one=one, other=other, numbering=numbering)
-        for one, other, numbering in [
-            ("group", "group_right", "numbering_right"),
-            ("group_right", "group", "numbering"),
-        ]
+        accepted.select(
+            *("left", "right", "score"),
+            one=f"group{side}",
+            other=pl.coalesce(f"doi{opposite}", pl.col(f"group{opposite}").cast(pl.String)),
+            numbering=f"numbering{opposite}",
+        )
+        for side, opposite in [("", "_right"), ("_right", "")]
     ).drop_nulls("numbering")
-    is_best = pl.col("score") == pl.col("score").max()
-    best = pl.col("other").filter(is_best)
-    beaten = both_ways.filter(
-        ((best.n_unique() > 1) | (pl.col("other") != best.first())).over("one", "numbering")
+    rivals = ["one", "numbering"]
+    best = (
+        both_ways.filter(pl.col("score") == pl.col("score").max().over(rivals))
+        .unique([*rivals, "other"])
+        .filter(pl.struct(rivals).is_unique())
     )
+    beaten = both_ways.join(best, on=[*rivals, "other"], how="anti")
     kept = accepted.join(beaten, on=["left", "right"], how="anti", maintain_order="left")
     return kept.select("left", "right", "round")
 
 
-def _with_similarity(pairs: pl.LazyFrame, name: str) -> pl.DataFrame:
-    from rapidfuzz.distance import Indel
-    from rapidfuzz.process import cpdist
-
+def _with_similarities(pairs: pl.LazyFrame, *names: str) -> pl.DataFrame:
     table = pairs.collect()
-    one, other = (table[side].fill_null("").to_list() for side in (name, f"{name}_right"))
-    scores = pl.Series(
-        cpdist(one, other, scorer=Indel.normalized_similarity) if one else [], dtype=pl.Float32
-    )
-    left, right = pl.col(name), pl.col(f"{name}_right")
-    # One database often leaves out a subtitle.
-    is_cut = (left.str.starts_with(right) | right.str.starts_with(left)) & (
-        pl.min_horizontal(left.str.len_bytes(), right.str.len_bytes()) >= LONG_TITLE
-    )
-    similarity = (
-        pl.when(is_cut).then(scores.clip(ALIKE + 0.001)).when(is_cut.is_not_null()).then(scores)
-    )
     return table.with_columns(
-        similarity=similarity,
+        *(_similarity(table[n], table[f"{n}_right"]).alias(f"{n}_similarity") for n in names),
         sequel=_sequel(pl.col("title")),
         sequel_right=_sequel(pl.col("title_right")),
     )
 
 
+def _similarity(one: pl.Series, other: pl.Series) -> pl.Series:
+    """From 0 to 1, or null if either text is missing."""
+    from rapidfuzz.distance import Indel
+    from rapidfuzz.process import cpdist
+
+    unequal = (one != other).arg_true()
+    one_text, other_text = one[unequal], other[unequal]
+    texts = one_text.str.head(400).to_list(), other_text.str.head(400).to_list()
+    scores = pl.Series(cpdist(*texts, scorer=Indel.normalized_similarity), dtype=pl.Float64)
+    # One database often leaves out a subtitle.
+    left, right = pl.lit(one_text), pl.lit(other_text)
+    is_cut = (left.str.starts_with(right) | right.str.starts_with(left)) & (
+        pl.min_horizontal(left.str.len_bytes(), right.str.len_bytes()) >= LONG_TITLE
+    )
+    raised = pl.select(pl.when(is_cut).then(scores.clip(ALIKE)).otherwise(scores)).to_series()
+    return (one == other).cast(pl.Float64).scatter(unequal, raised)
+
+
 def _sequel(title: pl.Expr) -> pl.Expr:
     marks = title.str.extract_all(_SEQUEL).list.join("")
     return marks.str.replace_many(_NUMERALS, leftmost=True).str.replace_all("i", "1")
+
+
+def _is_alike() -> pl.Expr:
+    return (_title >= ALIKE) & _same("sequel")
 
 
 def _same(name: str) -> pl.Expr:
@@ -145,16 +158,21 @@ def _differ(name: str) -> pl.Expr:
     return (pl.col(name) != pl.col(f"{name}_right")).fill_null(False)
 
 
-def _is_local(side: str) -> pl.Expr:
-    return ~pl.col(f"source{side}").is_in(DATABASES).fill_null(False)
+def _is_in_press(side: str) -> pl.Expr:
+    return pl.col(f"volume{side}").is_null() & pl.col(f"page{side}").is_null()
+
+
+def _is_database(column: str) -> pl.Expr:
+    return pl.col(column).is_in(DATABASES).fill_null(False)
 
 
 def _same_author() -> pl.Expr:
-    one, other = (
-        pl.col(side).str.replace_many(["ae", "oe", "ue"], ["a", "o", "u"]).str.head(5)
-        for side in ("author", "author_right")
-    )
-    return (one == other).fill_null(False)
+    """The first authors' surnames begin alike, or one is a part of the other's name."""
+    parts = [
+        pl.col(name).str.contains(pl.col(part), literal=True) & (pl.col(part).str.len_bytes() > 3)
+        for name, part in [("name", "author_right"), ("name_right", "author")]
+    ]
+    return _same("author") | pl.any_horizontal(parts).fill_null(False)
 
 
 def _authors_differ() -> pl.Expr:

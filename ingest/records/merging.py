@@ -28,6 +28,12 @@ class Merged:
         return self.versions.head(self.versions.height - self.rows.height)
 
     @property
+    def copies(self) -> pl.Series:
+        """The rows of the batch that say just what an earlier version of their record says."""
+        is_first = self.versions.select(pl.struct("doc_id", "fingerprint").is_first_distinct())
+        return self.rows["row"].filter(~is_first.to_series().slice(self.known.height))
+
+    @property
     def doc_ids(self) -> Ints:
         """The `doc_id` of each row of the batch."""
         rows = self.rows["row"].to_numpy()

@@ -1,6 +1,7 @@
 """Versions: records as single files state them, in an order that owes nothing to the files'."""
 
 from dataclasses import replace
+from zlib import crc32
 
 import numpy as np
 import polars as pl
@@ -59,5 +60,9 @@ def _fingerprints(batch: Batch) -> pl.Series:
             if column.null_count() < column.len():
                 texts = column.list.join(" ") if column.dtype == pl.List else column
                 plain = texts.cast(pl.String) if texts.dtype == pl.Enum else texts
-                np.add.at(totals, table["row"].to_numpy(), plain.hash().to_numpy())
+                np.add.at(
+                    totals,
+                    table["row"].to_numpy(),
+                    plain.hash(crc32(column.name.encode())).to_numpy(),
+                )
     return pl.Series(totals[batch.records["row"].to_numpy()])

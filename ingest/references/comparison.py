@@ -14,8 +14,9 @@ YEAR, VOLUME, PAGE, LAST_PAGE, DOI, AUTHOR, TITLE, SOURCE, IS_RECORD, IS_NEW, IS
 
 # Kinds of match, the surest first.
 NONE = 0
-DOI_AND_PLACE, SAME_DOI, SAME_PLACE, SAME_TITLE, ONE_SLIP, SAME_VOLUME = range(1, 7)
-SAME_BOOK, LIKE_BOOK, OTHER_PAGE, LESS_DETAIL, OTHER_YEAR, NO_AUTHOR = range(7, 13)
+DOI_AND_PLACE, SAME_DOI, SAME_PLACE, RECORD_TITLE, SAME_TITLE, LIKE_TITLE = range(1, 7)
+ONE_SLIP, SAME_VOLUME, SAME_BOOK, LIKE_BOOK, OTHER_PAGE, LESS_DETAIL = range(7, 13)
+RECORD_IN_PRESS, OTHER_YEAR, NO_YEAR, NO_AUTHOR = range(13, 17)
 
 # How far two fields agree.
 DIFFERENT, UNKNOWN, RELATED, CLOSE, SAME = range(5)
@@ -30,6 +31,19 @@ class Descriptions(NamedTuple):
     fields: Ints  # a row of FIELDS for each; 0 is unknown, and a text is an index into `starts`
     letters: Ints  # the texts in UTF-8, each followed by a space
     starts: Ints
+
+
+class _Evidence(NamedTuple):
+    author: int
+    title: int
+    source: int
+    book: int  # agreement of the titles, with the source in place of a missing one
+    year: int
+    volume: int
+    page: int
+    years_apart: int
+    words: int  # in the shorter of the two texts compared for `book`
+    has_one_title: bool
 
 
 @kernel
@@ -133,29 +147,45 @@ def _phrases_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
 
 
 @kernel
+def _has_word(letters: Ints, start: int, end: int, word: int, word_end: int) -> bool:
+    """Whether a text has a word of three letters or more."""
+    while start < end and word_end - word >= 3:
+        stop, shared = _word_end(letters, start), 0
+        while start + shared < stop and letters[start + shared] == letters[word + shared]:
+            shared += 1
+        if shared == stop - start == word_end - word:
+            return True
+        start = stop + 1
+    return False
+
+
+@kernel
 def _authors_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
-    """SAME for surname and initial, CLOSE if an initial is missing or the surname has a slip."""
+    """SAME for surname and initials, CLOSE for a slip or no initials, RELATED for a shared part."""
     if not one or not other:
         return UNKNOWN
-    a, b = np.int64(starts[one]), np.int64(starts[other])
+    if one == other:
+        return SAME
+    a, b, a_stop, b_stop = starts[one], starts[other], starts[one + 1], starts[other + 1]
     a_end, b_end = _word_end(letters, a), _word_end(letters, b)
-    a_stop, b_stop = starts[one + 1], starts[other + 1]
     # Spaces are passed over, since databases differ on where a double surname has them.
     i, j, shared = a, b, 0
-    while i < a_stop and j < b_stop and letters[i] == letters[j] and letters[i] != _SPACE:
+    while i < a_stop and j < b_stop and letters[i] == letters[j]:
         i, j, shared = i + 1, j + 1, shared + 1
         i += letters[i] == _SPACE
         j += letters[j] == _SPACE
     shorter, longer = min(a_end - a, b_end - b), max(a_end - a, b_end - b)
     has_initials = a_end + 1 < a_stop and b_end + 1 < b_stop
-    if shared > longer or one == other:
-        return SAME
-    if shared >= longer:
+    if shared > longer:
+        return RELATED if 0 < a_stop - i <= 2 and 0 < b_stop - j <= 2 else SAME
+    if shared == longer:
         return RELATED if has_initials else CLOSE
-    if shared >= max(shorter, 4) or shared >= 8 or _differ_by_a_slip(letters, a, a_end, b, b_end):
-        same_initial = not has_initials or letters[a_end + 1] == letters[b_end + 1]
-        return CLOSE if same_initial or shared > shorter else RELATED
-    return DIFFERENT
+    if shared >= 8 or _differ_by_a_slip(letters, a, a_end, b, b_end):
+        return CLOSE if not has_initials or letters[a_end + 1] == letters[b_end + 1] else RELATED
+    if shared >= max(shorter, 4):
+        return CLOSE if shared > shorter + 1 else RELATED
+    is_turned = _has_word(letters, a, a_stop, b, b_end) or _has_word(letters, b, b_stop, a, a_end)
+    return RELATED if is_turned else DIFFERENT
 
 
 @kernel
@@ -164,142 +194,158 @@ def _numbers_agree(one: int, other: int) -> int:
 
 
 @kernel
-def _is_inside(page: int, work: Ints) -> bool:
-    return bool(work[PAGE] <= page <= work[LAST_PAGE])
+def _by_doi(e: _Evidence) -> int:
+    if e.title >= CLOSE or (e.page == SAME and e.author >= RELATED):
+        return DOI_AND_PLACE
+    # A book is sometimes given the DOI of a review of it, and a chapter that of its book.
+    is_elsewhere = e.page == DIFFERENT or (e.source == DIFFERENT and e.page != SAME)
+    return NONE if e.author == DIFFERENT and is_elsewhere else SAME_DOI
+
+
+@kernel
+def _by_page(e: _Evidence, a: Ints, b: Ints) -> int:
+    """For the same page. Page 1 is not telling: an issue or a numbered article starts there."""
+    is_telling = a[PAGE] > 1
+    if e.title == DIFFERENT and not (e.author >= CLOSE and e.source >= CLOSE and is_telling):
+        return NONE
+    if e.year == SAME and e.volume == SAME:
+        if e.author >= RELATED and max(e.source, e.title) >= RELATED:
+            return SAME_PLACE if is_telling and e.title != DIFFERENT else ONE_SLIP
+        if is_telling and (e.author >= RELATED or (e.author == UNKNOWN and e.source == SAME)):
+            return ONE_SLIP
+    if e.author >= CLOSE and max(e.source, e.title) >= CLOSE:
+        if e.year == SAME and (e.volume == UNKNOWN or is_telling or e.title == SAME):
+            return ONE_SLIP
+        if e.volume == SAME and (e.years_apart <= 1 or is_telling):
+            return ONE_SLIP
+    # The names of conferences vary too much to be compared.
+    is_related = e.source == RELATED or (a[IS_MEETING] and b[IS_MEETING])
+    is_in_proceedings = e.volume == UNKNOWN and e.year == SAME and is_related
+    return ONE_SLIP if is_in_proceedings and e.author == SAME and is_telling else NONE
+
+
+@kernel
+def _by_title(e: _Evidence, a: Ints, b: Ints) -> int:
+    """For titles that agree. The shorter they are, the more else has to agree."""
+    same_outlet = e.source >= CLOSE or e.volume == SAME or e.page == SAME
+    if e.author >= RELATED:
+        is_enough = same_outlet or e.words >= (3 if e.book == SAME else 5)
+    else:
+        is_anonymous = e.author == UNKNOWN and e.year == SAME
+        is_enough = e.words >= 5 and e.book == SAME and (same_outlet or is_anonymous)
+    if not is_enough or e.years_apart > (3 if e.volume == SAME else 1):
+        return NONE
+    to_record, is_exact = a[IS_RECORD] or b[IS_RECORD], e.book == SAME and e.words >= 3
+    if e.page == DIFFERENT and min(a[PAGE], b[PAGE]) > 1:
+        return OTHER_PAGE if same_outlet and is_exact and e.year == SAME else NONE
+    if e.years_apart:
+        # Not a yearly report, nor the conference paper on which an article is based.
+        is_one_paper = (to_record or a[VOLUME] or b[VOLUME]) and e.source != DIFFERENT
+        if not is_one_paper or not (same_outlet or is_exact):
+            return NONE
+        return RECORD_IN_PRESS if to_record and is_exact else OTHER_YEAR
+    if e.year == UNKNOWN:
+        return RECORD_IN_PRESS if to_record and is_exact and same_outlet else NO_YEAR
+    return (RECORD_TITLE if to_record else SAME_TITLE) if is_exact else LIKE_TITLE
+
+
+@kernel
+def _by_source_alone(e: _Evidence, a: Ints, b: Ints) -> int:
+    """Where an author is missing, only the title of a book can tell."""
+    if e.book < CLOSE or e.year != SAME or e.page != UNKNOWN:
+        return NONE
+    is_whole = a[PAGE] == b[PAGE] and not (a[VOLUME] or b[VOLUME] or a[IS_RECORD] or b[IS_RECORD])
+    if is_whole and e.book == SAME and a[AUTHOR] == b[AUTHOR]:
+        return SAME_BOOK
+    is_long = e.words >= (3 if e.book == SAME else 4)
+    return NO_AUTHOR if is_long and (is_whole or e.has_one_title) else NONE
+
+
+@kernel
+def _by_author_and_source(e: _Evidence, a: Ints, b: Ints) -> int:
+    to_record, has_volume = a[IS_RECORD] or b[IS_RECORD], a[VOLUME] or b[VOLUME]
+    if e.year == DIFFERENT:
+        # A paper that is cited in press has neither volume nor page, and often an earlier year.
+        early, late = (a, b) if a[YEAR] < b[YEAR] else (b, a)
+        is_in_press = e.years_apart <= 2 and late[VOLUME] and not (early[VOLUME] or early[PAGE])
+        return OTHER_YEAR if is_in_press and e.source == SAME and e.author == SAME else NONE
+    if e.year == UNKNOWN:
+        is_same_book = e.book == SAME and e.page != DIFFERENT and (e.has_one_title or not to_record)
+        return NO_YEAR if is_same_book else NONE
+    if e.page == DIFFERENT:
+        if a[PAGE] <= b[PAGE] <= a[LAST_PAGE] or b[PAGE] <= a[PAGE] <= b[LAST_PAGE]:
+            return OTHER_PAGE if e.source >= CLOSE else NONE
+        if has_volume or to_record or e.has_one_title or a[IS_MEETING] or b[IS_MEETING]:
+            return NONE
+    if e.volume == SAME and e.source >= CLOSE:
+        return SAME_VOLUME
+    if e.book >= CLOSE and (e.has_one_title or not has_volume):
+        return SAME_BOOK if e.book == SAME else LIKE_BOOK
+    return LESS_DETAIL if e.source >= CLOSE else NONE
+
+
+@kernel
+def _evidence(a: Ints, b: Ints, author: int, letters: Ints, starts: Ints) -> _Evidence:
+    source = _phrases_agree(letters, starts, a[SOURCE], b[SOURCE])
+    # In a reference without a title, a book's title stands where a journal's name would.
+    one, other = a[TITLE] or a[SOURCE], b[TITLE] or b[SOURCE]
+    has_title = a[TITLE] or b[TITLE]
+    book = _phrases_agree(letters, starts, one, other) if has_title else source
+    words = min(
+        _count_words(letters, starts[one], starts[one + 1])[0],
+        _count_words(letters, starts[other], starts[other + 1])[0],
+    )
+    has_both = a[TITLE] != 0 and b[TITLE] != 0
+    return _Evidence(
+        author,
+        book if has_both else UNKNOWN,
+        source,
+        book,
+        _numbers_agree(a[YEAR], b[YEAR]),
+        _numbers_agree(a[VOLUME], b[VOLUME]),
+        _numbers_agree(a[PAGE], b[PAGE]),
+        abs(a[YEAR] - b[YEAR]) if a[YEAR] and b[YEAR] else 0,
+        words,
+        has_title != 0 and not has_both,
+    )
 
 
 @kernel
 def _match(a: Ints, b: Ints, letters: Ints, starts: Ints) -> int:
     """The kind of match between two descriptions."""
-    doi, year = _numbers_agree(a[DOI], b[DOI]), _numbers_agree(a[YEAR], b[YEAR])
-    volume, page = _numbers_agree(a[VOLUME], b[VOLUME]), _numbers_agree(a[PAGE], b[PAGE])
-    if doi != SAME and page != SAME and (doi == DIFFERENT or volume == DIFFERENT):
+    doi = _numbers_agree(a[DOI], b[DOI])
+    is_at_odds = doi == DIFFERENT or _numbers_agree(a[VOLUME], b[VOLUME]) == DIFFERENT
+    is_anchored = doi == SAME or _numbers_agree(a[PAGE], b[PAGE]) == SAME
+    if is_at_odds and not is_anchored:
         return NONE
     author = _authors_agree(letters, starts, a[AUTHOR], b[AUTHOR])
-    if author == DIFFERENT and doi != SAME and page != SAME and not (a[TITLE] and b[TITLE]):
+    if author == DIFFERENT and doi != SAME and not (a[TITLE] or b[TITLE]):
         return NONE
-    title = _phrases_agree(letters, starts, a[TITLE], b[TITLE])
-    source = _phrases_agree(letters, starts, a[SOURCE], b[SOURCE])
+    e = _evidence(a, b, author, letters, starts)
     if doi == SAME:
-        if title >= CLOSE or (page == SAME and author >= RELATED):
-            return DOI_AND_PLACE
-        # A book is sometimes given the DOI of a review of it, and a chapter that of its book.
-        is_other = page == DIFFERENT or (source == DIFFERENT and page != SAME)
-        return NONE if author == DIFFERENT and is_other else SAME_DOI
-
-    years_apart = abs(a[YEAR] - b[YEAR]) if year != UNKNOWN else 0
-    to_record = a[IS_RECORD] or b[IS_RECORD]
-    if page == SAME and (
-        title != DIFFERENT or (author >= CLOSE and source >= CLOSE and volume == SAME)
-    ):
-        is_telling = a[PAGE] > 1  # many works start on page 1 of an issue, or of their own
-        if author >= RELATED and year == SAME and volume == SAME:
-            if source >= RELATED or title >= CLOSE:
-                return SAME_PLACE if is_telling and title != DIFFERENT else ONE_SLIP
-            if is_telling:
-                return ONE_SLIP
-        if author >= CLOSE and source >= CLOSE:
-            if year == SAME and (volume == UNKNOWN or is_telling):
-                return ONE_SLIP
-            if volume == SAME and (years_apart <= 1 or is_telling):
-                return ONE_SLIP
-        if year == SAME and volume == SAME and source == SAME and is_telling:
-            return ONE_SLIP if author != DIFFERENT else OTHER_PAGE
-    if doi == DIFFERENT or volume == DIFFERENT:
+        return _by_doi(e)
+    kind = _by_page(e, a, b) if e.page == SAME else NONE
+    if kind != NONE or is_at_odds:
+        return kind
+    if e.title >= CLOSE:
+        return _by_title(e, a, b)
+    if e.has_one_title and e.book == SAME and e.words >= 5:  # an article, cited without its source
+        return _by_title(e, a, b)
+    if e.title != UNKNOWN and not (e.title == RELATED and e.volume == SAME):
         return NONE
-
-    if title != UNKNOWN:
-        words = min(
-            _count_words(letters, starts[a[TITLE]], starts[a[TITLE] + 1])[0],
-            _count_words(letters, starts[b[TITLE]], starts[b[TITLE] + 1])[0],
-        )
-        if title >= CLOSE and years_apart <= 1:
-            same_outlet = source >= CLOSE or volume == SAME or page == SAME
-            is_sure = (words >= 3 and title == SAME) or words >= 5 or same_outlet
-            if (author >= RELATED and is_sure) or (
-                words >= 5
-                and title == SAME
-                and (same_outlet or (author == UNKNOWN and year == SAME))
-            ):
-                if page == DIFFERENT:
-                    return OTHER_PAGE if volume == SAME and title == SAME and words >= 3 else NONE
-                if years_apart == 0:
-                    return SAME_TITLE
-                return OTHER_YEAR if same_outlet else NONE
-        # A comma in a book's title makes its end look like a source.
-        if title < CLOSE and not (
-            title == RELATED and volume == SAME and source >= CLOSE and page != DIFFERENT
-        ):
-            return NONE
-
-    # A book's title stands where a journal's name would.
-    book = source
-    if a[TITLE] and not b[TITLE]:
-        book = _phrases_agree(letters, starts, a[TITLE], b[SOURCE])
-    elif b[TITLE] and not a[TITLE]:
-        book = _phrases_agree(letters, starts, b[TITLE], a[SOURCE])
-    one_title = (a[TITLE] != 0) != (b[TITLE] != 0)
     if author == UNKNOWN:
-        name = a[SOURCE] if not a[TITLE] else b[SOURCE]
-        words = _count_words(letters, starts[name], starts[name + 1])[0] if name else 0
-        both = not a[AUTHOR] and not b[AUTHOR]
-        if book >= CLOSE and year == SAME and page == UNKNOWN and not a[VOLUME] and not b[VOLUME]:
-            if both and book == SAME and a[PAGE] == b[PAGE]:
-                return SAME_BOOK
-            if words >= (3 if book == SAME else 4) and (
-                one_title or (a[PAGE] == b[PAGE] and not to_record)
-            ):
-                return NO_AUTHOR
-        return NONE
-    if author < CLOSE:
-        return NONE
-    if years_apart:
-        is_early = volume == UNKNOWN and page == UNKNOWN and years_apart == 1 and to_record
-        return (
-            OTHER_YEAR
-            if is_early
-            and source == SAME
-            and author == SAME
-            and not (a[VOLUME] or a[PAGE]) * (b[VOLUME] or b[PAGE])
-            else NONE
-        )
-    if year == UNKNOWN:
-        return (
-            OTHER_YEAR
-            if book == SAME
-            and page != DIFFERENT
-            and not to_record
-            and (a[YEAR] or b[YEAR] or author == SAME)
-            else NONE
-        )
-    if volume == SAME and source >= CLOSE:
-        if page == UNKNOWN:
-            return SAME_VOLUME
-        if _is_inside(a[PAGE], b) or _is_inside(b[PAGE], a):
-            return OTHER_PAGE
-        return NONE
-    if page == DIFFERENT:
-        if _is_inside(a[PAGE], b) or _is_inside(b[PAGE], a):
-            return OTHER_PAGE if source >= CLOSE else NONE
-        if a[VOLUME] or b[VOLUME] or a[IS_MEETING] or b[IS_MEETING] or to_record or one_title:
-            return NONE
-    if book >= CLOSE and (one_title or not (a[VOLUME] or b[VOLUME])):
-        return SAME_BOOK if book == SAME else LIKE_BOOK
-    return LESS_DETAIL if source >= CLOSE else NONE
+        return _by_source_alone(e, a, b)
+    return _by_author_and_source(e, a, b) if author >= CLOSE else NONE
 
 
 @kernel
 def _likeness(a: Ints, b: Ints, letters: Ints, starts: Ints) -> int:
     """Points for two references in the lists that two databases give for the same paper."""
-    author = _authors_agree(letters, starts, a[AUTHOR], b[AUTHOR])
-    title = _phrases_agree(letters, starts, a[TITLE], b[TITLE])
-    name = max(title, _phrases_agree(letters, starts, a[SOURCE], b[SOURCE]))
-    name = max(name, _phrases_agree(letters, starts, a[TITLE], b[SOURCE]))
-    name = max(name, _phrases_agree(letters, starts, b[TITLE], a[SOURCE]))
-    points = (-2, 0, 2, 3, 3)[author] + (-1, 0, 1, 3, 4)[name] + (-3, 0, 0, 2, 2)[title]
-    points += (-2, 0, 0, 0, 2)[_numbers_agree(a[YEAR], b[YEAR])]
-    for field in (VOLUME, PAGE):
-        points += (-2, 0, 0, 0, 2)[_numbers_agree(a[field], b[field])]
+    e = _evidence(a, b, _authors_agree(letters, starts, a[AUTHOR], b[AUTHOR]), letters, starts)
+    points = (-2, 0, 2, 3, 3)[e.author] + (-1, 0, 1, 3, 4)[max(e.source, e.book)]
+    points += (-3, 0, 0, 2, 2)[e.title] + 2 * (e.book >= CLOSE and e.words >= 3)
+    points += (-2, 0, 0, 0, 2)[e.year] + 2 * (e.years_apart == 1)
+    points += (-2, 0, 0, 0, 2)[e.volume] + (-2, 0, 0, 0, 3)[e.page]
     return points if points >= 4 else NONE
 
 

@@ -6,7 +6,14 @@ import numpy as np
 import polars as pl
 
 from bibclust.ingest.interning import intern
-from bibclust.ingest.match_keys import first_word, name_words, number, plain_words, surname_first
+from bibclust.ingest.match_keys import (
+    first_word,
+    name_words,
+    page_number,
+    plain_words,
+    surname_first,
+    volume_number,
+)
 from bibclust.ingest.references.comparison import FIELDS, Descriptions
 
 _SMALL_WORDS = r"(?-u:\b)(?:the|of|and|for|in|on|an?|to|with|de|des|du|la|le|et|der|und|fur|y) "
@@ -14,17 +21,15 @@ _PLACEHOLDERS = ["no title captured", "title error", "undefined", "ibid", "op ci
 _MEETING = (
     r"^p |(?-u:\b)(?:proc|conf|sym|worksh|congr|meet|lect|ieee|acm|int c(?-u:\b)|(?:19|20)[0-9]{2})"
 )
-_ROMAN = {
-    tens + units: 10 * ten + unit
-    for ten, tens in enumerate(["", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX", "XC"])
-    for unit, units in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
-    if ten or unit
-}
 
 
 def of_records(versions: pl.DataFrame) -> pl.DataFrame:
     """The ways in which each version may be cited: in full, abbreviated, and before its issue."""
-    table = versions.with_columns(first_author=surname_first(pl.col("first_author")))
+    # The title of an abstract or a correction is that of the paper, which is what gets cited by it.
+    is_echo = pl.col("type").is_in(["meeting abstract", "correction"]).fill_null(False)
+    table = versions.with_columns(
+        surname_first(versions["first_author"]), title=pl.when(~is_echo).then("title")
+    )
     short = table.filter(
         pl.col("venue_short").is_not_null() | pl.col("article_number").is_not_null()
     )
@@ -49,15 +54,14 @@ def reduced(table: pl.DataFrame) -> pl.DataFrame:
     sources = _for_each_distinct(
         table["venue"], _phrase, source_key=_opening, is_meeting=lambda s: s.str.contains(_MEETING)
     )
-    volume = pl.col("volume")
     return table.select(
         *("year", "doi"),
         *authors.rename({"words": "author", "code": "author_code"}),
         *titles.rename({"words": "title", "code": "title_code"}),
         *sources.rename({"words": "source", "code": "source_code"}),
-        volume=number(volume).fill_null(volume.replace_strict(_ROMAN, default=None)).cast(pl.Int32),
-        page=number(pl.col("first_page")),
-        last_page=number(pl.col("last_page")),
+        volume=volume_number(pl.col("volume")),
+        page=page_number(pl.col("first_page")),
+        last_page=page_number(pl.col("last_page")),
     )
 
 
@@ -110,4 +114,5 @@ def _phrase(text: pl.Expr) -> pl.Expr:
 def _opening(words: pl.Expr) -> pl.Expr:
     """The initials of the first three words, which abbreviation leaves as they are."""
     parts = words.str.splitn(" ", 4)
-    return pl.concat_str(parts.struct[index].str.head(1) for index in range(3))
+    initials = pl.concat_str((parts.struct[i].str.head(1) for i in range(3)), ignore_nulls=True)
+    return pl.when(words.is_not_null()).then(initials)

@@ -101,7 +101,9 @@ def _scopus(table: pl.LazyFrame) -> pl.LazyFrame:
         ),
     ]:
         table = _cut_ending(table, name, ending)
-    table = _cut_ending(_cut_scopus_authors(table), "venue", r", [^,]+$")
+    table = _cut_ending(
+        _cut_scopus_authors(table), "venue", r", (?:[^,()]|\([^()]*\))+(?:\([^()]*)?$"
+    )
     has_source = pl.col("venue").is_not_null()
     return table.with_columns(
         year=pl.col("year").str.strip_chars(", ()"),

@@ -88,9 +88,15 @@ def _citable(corpus: Corpus, merged: Merged, records: pl.DataFrame) -> pl.DataFr
     bare = records.filter(pl.col("doi").is_not_null()).join(
         merged.versions, on="doc_id", how="anti", maintain_order="left"
     )
+    # Where a database has entered a paper twice, references go to the first entry.
+    entry = pl.struct(
+        "doi", "title", "first_author", "year", "volume", "issue", "first_page"
+    ).hash()
+    is_first = pl.col("doc_id") == pl.col("doc_id").min().over(entry)
+    versions = merged.versions.with_columns(is_new=pl.int_range(pl.len()) >= merged.known.height)
     return pl.concat(
         [
-            merged.versions.with_columns(is_new=pl.int_range(pl.len()) >= merged.known.height),
+            versions.filter(is_first),
             conform(bare, SCHEMA).with_columns(is_new=pl.col("doc_id") >= corpus.record_count),
         ]
     )

@@ -15,14 +15,18 @@ _ROUNDS = {
     kinds.DOI_AND_PLACE: ["record"],
     kinds.SAME_DOI: ["record"],
     kinds.SAME_PLACE: ["record"],  # so that a mistyped DOI does not part two variants
+    kinds.RECORD_TITLE: ["record", "doi"],
     kinds.SAME_TITLE: _ALL,
+    kinds.LIKE_TITLE: _ALL,
     kinds.ONE_SLIP: ["record", "doi"],
     kinds.SAME_VOLUME: _ALL,
     kinds.SAME_BOOK: _ALL,
     kinds.LIKE_BOOK: _ALL,
     kinds.OTHER_PAGE: ["record", "doi", "volume"],
     kinds.LESS_DETAIL: _ALL,
-    kinds.OTHER_YEAR: [*_ALL, "year"],
+    kinds.RECORD_IN_PRESS: ["record", "doi"],
+    kinds.OTHER_YEAR: _ALL,
+    kinds.NO_YEAR: [*_ALL, "year"],
     kinds.NO_AUTHOR: [*_ALL, "surname"],
 }
 
@@ -71,17 +75,15 @@ def match(table: pl.DataFrame, lists: pl.DataFrame) -> Ints:
     records: the `citing_id`, the `list` that each is from, and its `item`, a row of the table.
     """
     descriptions = compiled(table)
-    is_book_page = (
-        pl.col("volume").is_null()
-        & ~(pl.col("is_meeting") | pl.col("is_record"))
-        & pl.col("title").is_null()
-    )
+    # The page of a book is a chapter's if it recurs, and otherwise just the place that was meant.
+    is_book = pl.col("volume").is_null() & pl.col("title").is_null() & ~pl.col("is_meeting")
+    is_book_page = is_book & ~pl.col("is_recurring")
+    is_numbered = pl.col("title").is_not_null() & (pl.col("page") == 1) & ~pl.col("is_record")
     groups = Groups(
         table.select(
-            *("doi", "volume", "surname"),
+            *("doi", "volume", "surname", "year"),
             record=pl.when("is_record").then("work"),
-            page=pl.when(~is_book_page).then("page"),
-            year=pl.when(~pl.col("is_record")).then("year"),
+            page=pl.when(~is_book_page & ~is_numbered).then("page"),
         )
     )
     groups.join_equal(table["work"])

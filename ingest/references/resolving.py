@@ -121,6 +121,11 @@ def resolve(
 def _items(table: pl.DataFrame, *, is_record: bool) -> pl.DataFrame:
     return (
         descriptions.reduced(table)
-        .with_columns(work=table["doc_id"], is_new=table["is_new"], is_record=is_record)
+        .with_columns(
+            work=table["doc_id"],
+            is_new=table["is_new"],
+            is_record=is_record,
+            is_recurring=is_record or table["count"] > 1,
+        )
         .with_columns(**matching.block_keys())
     )
