@@ -17,7 +17,7 @@ class SinglePassOptions:
     """Controls of the single-pass tree (Salton and Bergmark 1976)."""
 
     threshold: float = field(
-        default=0.02,
+        default=0.06,
         metadata={"help": "Least cosine with a centroid at which an item joins it.", "most": 1},
     )
     leaf_size: int | None = field(
@@ -27,12 +27,24 @@ class SinglePassOptions:
             "least": 2,
         },
     )
-    branching: int = field(
-        default=12,
-        metadata={"help": "Most clusters under one parent; one more splits it.", "least": 3},
+    branching: int | None = field(
+        default=None,
+        metadata={
+            "help": "Most clusters under one parent; one more splits it. By default from --sizes.",
+            "least": 3,
+        },
+    )
+    breadth: int = field(
+        default=8,
+        metadata={
+            "help": "Centroids that an item follows down at each level.",
+            "least": 1,
+            "most": 1000,
+        },
     )
     overlap: int = field(
-        default=1, metadata={"help": "Most finest clusters that one item may join.", "least": 1}
+        default=1,
+        metadata={"help": "Most finest clusters that one item may join.", "least": 1, "most": 20},
     )
     max_clusters: int | None = field(
         default=None, metadata={"help": "Most finest clusters in all.", "least": 1}
@@ -65,7 +77,7 @@ class CliqueOptions:
         default=None,
         metadata={
             "help": "The cost parameter C; a higher one gives fewer levels and larger leaves. "
-            "By default from --sizes."
+            "By default 0.3, or 0.2 under 200 records. --sizes takes its place."
         },
     )
     max_thresholds: int = field(
@@ -81,9 +93,13 @@ class CliqueOptions:
             "0 follows the thesis to the letter, which suits only small collections."
         },
     )
-    clique_limit: int = field(
-        default=1_000_000,
-        metadata={"help": "Stop if one graph has more maximal cliques than this.", "least": 1},
+    clique_limit: int | None = field(
+        default=None,
+        metadata={
+            "help": "Stop if one graph has more maximal cliques than this. "
+            "By default a million, or 20 for each record if that is more.",
+            "least": 1,
+        },
     )
 
     def __post_init__(self) -> None:

@@ -1,0 +1,104 @@
+"""Similarity graphs, and the threshold graphs cut from them."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from bibclust.arrays import Bools, Floats, Ints, Sparse
+from bibclust.errors import InputError
+
+if TYPE_CHECKING:
+    import networkx
+
+AnyGraph: TypeAlias = "Graph | Sparse | networkx.Graph"
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """A symmetric matrix of similarities with an empty diagonal, and the name of each point."""
+
+    matrix: Sparse
+    points: Sequence[Hashable]
+
+    @staticmethod
+    def of(graph: AnyGraph, *, weighted: bool = True) -> "Graph":
+        """From a square sparse matrix, or a networkx graph whose `weight` (or 1) is similarity.
+
+        Loops and the direction of edges are ignored. An edge of weight 0 is no edge.
+        """
+        if isinstance(graph, Graph):
+            return graph
+        points = range(graph.shape[0]) if issparse(graph) else list(graph)
+        matrix = csr_array(graph) if issparse(graph) else _matrix(graph, weighted)
+        if not ((matrix.data >= 0) & (matrix.data < np.inf)).all():
+            raise InputError("Similarities must be finite numbers of at least 0.")
+        both_ways = Graph(matrix.maximum(matrix.T).astype(float), points)
+        return both_ways.keeping(both_ways.rows != both_ways.matrix.indices)
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @property
+    def degrees(self) -> Ints:
+        return np.diff(self.matrix.indptr)
+
+    @property
+    def rows(self) -> Ints:
+        """The row of each stored cell."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.degrees)
+
+    @property
+    def strongest(self) -> Floats:
+        """The highest similarity of each point that has any."""
+        return np.asarray(
+            np.maximum.reduceat(self.matrix.data, self.matrix.indptr[:-1][self.degrees > 0])
+        )
+
+    def keeping(self, cells: Bools) -> "Graph":
+        """The graph of some of the stored cells."""
+        matrix = self.matrix
+        starts = np.concatenate([[0], np.cumsum(cells)])[matrix.indptr].astype(matrix.indptr.dtype)
+        kept = csr_array((matrix.data[cells], matrix.indices[cells], starts), shape=matrix.shape)
+        return Graph(kept, self.points)
+
+    def among(self, members: Ints) -> "Graph":
+        """The subgraph on some points, which are numbered anew from 0."""
+        return Graph(self.matrix[members][:, members], range(len(members)))
+
+
+def threshold_graph(graph: AnyGraph, threshold: float) -> Graph:
+    """The edges whose similarity is at least `threshold`."""
+    whole = Graph.of(graph)
+    return whole.keeping(whole.matrix.data >= threshold)
+
+
+def first_threshold(graph: AnyGraph) -> float:
+    """The highest threshold that isolates no point that has any similarity."""
+    return float(Graph.of(graph).strongest.min(initial=np.inf))
+
+
+def mutual_neighbours(graph: AnyGraph, count: int) -> Graph:
+    """The edges that are among the `count` strongest at both ends, or the strongest at either."""
+    whole = Graph.of(graph)
+    matrix, rows = whole.matrix.sorted_indices(), whole.rows
+    rank = np.empty(matrix.nnz, np.int32)
+    rank[np.lexsort((-matrix.data, rows))] = np.arange(matrix.nnz) - matrix.indptr[rows]
+    # The pattern is symmetric, so the transpose holds each edge's other rank in the same place.
+    other = csr_array((rank, matrix.indices, matrix.indptr), shape=matrix.shape).T.tocsr().data
+    kept = (np.maximum(rank, other) < count) | (np.minimum(rank, other) == 0)
+    return Graph(matrix, whole.points).keeping(kept)
+
+
+def _matrix(graph: "networkx.Graph", weighted: bool) -> Sparse:
+    """Several times faster than networkx's own conversion, which outlasts finding the cliques."""
+    column = {point: i for i, point in enumerate(graph)}
+    rows = [row for _, row in graph.adjacency()]
+    columns = np.fromiter(map(column.__getitem__, chain.from_iterable(rows)), np.int32)
+    edges = (edge.get("weight", 1) for row in rows for edge in row.values())
+    weights = np.fromiter(edges, float) if weighted else np.ones(len(columns))
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    return csr_array((weights, columns, starts), shape=(len(rows), len(rows)))

@@ -1,0 +1,51 @@
+"""The vectors that the two published methods compare: citations, keywords, words or a blend."""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, eye_array, hstack
+
+from bibclust.arrays import Bools, Sparse, sparse
+from bibclust.cluster.neighbours import strongest_products
+from bibclust.corpus import Corpus
+from bibclust.ingest.vectors import unit_rows, weighted, with_values
+from bibclust.text import fold, record_terms
+
+_WORDS_KEPT = 40
+
+
+def keyword_vectors(corpus: Corpus) -> Sparse:
+    """One binary row per record, with a column for each keyword, whatever its case and accents."""
+    used = corpus.keywords.select("doc_id", term=fold(pl.col("keyword"))).drop_nulls().unique()
+    terms = used["term"].rank("dense") - 1
+    return sparse(used["doc_id"], terms, (corpus.record_count, terms.n_unique()))
+
+
+def word_vectors(corpus: Corpus, rows: int) -> Sparse:
+    """The weights of each record's most telling stems, then empty rows up to `rows`."""
+    counts = record_terms(corpus).counts
+    telling = weighted(_shared(with_values(counts, 1 + np.log(counts.data))))
+    each = eye_array(counts.shape[0], format="csr", dtype=np.float32)
+    kept = strongest_products(each, telling, _WORDS_KEPT, counts.shape[1], False)
+    starts = np.pad(kept.indptr, (0, rows - kept.shape[0]), "edge")
+    return csr_array((kept.data, kept.indices, starts), shape=(rows, kept.shape[1]))
+
+
+def blend(binary: Sparse | None, words: Sparse | None, items: Bools) -> Sparse:
+    """Unit rows for the `items`, in which the two kinds of vector weigh the same.
+
+    An item that shares no term with another gets an empty row.
+    """
+    parts = [] if binary is None else [weighted(_shared(binary[items]))]
+    parts += [] if words is None else [unit_rows(_shared(words[items]))]
+    return unit_rows(hstack(parts, format="csr"))
+
+
+def presence(binary: Sparse | None, words: Sparse | None, items: Bools) -> Sparse:
+    """Binary rows for the `items`, with the two kinds of vector side by side."""
+    both = hstack([part[items] for part in (binary, words) if part is not None], format="csr")
+    return with_values(both, np.ones(both.nnz, np.float32))
+
+
+def _shared(vectors: Sparse) -> Sparse:
+    """Without the columns that fewer than two rows use, which can liken no row to another."""
+    return vectors[:, np.bincount(vectors.indices, minlength=vectors.shape[1]) > 1]
