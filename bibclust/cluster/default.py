@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from bibclust.arrays import Floats, Ints, Sparse
+from bibclust.cluster.evidence import gather
 from bibclust.cluster.graph import Graph
 from bibclust.cluster.levels import default_sizes, nested_partitions
-from bibclust.cluster.similarity import gather, similarity_graph
+from bibclust.cluster.similarity import similarity_graph
 from bibclust.corpus import Corpus
 from bibclust.ingest.absorption import FREE
 from bibclust.text import Terms

@@ -1,4 +1,4 @@
-"""Nested partitions of a graph at wanted cluster sizes, so that nobody has to guess a resolution."""
+"""Nested partitions of a graph at wanted cluster sizes, so that nobody guesses a resolution."""
 
 from collections.abc import Sequence
 from math import log

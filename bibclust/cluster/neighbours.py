@@ -90,7 +90,7 @@ def _strongest(
                 item = list_items[entry]
                 score = scores[item]
                 touched[met] = item
-                met += score == 0
+                met += (score == 0) & (met < columns)  # a stored zero would be met again
                 scores[item] = score + value * list_values[entry]
         if others_only:
             scores[row] = 0

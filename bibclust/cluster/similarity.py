@@ -1,60 +1,52 @@
-"""The graph of the default method: direct links, shared citations and shared words, blended."""
+"""The graph of the default method: links, shared citations, words and authors, blended.
 
-from dataclasses import dataclass
+The constants were chosen together on four labelled collections and checked on others; see
+docs/benchmarks.md. Quality is flat around each of them.
+"""
 
 import numpy as np
 from scipy.sparse import eye_array
 
-from bibclust.arrays import Bools, Sparse
-from bibclust.cluster.neighbours import nearest_neighbours, strongest_products, visit_limit
-from bibclust.corpus import Corpus
-from bibclust.ingest.vectors import (
-    citation_vectors,
-    scale_columns,
-    scale_rows,
-    unit_rows,
-    weighted,
-    with_values,
-)
+from bibclust.arrays import Sparse
+from bibclust.cluster.agreement import weighted_by_agreement
+from bibclust.cluster.evidence import Evidence, term_weights
+from bibclust.cluster.neighbours import nearest_neighbours, strongest_products
+from bibclust.ingest.vectors import scale_rows, unit_rows, weighted
 from bibclust.progress import announce
-from bibclust.text import Terms
 
-_NEIGHBOURS = 20
+_STAGE = "Finding related papers"
+_BY_CITATIONS, _BY_TEXT, _BY_AUTHORS = 20, 40, 10  # neighbours of each item
+_TEXT_SHARE, _AUTHOR_SHARE = 2.0, 0.4  # beside 1 for links and 1 for citation vectors
 _TERMS_KEPT = 40
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What is known of some items, one row each."""
-
-    links: Sparse
-    """Direct links between the items, symmetric."""
-    vectors: Sparse
-    """Binary citation vectors."""
-    terms: Sparse | None = None
-    """Counts of terms."""
-
-
-def gather(corpus: Corpus, terms: Terms | None, free: Bools) -> Evidence:
-    """The evidence on a corpus's records. The rows of those that are not `free` are empty."""
-    links, vectors = corpus.citation_matrix[:, : corpus.record_count], citation_vectors(corpus)
-    if not free.all():
-        links, vectors = scale_columns(scale_rows(links, free), free), scale_rows(vectors, free)
-        links, vectors = links.copy(), vectors.copy()
-        links.eliminate_zeros()
-        vectors.eliminate_zeros()
-    return Evidence(links + links.T, vectors, terms.counts if terms else None)
+_SMOOTHING = 0.7
+_FULL_EFFORT = 50_000  # items; larger collections get fewer neighbours each
 
 
 def similarity_graph(evidence: Evidence) -> Sparse:
-    """A symmetric graph in which each kind of evidence gives each item an equal vote."""
-    announce("Finding related papers")
-    graph = votes(evidence.links) + votes(
-        nearest_neighbours(weighted(evidence.vectors), _NEIGHBOURS)
+    """A symmetric graph over the items, with an edge only where there is evidence for it."""
+    count = evidence.links.shape[0]
+    effort = min(1, max((_FULL_EFFORT / max(count, 1)) ** 0.4, 0.3))
+    announce(_STAGE)
+    by_citations = nearest_neighbours(weighted(evidence.vectors), round(effort * _BY_CITATIONS))
+    graph = balanced(evidence.links) + balanced(by_citations)
+    if evidence.terms is None or not evidence.terms.nnz:
+        return graph + graph.T
+
+    announce(_STAGE, 0.3)
+    mixing = eye_array(count, format="csr", dtype=np.float32) + _SMOOTHING * votes(graph)
+    own = term_weights(evidence.terms)
+    text = unit_rows(
+        strongest_products(
+            mixing, own, round(effort**0.5 * _TERMS_KEPT), round(effort * 6000), False
+        )
     )
-    if evidence.terms is not None and evidence.terms.nnz:
-        announce("Finding related papers", 0.5)
-        graph = graph + votes(nearest_neighbours(_smoothed(evidence.terms, graph), _NEIGHBOURS))
+    announce(_STAGE, 0.5)
+    graph += balanced(nearest_neighbours(text, round(effort * _BY_TEXT)), _TEXT_SHARE)
+    if evidence.authors is not None:
+        by_authors = nearest_neighbours(weighted(evidence.authors), round(effort * _BY_AUTHORS))
+        graph += balanced(by_authors, _AUTHOR_SHARE)
+    announce(_STAGE, 0.8)
+    graph = weighted_by_agreement(graph, text)
     return graph + graph.T
 
 
@@ -63,10 +55,12 @@ def votes(matrix: Sparse) -> Sparse:
     return scale_rows(matrix, 1 / np.maximum(matrix.sum(axis=1), 1e-30))
 
 
-def _smoothed(terms: Sparse, graph: Sparse) -> Sparse:
-    """Each item's strongest terms, after it has taken on those of its citation neighbours."""
-    own = weighted(with_values(terms, 1 + np.log(terms.data)))
-    mixing = eye_array(graph.shape[0], format="csr", dtype=np.float32) + votes(graph)
-    return unit_rows(
-        strongest_products(mixing, own, _TERMS_KEPT, 10 * visit_limit(terms.shape[0]), False)
-    )
+def balanced(matrix: Sparse, share: float = 1) -> Sparse:
+    """Rows scaled halfway toward equal sums, the mean sum being `share`.
+
+    Equal sums would give a paper's one weak tie the weight of another's many strong ones, while
+    raw sums would let the well-cited fields outvote the rest.
+    """
+    roots = np.sqrt(matrix.sum(axis=1), dtype=np.float64)
+    mean = roots.sum() / max(np.count_nonzero(roots), 1)
+    return scale_rows(matrix, share / np.maximum(roots * mean, 1e-30))

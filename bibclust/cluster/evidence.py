@@ -1,0 +1,66 @@
+"""What relates the records of a corpus, as matrices with a row for each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from bibclust.arrays import Bools, Sparse, sparse
+from bibclust.corpus import Corpus
+from bibclust.ingest.vectors import (
+    citation_vectors,
+    scale_columns,
+    scale_rows,
+    unit_rows,
+    with_values,
+)
+from bibclust.text import Terms, fold
+
+
+@dataclass(frozen=True)
+class Evidence:
+    links: Sparse
+    """Direct links, symmetric."""
+    vectors: Sparse
+    """Binary citation vectors."""
+    terms: Sparse | None = None
+    """Counts of terms."""
+    authors: Sparse | None = None
+
+
+def gather(corpus: Corpus, terms: Terms | None, free: Bools) -> Evidence:
+    """Citations alone if there are no `terms`. The rows of records that are not `free` are empty."""
+
+    def of_free(matrix: Sparse) -> Sparse:
+        return matrix if free.all() else _without_zeros(scale_rows(matrix, free))
+
+    links = corpus.citation_matrix[:, : corpus.record_count]
+    links = of_free(links.T.tocsr()) + (links if free.all() else scale_columns(links, free))
+    vectors = of_free(citation_vectors(corpus))
+    if terms is None:
+        return Evidence(links, vectors)
+    return Evidence(links, vectors, of_free(terms.counts), of_free(_bylines(corpus)))
+
+
+def term_weights(counts: Sparse) -> Sparse:
+    """Unit tf-idf vectors, without the terms that only one item uses."""
+    users = np.bincount(counts.indices, minlength=counts.shape[1])
+    rarity = np.log((counts.shape[0] + 1) / np.maximum(users, 1)) * (users > 1)
+    return unit_rows(
+        _without_zeros(scale_columns(with_values(counts, 1 + np.log(counts.data)), rarity))
+    )
+
+
+def _bylines(corpus: Corpus) -> Sparse:
+    """Records by names as written, so that correcting who is who leaves the clusters alone."""
+    bylines = corpus.authorships.select("doc_id", "name").drop_nulls()
+    names = bylines.select(pl.col("name").unique().sort()).with_row_index("column")
+    people = names.filter(~fold(pl.col("name")).str.contains(r"anonym|no author"))
+    cells = bylines.join(people, on="name")
+    return sparse(cells["doc_id"], cells["column"], (corpus.record_count, names.height))
+
+
+def _without_zeros(matrix: Sparse) -> Sparse:
+    matrix = matrix.copy()
+    matrix.eliminate_zeros()
+    return matrix
