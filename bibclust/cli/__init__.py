@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bibclust.cli import groups, info, map, run, search, show
+from bibclust.cli import groups, info, map, run, search, serve, show
 from bibclust.cli.terminal import complain
 from bibclust.errors import BibclustError
 
@@ -19,6 +19,8 @@ app = typer.Typer(
 )
 
 for command in [
+    serve.demo,
+    serve.serve,
     run.run,
     run.recluster,
     info.info,

@@ -107,3 +107,23 @@ def text_on(colour: str) -> str:
     """Ink or white, whichever is easier to read on a `#rrggbb` background."""
     red, green, blue = (int(colour[start : start + 2], 16) for start in (1, 3, 5))
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 128 else "white"
+
+
+def named_rows(names: list[str]) -> dict[str, object]:
+    """A y axis with a name at 0, 1, 2, … from the top. Unlike categories, names may repeat."""
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [plain(name, limit=46) for name in names],
+        "ticklabelstandoff": 8,
+        "range": [len(names) - 0.3, -0.7],
+        "showgrid": False,
+        "zeroline": False,
+    }
+
+
+def tinted(colour: str, strength: float) -> str:
+    """A `#rrggbb` colour thinned with white, as a ground for text."""
+    return (
+        "#"
+        + bytes(round(255 - (255 - part) * strength) for part in bytes.fromhex(colour[1:])).hex()
+    )

@@ -1,0 +1,125 @@
+"""Running what a form asks for, in a thread of its own, so that it outlasts the request."""
+
+import logging
+import os
+import secrets
+import shutil
+import tempfile
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from flask import Request
+
+from bibclust.dashboard import uploads
+from bibclust.dashboard.view import View
+from bibclust.dashboard.workspace import Workspace
+from bibclust.errors import BibclustError, InputError
+from bibclust.project import Project
+
+_PATIENCE = 0.4  # seconds that a request waits for an outcome
+
+
+@dataclass(frozen=True)
+class Submission:
+    form: View
+    """The form's values, read like those of an address."""
+    lists: dict[str, list[str]]
+    """The same, with every value of a field that occurs more than once."""
+    files: list[Path]
+
+    @property
+    def project(self) -> Project:
+        """The open project, provided that it is the one that the form was drawn from."""
+        project = self.form.project
+        workspace, people = self.form.workspace, self.form.text("people")
+        if self.form.text("edition") != workspace.edition or people not in (
+            "",
+            workspace.people_edition,
+        ):
+            raise InputError(
+                "The project changed after this page was drawn, so this might reach the wrong "
+                "cluster or person. Nothing was saved. Reload the page and try again."
+            )
+        return project
+
+    @property
+    def back(self) -> View:
+        """The page that holds the form."""
+        return View.of(self.form.workspace, self.form.text("back"))
+
+    def id(self, name: str) -> int:
+        number = self.form.number(name)
+        if number is None:
+            raise InputError(f"Choose the {name} first.")
+        return number
+
+    def ids(self, name: str) -> list[int]:
+        """The values of the ticked boxes."""
+        return [int(text) for text in self.lists.get(name, []) if text.isdecimal()]
+
+    def uploaded(self) -> list[Path]:
+        if not self.files:
+            raise InputError("Choose a file first.")
+        return self.files
+
+
+Action: TypeAlias = Callable[[Submission], str]
+"""Does the work, and returns the address to show next."""
+
+
+def explain(error: Exception) -> str:
+    """What to tell the user. A fault of the program's own goes to the terminal too."""
+    if isinstance(error, BibclustError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "Out of memory. Close other programs, or use a smaller collection."
+    logging.getLogger("bibclust").error("Unexpected error", exc_info=error)
+    return "Something went wrong in bibclust. The terminal that runs it shows the details."
+
+
+class Jobs:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._outcomes: dict[str, Future[dict[str, str]]] = {}
+
+    def start(self, action: Action, request: Request) -> str:
+        """Returns the job's ticket."""
+        form = View(self._workspace, "/", request.form.to_dict())
+        folder = Path(tempfile.mkdtemp(prefix="bibclust-upload-"))
+        try:
+            files = uploads.keep(request.files.getlist("files"), folder)
+        except OSError:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        ticket, submission = (
+            secrets.token_hex(8),
+            Submission(form, request.form.to_dict(False), files),
+        )
+        outcome = self._outcomes[ticket] = Future()
+        threading.Thread(
+            target=lambda: outcome.set_result(self._run(action, submission, folder)), daemon=True
+        ).start()
+        return ticket
+
+    def report(self, ticket: str | None) -> dict[str, object]:
+        """The work under way, and once a job is over, where to `go` or its `error`."""
+        outcome = self._outcomes.get(ticket or "")
+        if outcome is not None and wait([outcome], _PATIENCE).done:
+            return dict(outcome.result())
+        if ticket and outcome is None:
+            return {"error": "bibclust was restarted before this was done. Try again."}
+        stage, done = self._workspace.stage()
+        return {"ticket": ticket, "stage": stage, "done": done}
+
+    def _run(self, action: Action, submission: Submission, folder: Path) -> dict[str, str]:
+        try:
+            with self._workspace.watched():
+                return {"go": action(submission)}
+        except Exception as error:
+            return {"error": explain(error).replace(f"{folder}{os.sep}", "")}
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,85 @@
+"""What the colours of the map can stand for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+from bibclust.dashboard.figures.groups import group_colours
+from bibclust.dashboard.figures.style import PALETTE
+from bibclust.dashboard.figures.taxonomy import area_colours
+from bibclust.dashboard.figures.tree import colours_of
+from bibclust.errors import InputError
+from bibclust.project import Project
+
+COLOURINGS = {
+    "cluster": "Cluster",
+    "year": "Year",
+    "impact": "Impact",
+    "area": "Area",
+    "group": "Group",
+}
+_MOST_NAMED = 16
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A number for each record, or null."""
+
+    values: pl.Series
+    title: str
+    limits: tuple[float, float]
+    ticks: dict[float, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Classes:
+    """For each record a place in the palette, or null. The legend has names and colours."""
+
+    values: pl.Series
+    legend: Sequence[tuple[str, str]] = ()
+
+
+def colouring(project: Project, by: str, level: int) -> Scale | Classes:
+    if by not in COLOURINGS:
+        raise InputError(f"The map's colour must be one of {', '.join(COLOURINGS)}, not {by!r}.")
+    if by == "cluster":
+        return project.memo(f"map colours/{level}", lambda: _by_cluster(project, level))
+    if by == "year":
+        years = project.corpus.records["year"]
+        first, last = (years.quantile(share, "nearest") or 0 for share in (0.02, 1))
+        return Scale(years, "Year", (first - (first == last), last))
+    if by == "impact":
+        doublings = project.paper_indicators["ncs"].clip(0.125, 8).log(2)
+        ticks = {-2.0: "¼", -1.0: "½", 0.0: "average", 1.0: "2×", 2.0: "4×"}
+        return Scale(doublings, "Citations", (-2, 2), ticks)
+    return _by_area(project) if by == "area" else _by_group(project)
+
+
+def _by_cluster(project: Project, level: int) -> Classes:
+    return Classes(_places(project.primary_clusters(level), colours_of(project)))
+
+
+def _by_area(project: Project) -> Classes:
+    mapping = project.mapping()
+    colours, areas = area_colours(mapping), mapping.record_areas()
+    labels = dict(areas["area_id", "area_label"].unique().rows())
+    legend = [(labels[area], colour) for area, colour in colours.items() if area in labels]
+    return Classes(_places(areas["area_id"], colours), legend[:_MOST_NAMED])
+
+
+def _by_group(project: Project) -> Classes:
+    """A paper by several groups shows the one with the fewest papers."""
+    colours = group_colours(project.comparison())
+    shown = project.record_groups().filter(pl.col("group").is_in(list(colours)))
+    shown = shown.sort(pl.len().over("group"), "group").unique("doc_id", keep="first")
+    values = pl.repeat(None, project.corpus.record_count, dtype=pl.UInt8, eager=True)
+    return Classes(
+        values.scatter(shown["doc_id"], _places(shown["group"], colours)), list(colours.items())
+    )
+
+
+def _places(keys: pl.Series, colours: Mapping[Any, str]) -> pl.Series:
+    places = {key: PALETTE.index(colour) for key, colour in colours.items()}
+    return keys.replace_strict(places, default=None, return_dtype=pl.UInt8)

@@ -1,0 +1,175 @@
+"""Small networks: a cluster's main papers, and a person's co-authors."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import plotly.graph_objects as go
+
+from bibclust.dashboard.figures.style import GRID, MISSING, empty_figure, new_figure, plain
+from bibclust.dashboard.figures.tree import colours_of
+from bibclust.project import Project
+
+_PER_ROW = 9
+_STROKES = (1, 2, 1, GRID), (2, 5, 1.5, MISSING), (5, np.inf, 2.5, "#8b97a8")  # by shared papers
+
+
+def citation_network(project: Project, cluster_id: int, papers: int = 40) -> go.Figure:
+    """A cluster's most cited papers, a row to a year, with the citations that join them.
+
+    A citation is left out where a chain of others already leads to the same paper.
+    """
+    network = project.citation_network(cluster_id, papers)
+    if network.links.is_empty():
+        return empty_figure(
+            "The main papers of this cluster do not cite each other, or have no years."
+        )
+    rows = {row["doc_id"]: row for row in network.papers.iter_rows(named=True)}
+    graph = nx.DiGraph(network.links.rows())
+    graph.add_nodes_from(rows)
+    places, years = _by_year(graph, {doc_id: row["year"] for doc_id, row in rows.items()})
+    cited = network.papers["local_citations"].to_numpy()
+    dots = go.Scatter(
+        x=[places[doc_id][0] for doc_id in rows],
+        y=[places[doc_id][1] for doc_id in rows],
+        mode="markers+text",
+        text=[
+            plain((row["first_author"] or row["name"] or row["key"]).split(",")[0], limit=16)
+            for row in rows.values()
+        ],
+        textposition="middle right",
+        textfont={"size": 11, "shadow": "auto"},
+        marker={
+            "size": 8 + 16 * np.sqrt(cited / cited.max()),
+            "color": colours_of(project)[cluster_id],
+            "opacity": 1,
+            "line": {"color": "white", "width": 1.5},
+        },
+        customdata=[["paper", doc_id] for doc_id in rows],
+        hovertext=[_hover(row) for row in rows.values()],
+        hoverinfo="text",
+    )
+    return new_figure(
+        _lines((places[a], places[b]) for a, b in _essential(graph)),
+        dots,
+        showlegend=False,
+        height=60 + 36 * len(years),
+        xaxis={"visible": False, "range": [0, 1.08]},
+        yaxis={
+            "tickvals": list(range(len(years))),
+            "ticktext": [str(year) for year in years],
+            "range": [len(years) - 0.4, -0.6],
+            "showgrid": False,
+            "zeroline": False,
+        },
+    )
+
+
+def coauthor_network(project: Project, author_id: int) -> go.Figure:
+    """A person's strongest co-authors, each in the colour of their main cluster."""
+    profile = project.author(author_id)
+    if profile.links.is_empty():
+        return empty_figure("There are no co-authors in this collection.")
+    graph = nx.Graph()
+    graph.add_weighted_edges_from(profile.links["source_id", "target_id", "papers"].rows())
+    others = graph.subgraph(node for node in graph if node != author_id)
+    circles = sorted(
+        nx.community.louvain_communities(others, seed=0), key=lambda c: (-len(c), min(c))
+    )
+    shared = dict(profile.coauthors["author_id", "papers"].rows())
+    ring = [node for circle in circles for node in sorted(circle)]
+    angles = np.pi / 2 - 2 * np.pi * (np.arange(len(ring)) + 0.5) / len(ring)
+    places = {author_id: (0.0, 0.0)} | {
+        node: (np.cos(angle) * np.abs(np.cos(angle)) ** -0.25, np.sin(angle))
+        for node, angle in zip(ring, angles, strict=True)
+    }
+    people, colours = project.authors[list(places)], colours_of(project)
+    papers = people["papers"].to_numpy()
+    dots = go.Scatter(
+        x=[x for x, _ in places.values()],
+        y=[y for _, y in places.values()],
+        mode="markers+text",
+        text=[plain(name.split(",")[0], limit=16) for name in people["name"]],
+        textposition=[
+            "bottom center",
+            *("middle right" if places[n][0] > 0 else "middle left" for n in ring),
+        ],
+        textfont={"size": 11, "shadow": "auto"},
+        cliponaxis=False,
+        marker={
+            "size": 8 + 18 * np.sqrt(papers / papers.max()),
+            "color": [colours.get(cluster, MISSING) for cluster in people["main_cluster_id"]],
+            "opacity": 1,
+            "line": {"color": "white", "width": 1.5},
+        },
+        customdata=[["author", node] for node in places],
+        hovertext=[
+            f"<b>{plain(name)}</b><br>Papers: {count:,}"
+            + (f", {shared[node]:,} shared" if node in shared else "")
+            for node, name, count in people["author_id", "name", "papers"].rows()
+        ],
+        hoverinfo="text",
+    )
+    strokes = [
+        _lines(
+            ((places[a], places[b]) for a, b, n in graph.edges(data="weight") if least <= n < most),
+            width,
+            colour,
+        )
+        for least, most, width, colour in _STROKES
+    ]
+    return new_figure(
+        *strokes,
+        dots,
+        showlegend=False,
+        height=440,
+        xaxis={"visible": False, "range": [-1.5, 1.5]},
+        yaxis={"visible": False, "range": [-1.1, 1.1]},
+    )
+
+
+def _hover(paper: dict[str, Any]) -> str:
+    name = plain(paper["name"] or paper["key"], limit=160, wrap=55)
+    return f"<b>{name}</b><br>{paper['year']} · cited by {paper['local_citations']:,} here"
+
+
+def _essential(graph: nx.DiGraph) -> list[tuple[int, int]]:
+    """The transitive reduction. Papers that cite each other in a circle keep their links."""
+    condensed = nx.condensation(graph)
+    part, reduced = condensed.graph["mapping"], nx.transitive_reduction(condensed)
+    return [
+        (a, b) for a, b in graph.edges if part[a] == part[b] or reduced.has_edge(part[a], part[b])
+    ]
+
+
+def _by_year(
+    graph: nx.DiGraph, year_of: dict[int, int]
+) -> tuple[dict[int, tuple[float, int]], list[int]]:
+    """Each paper's place across and its row, and each row's year. Linked papers line up."""
+    rows: list[list[int]] = []
+    for paper in sorted(year_of, key=year_of.__getitem__):
+        if not rows or year_of[rows[-1][0]] != year_of[paper] or len(rows[-1]) == _PER_ROW:
+            rows.append([])
+        rows[-1].append(paper)
+    across = nx.spring_layout(graph.to_undirected(), seed=0, method="force")
+    rank = {p: place for place, p in enumerate(sorted(across, key=lambda p: across[p][0]))}
+    places = {}
+    for number, row in enumerate(rows):
+        row.sort(key=rank.__getitem__)
+        step, x = 1 / (_PER_ROW + 0.5), 0.04 - 1 / (_PER_ROW + 0.5)
+        for place, paper in enumerate(row):
+            x = min(max(rank[paper] / len(rank), x + step), 0.98 - step * (len(row) - 1 - place))
+            places[paper] = x, number
+    return places, [year_of[row[0]] for row in rows]
+
+
+def _lines(ends: Iterable[tuple[Any, Any]], width: float = 1, colour: str = MISSING) -> go.Scatter:
+    path = [point for start, end in ends for point in (start, end, (None, None))]
+    return go.Scatter(
+        x=[x for x, _ in path],
+        y=[y for _, y in path],
+        mode="lines",
+        line={"color": colour, "width": width},
+        hoverinfo="skip",
+    )

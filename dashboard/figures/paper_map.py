@@ -1,0 +1,192 @@
+"""The map: a point for each paper, or a disc for each cluster where papers are too many."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import polars as pl
+
+from bibclust.dashboard.figures.colourings import Classes, Scale, colouring
+from bibclust.dashboard.figures.style import (
+    INK,
+    MISSING,
+    PALETTE,
+    SEQUENTIAL,
+    empty_figure,
+    new_figure,
+    plain,
+)
+from bibclust.layout.window import Label, Window, fit_labels, level_in_view
+from bibclust.project import Project
+
+MOST_POINTS = 50_000
+_MOST_DISCS = 4000
+_MOST_TITLES = 20_000
+
+
+def paper_map(
+    project: Project,
+    colour: str = "cluster",
+    window: Window | None = None,
+    cluster_id: int | None = None,
+    doc_id: int | None = None,
+    titles: bool = True,
+) -> go.Figure:
+    """The map, or a `window` of it, coloured by cluster, year, impact, area or group.
+
+    Papers outside `cluster_id` fade, and `doc_id` gets a ring. Without `titles` the marks carry
+    only their ids, which keeps the figure small.
+    """
+    if project.layout.is_empty():
+        return empty_figure("There are no records to map.")
+    window = window or Window.around(project.layout, 1000, 700)
+    level = level_in_view(project.cluster_places, window)
+    colours = colouring(project, colour, level)
+    marks = project.layout.with_columns(value=colours.values, is_lit=_lit(project, cluster_id))
+    if marks.height > MOST_POINTS:
+        nearby = marks.filter(window.holds)
+        marks = nearby if nearby.height <= MOST_POINTS else _discs(project, marks, colours, window)
+    if "doc_id" in marks.columns:
+        marks = marks.with_columns(diameter=_diameters(project, marks["doc_id"], window))
+    if titles and marks.height <= _MOST_TITLES:
+        marks = marks.with_columns(title=_titles(project, marks))
+    is_faint = pl.col("value").is_null() | ~pl.col("is_lit")
+    hidden = {"visible": False}
+    figure = new_figure(
+        _trace(marks.filter(is_faint), {"color": MISSING, "opacity": 0.55}),
+        _trace(marks.filter(~is_faint), _paint(marks.filter(~is_faint)["value"], colours)),
+        *_legend(colours),
+        annotations=[_note(label) for label in fit_labels(project.cluster_places, window, level)],
+        xaxis=hidden | {"range": window.x_range},
+        yaxis=hidden | {"range": window.y_range, "scaleanchor": "x"},
+        margin=dict.fromkeys("tlrb", 0) | {"autoexpand": False},
+        legend={"orientation": "v", "x": 0.99, "xanchor": "right", "y": 0.98, "yanchor": "top"},
+        legend_bgcolor="rgba(255,255,255,0.85)",
+        dragmode="pan",
+        height=window.height,
+    )
+    if doc_id is not None:
+        x, y = project.layout["x", "y"].row(doc_id)
+        ring = {"symbol": "circle-open", "size": 22, "color": INK, "line": {"width": 3}}
+        figure.add_scattergl(
+            x=[x], y=[y], mode="markers", marker=ring, hoverinfo="skip", showlegend=False
+        )
+    return figure
+
+
+def _lit(project: Project, cluster_id: int | None) -> pl.Series:
+    lit = np.full(project.corpus.record_count, cluster_id is None)
+    if cluster_id is not None:
+        lit[project.tree.members(cluster_id).to_numpy()] = True
+    return pl.Series(lit)
+
+
+def _discs(
+    project: Project, papers: pl.DataFrame, colours: Scale | Classes, window: Window
+) -> pl.DataFrame:
+    """A disc has the mean value of its papers, or their commonest class."""
+    level = level_in_view(project.cluster_places, window, _MOST_DISCS)
+    places = project.cluster_places.filter(window.holds, level=level).head(_MOST_DISCS)
+    value = pl.col("value").drop_nulls()
+    summary = (
+        papers.select("value", "is_lit", project.primary_clusters(level))
+        .group_by("cluster_id")
+        .agg(
+            value.mean() if isinstance(colours, Scale) else value.mode().min(),
+            pl.col("is_lit").any(),
+        )
+    )
+    diameter = (pl.col("size") / papers.height).sqrt() * 1.25 / window.scale
+    return places.join(summary, on="cluster_id", maintain_order="left").with_columns(
+        diameter=diameter.clip(4, 120)
+    )
+
+
+def _diameters(project: Project, papers: pl.Series, window: Window) -> pl.Series:
+    """In pixels: larger for a paper that is cited more, and where there is more room."""
+    spacing = 1.5 / np.sqrt(project.corpus.record_count) / window.scale
+    cited = project.local_citations[papers.to_numpy()]
+    return pl.Series(np.clip(0.5 * spacing, 2.2, 7) * (0.9 + 0.26 * np.log1p(cited)))
+
+
+def _titles(project: Project, marks: pl.DataFrame) -> pl.Series:
+    if "label" in marks.columns:
+        names = marks["label"]
+    else:
+        names = (
+            project.corpus.documents.select("title", "key")[marks["doc_id"]]
+            .select(pl.coalesce("title", "key"))
+            .to_series()
+        )
+    return pl.Series([plain(name, limit=90) for name in names], dtype=pl.String)
+
+
+def _trace(marks: pl.DataFrame, paint: dict[str, Any]) -> go.Scattergl:
+    kind, ids = ("paper", "doc_id") if "doc_id" in marks.columns else ("cluster", "cluster_id")
+    has_titles = "title" in marks.columns
+    sizes = marks["diameter"].cast(pl.Float32).to_numpy()
+    return go.Scattergl(
+        x=marks["x"].cast(pl.Float32).to_numpy(),
+        y=marks["y"].cast(pl.Float32).to_numpy(),
+        mode="markers",
+        marker={"size": sizes, "line": {"width": 0}, "opacity": 0.82} | paint,
+        meta=kind,
+        customdata=marks[ids].to_numpy(),
+        hovertext=marks["title"].to_list() if has_titles else None,
+        hoverinfo="text" if has_titles else "none",
+        showlegend=False,
+    )
+
+
+def _paint(values: pl.Series, colours: Scale | Classes) -> dict[str, Any]:
+    if isinstance(colours, Classes):  # numbers on a stepped scale travel lighter than colour names
+        steps = {"cmin": 0, "cmax": len(PALETTE) - 1, "colorscale": list(PALETTE)}
+        return steps | {"color": values.cast(pl.UInt8).to_numpy()}
+    bar = {
+        "title": {"text": colours.title, "side": "top"},
+        "orientation": "h",
+        "thickness": 10,
+        "len": 250,
+        "lenmode": "pixels",
+        "x": 0.99,
+        "xanchor": "right",
+        "y": 0.01,
+        "yanchor": "bottom",
+        "outlinewidth": 0,
+        "bgcolor": "rgba(255,255,255,0.85)",
+        "tickformat": "d",
+        "tickvals": list(colours.ticks) or None,
+        "ticktext": list(colours.ticks.values()) or None,
+    }
+    ramp = dict(zip(("cmin", "cmax"), colours.limits, strict=True), colorscale=list(SEQUENTIAL))
+    return ramp | {"color": values.cast(pl.Float32).to_numpy(), "colorbar": bar}
+
+
+def _legend(colours: Scale | Classes) -> list[go.Scatter]:
+    if isinstance(colours, Scale):
+        return []
+    return [
+        go.Scatter(
+            x=[None],
+            y=[None],
+            mode="markers",
+            name=plain(name, limit=40),
+            showlegend=True,
+            marker={"color": colour, "size": 10},
+        )
+        for name, colour in colours.legend
+    ]
+
+
+def _note(label: Label) -> dict[str, Any]:
+    halo = ", ".join(["0 0 2px white"] * 3 + ["0 0 5px white"] * 3)
+    return {
+        "name": str(label.cluster_id),
+        "text": "<br>".join(map(plain, label.lines)),
+        "x": label.x,
+        "y": label.y,
+        "font": {"size": label.size, "weight": 650 if label.is_major else 450, "shadow": halo},
+        "bgcolor": "rgba(255,255,255,0.6)" if label.is_major else None,
+        "showarrow": False,
+        "captureevents": True,
+    }

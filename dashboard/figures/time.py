@@ -1,0 +1,159 @@
+"""Papers and clusters over the years."""
+
+import math
+
+import numpy as np
+import plotly.graph_objects as go
+import polars as pl
+
+from bibclust.dashboard.figures.style import (
+    ACCENT,
+    MUTED,
+    empty_figure,
+    named_rows,
+    new_figure,
+    plain,
+)
+from bibclust.dashboard.figures.tree import colours_of
+from bibclust.project import Project
+
+_NO_YEARS = "The records have no years."
+_ROW = 30  # pixels
+_LEAST_YEARLY = 10  # papers; the share of a year with fewer is mostly chance
+
+
+def year_bars(years: pl.DataFrame, colour: str = ACCENT, height: int = 260) -> go.Figure:
+    """A bar for each `year`, as high as its `papers`."""
+    if years.is_empty():
+        return empty_figure(_NO_YEARS)
+    bars = go.Bar(
+        x=years["year"].to_list(),
+        y=years["papers"].to_list(),
+        width=0.8,
+        marker={"color": colour, "cornerradius": 2},
+        hovertemplate="%{x}: %{y:,}<extra></extra>",
+    )
+    counts = {"title": "Papers", "tickformat": ",d", "dtick": 1 if max(bars.y) < 6 else None}
+    return new_figure(bars, height=height, xaxis=year_axis(years["year"]), yaxis=counts)
+
+
+def year_axis(years: pl.Series) -> dict[str, object]:
+    first, last = years.to_numpy().min(), years.to_numpy().max()
+    return {
+        "tickformat": "d",
+        "dtick": 1 if last - first < 8 else None,
+        "range": [first - 0.7, last + 0.7],
+    }
+
+
+def papers_per_year(project: Project, height: int = 260) -> go.Figure:
+    return year_bars(project.overview.years, height=height)
+
+
+def cluster_per_year(project: Project, cluster_id: int, height: int = 260) -> go.Figure:
+    project.cluster(cluster_id)
+    years = project.cluster_years.filter(cluster_id=cluster_id)
+    return year_bars(years, colours_of(project)[cluster_id], height)
+
+
+def cluster_streams(
+    project: Project, level: int | None = None, share: bool = False, clusters: int = 24
+) -> go.Figure:
+    """A band for each of a level's largest clusters, oldest first, as thick as its yearly papers.
+
+    With `share`, as thick as its part of the year's papers.
+    """
+    table = project.trends(project.main_level if level is None else level).clusters
+    chosen = table.sort("size", "cluster_id", descending=[True, False]).head(clusters)
+    totals = project.overview.years
+    if chosen.is_empty() or totals.height < 2:
+        return empty_figure("Trends need clusters, and records from at least two years.")
+    years = totals.select(year=pl.int_range(pl.min("year"), pl.max("year") + 1, dtype=pl.Int32))
+    years = years.join(totals.rename({"papers": "total"}), on="year", how="left").fill_null(0)
+    cells = (
+        chosen.sort("mean_year", "cluster_id")
+        .select("cluster_id", "label")
+        .join(years.sort("year"), how="cross", maintain_order="left_right")
+        .join(project.cluster_years, on=["cluster_id", "year"], how="left", maintain_order="left")
+        .fill_null(0)
+    )
+    part = pl.col("papers") / pl.col("total").clip(_LEAST_YEARLY)
+    value = part if share else pl.col("papers")
+    cells = cells.with_columns(half=0.62 * value / value.max())
+    rows, colours = cells.partition_by("cluster_id"), colours_of(project)
+    bands = [
+        trace
+        for place, row in enumerate(rows)
+        for trace in _band(row, place, colours[row["cluster_id"][0]])
+    ]
+    return new_figure(
+        *bands,
+        height=60 + _ROW * len(rows),
+        showlegend=False,
+        xaxis=year_axis(years["year"]) | {"showgrid": True, "side": "top", "showline": False},
+        yaxis=named_rows([row["label"][0] for row in rows]),
+    )
+
+
+def _band(cells: pl.DataFrame, place: int, colour: str) -> list[go.Scatter]:
+    years, half = cells["year"].to_numpy(), cells["half"].to_numpy()
+    outline = go.Scatter(
+        x=np.concatenate([years, years[::-1]]),
+        y=np.concatenate([place - half, place + half[::-1]]).astype(np.float32),
+        mode="lines",
+        fill="toself",
+        fillcolor=colour,
+        line={"width": 0.5, "color": colour},
+        hoverinfo="skip",
+    )
+    filled = cells.filter(pl.col("papers") > 0)
+    name = plain(cells["label"][0], wrap=50)
+    handles = go.Scatter(
+        x=filled["year"].to_numpy(),
+        y=[place] * filled.height,
+        text=[f"{n:,} of {total:,} papers" for n, total in filled["papers", "total"].rows()],
+        customdata=[["cluster", cells["cluster_id"][0]]] * filled.height,
+        mode="markers",
+        marker={"opacity": 0, "size": 16},
+        hovertemplate=f"<b>{name}</b><br>%{{x}}: %{{text}}<extra></extra>",
+    )
+    return [outline, handles]
+
+
+def growth_bars(project: Project, level: int | None = None, clusters: int = 8) -> go.Figure:
+    """A level's most clearly emerging and fading clusters, by their share of recent papers."""
+    trends = project.trends(project.main_level if level is None else level)
+    ranked = trends.clusters.sort("growth", "size", "cluster_id", descending=[True, True, False])
+    fading = ranked.filter(trend="fading").sort("growth", maintain_order=True).head(clusters)
+    chosen = pl.concat([ranked.filter(trend="emerging").head(clusters), fading.reverse()])
+    if chosen.is_empty() or trends.recent_share is None:
+        return empty_figure("No cluster of this level is emerging or fading beyond chance.")
+    shares, colours = chosen["recent"] / chosen["dated"], colours_of(project)
+    bars = go.Bar(
+        orientation="h",
+        y=list(range(chosen.height)),
+        x=(shares - trends.recent_share).to_list(),
+        base=trends.recent_share,
+        width=0.62,
+        marker={"color": [colours[i] for i in chosen["cluster_id"]], "cornerradius": 3},
+        customdata=[["cluster", i] for i in chosen["cluster_id"]],
+        hovertext=[
+            f"<b>{plain(label, wrap=50)}</b><br>{recent:,} of {dated:,} papers are recent"
+            for label, recent, dated in chosen["label", "recent", "dated"].rows()
+        ],
+        hoverinfo="text",
+    )
+    axis = {
+        "title": f"Share of the cluster's papers from {trends.recent_from} on",
+        "tickformat": ".0%",
+        "range": [0, math.ceil(max(shares.to_numpy().max(), trends.recent_share) * 10) / 10],
+        "showgrid": True,
+    }
+    figure = new_figure(
+        bars,
+        height=90 + _ROW * chosen.height,
+        xaxis=axis,
+        yaxis=named_rows(chosen["label"].to_list()),
+    )
+    figure.add_vline(trends.recent_share, line={"color": MUTED, "width": 1})
+    return figure

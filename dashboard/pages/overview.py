@@ -1,0 +1,97 @@
+"""The collection at a glance, and where to go next."""
+
+from dash import html
+
+from bibclust.dashboard.figures.time import papers_per_year
+from bibclust.dashboard.figures.tree import cluster_tiles
+from bibclust.dashboard.listings import CITED_HERE, YEAR, paper_table
+from bibclust.dashboard.tables import Column, Row, table
+from bibclust.dashboard.view import View, address
+from bibclust.dashboard.widgets import (
+    Node,
+    box,
+    card,
+    chart,
+    counted,
+    figures,
+    heading,
+    link,
+    note,
+    switch,
+    year_span,
+)
+
+_STEPS = {
+    "/map": ("See the map", "Every paper, next to those it is related to."),
+    "/trends": ("Follow trends", "Which topics are emerging, and which fading."),
+    "/taxonomy": ("Place it on a taxonomy", "Which areas it covers, and which it leaves empty."),
+    "/groups": ("Compare groups", "Departments, institutions or countries side by side."),
+}
+_RANKINGS = {
+    "venues": "Venue",
+    "keywords": "Keyword",
+    "institutions": "Institution",
+    "countries": "Country",
+}
+
+
+def draw(view: View) -> Node:
+    project = view.project
+    info = project.info()
+    levels = info["levels"]
+    lead = f"{counted(info['records'], 'paper')} in {counted(len(levels), 'level')} of clusters."
+    numbers = {
+        "Papers": info["records"],
+        "Years": year_span(info["first_year"], info["last_year"]),
+        "Authors": info["authors"],
+        "Citations made": info["citations"],
+        "Between the papers": info["citations_to_records"],
+        "Finest clusters": levels[0]["clusters"] if levels else 0,
+    }
+    tiles = chart(
+        "Main topics",
+        "Each tile is a cluster of related papers, sized by their number. Click one to go into it.",
+        cluster_tiles(project, height=380),
+    )
+    years = chart("Papers per year", "By year of publication.", papers_per_year(project, 380))
+    steps = [link([title, html.Small(text)], path) for path, (title, text) in _STEPS.items()]
+    return [
+        heading(view.workspace.name, lead, link("Import report", "/import?tab=report", "button")),
+        figures(numbers),
+        *map(note, info["advice"]),
+        box("columns uneven", tiles, years),
+        html.Nav(steps, className="steps"),
+        box("columns uneven", _most_cited(view), _ranking(view)),
+    ]
+
+
+def _most_cited(view: View) -> Node:
+    options = {"papers": "Papers", "references": "Other cited works"}
+    kind = view.choice("cited", options)
+    rows = view.project.describe(getattr(view.project.overview, kind))
+    rows = rows.sort(rows["name"].is_null(), maintain_order=True)
+    return card(
+        "Most cited",
+        paper_table(view, kind, rows, [YEAR, CITED_HERE], length=8, find=None),
+        hint="By the papers of this collection.",
+        tools=switch(view, "cited", options, kind),
+    )
+
+
+def _ranking(view: View) -> Node:
+    overview = view.project.overview
+    options = {name: name.capitalize() for name in _RANKINGS if getattr(overview, name).height}
+    if not options:
+        return None
+    kind = view.choice("ranking", options)
+    name = Column("name", _RANKINGS[kind], _keyword if kind == "keywords" else None)
+    columns = [name, Column("papers", "Papers", bar=True)]
+    return card(
+        "Most frequent",
+        switch(view, "ranking", options, kind),
+        table(view, kind, getattr(overview, kind), columns, length=10),
+    )
+
+
+def _keyword(row: Row) -> Node:
+    return link(row["name"], address("/search", q=row["name"]))

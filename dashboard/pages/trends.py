@@ -1,0 +1,73 @@
+"""Clusters over time."""
+
+from bibclust.analytics.trends import LEAST_RATIO
+from bibclust.dashboard.figures.time import cluster_streams, growth_bars
+from bibclust.dashboard.listings import PAPERS, TREND, cluster_column
+from bibclust.dashboard.tables import Column, table
+from bibclust.dashboard.view import View
+from bibclust.dashboard.widgets import (
+    Node,
+    card,
+    chart,
+    empty,
+    figures,
+    heading,
+    level_switch,
+    switch,
+    year_span,
+)
+
+_MEASURES = {"papers": "Papers", "share": "Share of the year"}
+
+
+def draw(view: View) -> Node:
+    project = view.project
+    level = view.level(project.main_level)
+    trends = project.trends(level)
+    lead = "How each cluster has grown, compared with the collection as a whole."
+    if trends.recent_from is None:
+        text = "Trends need clusters, and records from at least two different years."
+        return [heading("Trends", lead), card(None, empty("There are no trends to show", text))]
+    rows, measure = trends.clusters, view.choice("measure", _MEASURES)
+    numbers = {
+        "Recent years": year_span(trends.recent_from, project.overview.years["year"].max()),
+        "Their share of all papers": f"{trends.recent_share:.0%}",
+        **{
+            kind.capitalize(): rows.filter(trend=kind).height
+            for kind in ("emerging", "steady", "fading")
+        },
+    }
+    growth = chart(
+        "Emerging and fading",
+        "The line is the whole collection. Bars to its right are emerging, those to "
+        "its left fading.",
+        growth_bars(project, level),
+    )
+    streams = chart(
+        "The largest clusters over time",
+        "A band is thicker in the years when its cluster published more. The oldest "
+        "topics are first.",
+        cluster_streams(project, level, measure == "share"),
+        tools=switch(view, "measure", _MEASURES, measure),
+    )
+    columns = [
+        cluster_column(view),
+        PAPERS,
+        Column("recent", "Recent papers"),
+        Column("mean_year", "Mean year", format=".0f"),
+        Column("growth", "Growth"),
+        TREND,
+    ]
+    ranked = rows.sort("growth", "size", "cluster_id", descending=[True, True, False])
+    hint = (
+        "Growth is a cluster's share of recent papers over the collection's. A cluster is emerging "
+        f"from {LEAST_RATIO} and fading from {1 / LEAST_RATIO:.1f} down, unless chance "
+        "could explain it."
+    )
+    return [
+        heading("Trends", lead, level_switch(view, level)),
+        figures(numbers),
+        streams,
+        growth,
+        card("All clusters", table(view, "trends", ranked, columns, find="label"), hint=hint),
+    ]

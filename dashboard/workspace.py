@@ -1,0 +1,102 @@
+"""The project that is open, the folder that holds the user's others, and the work under way."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from bibclust.errors import InputError
+from bibclust.progress import listening
+from bibclust.project import Project, load
+from bibclust.project.store import is_project
+
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # on Windows
+
+
+def default_library() -> Path:
+    return Path.home() / "bibclust projects"
+
+
+def safe_name(name: str) -> str:
+    """One file name that is valid on every system and leads out of no folder."""
+    name = re.sub(r"[^\w .,()+&-]", "_", re.split(r"[/\\]", name)[-1])
+    name = name.encode()[-180:].decode(errors="ignore").strip(" .")
+    return f"_{name}" if not name or _RESERVED.match(name) else name
+
+
+class Workspace:
+    """What all tabs share."""
+
+    def __init__(self, project: Project | None, library: Path) -> None:
+        self.library = library
+        self.project = project
+        self._opened = [project.path.resolve()] if project and project.path else []
+        self._stages: dict[int, tuple[str, float]] = {}
+        self._job = threading.Lock()
+
+    @property
+    def name(self) -> str | None:
+        if self.project is None:
+            return None
+        return self.project.path.resolve().name if self.project.path else "Demo"
+
+    @property
+    def edition(self) -> str:
+        """Changes when another project is opened, or when ids come to mean other clusters."""
+        return (self.project and self.project.store.version("clusters")) or ""
+
+    @property
+    def people_edition(self) -> str:
+        """Changes when ids come to mean other authors."""
+        return (self.project and self.project.store.version("authors")) or ""
+
+    def current(self) -> Project | None:
+        """The open project, with what other tabs and programs have written to it."""
+        project = self.project
+        if project is not None:
+            project.store.refresh()
+        return project
+
+    def open(self, folder: Path) -> None:
+        self.project = load(folder)
+        self._opened.append(folder.resolve())
+
+    def known_projects(self) -> list[Path]:
+        """Those in the library and those opened since the start, last changed first."""
+        folders = set(self._opened)
+        with suppress(OSError):
+            folders.update(folder.resolve() for folder in self.library.iterdir())
+        found = filter(is_project, folders)
+        return sorted(found, key=lambda folder: folder.stat().st_mtime, reverse=True)
+
+    def new_folder(self, name: str) -> Path:
+        """A place in the library that nothing holds yet."""
+        name = safe_name(re.sub(r"[/\\]", "-", name.strip()) or "Collection")
+        folders = (self.library / (f"{name} {n}" if n > 1 else name) for n in count(1))
+        return next(folder for folder in folders if not folder.exists())
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """For a job that makes or rebuilds a project. One runs at a time."""
+        if not self._job.acquire(blocking=False):
+            raise InputError("Another import or clustering is running. Try again when it is done.")
+        try:
+            yield
+        finally:
+            self._job.release()
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        """Let `stage` report what this thread announces."""
+        thread = threading.get_ident()
+        try:
+            with listening(lambda *stage: self._stages.__setitem__(thread, stage)):
+                yield
+        finally:
+            self._stages.pop(thread, None)
+
+    def stage(self) -> tuple[str | None, float]:
+        """The stage of the longest-running work, and the share of it that is done."""
+        return next(iter(self._stages.copy().values()), (None, 0.0))

@@ -1,0 +1,76 @@
+"""The analyses behind the pages, on cases worked by hand."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from bibclust.analytics import trends
+from bibclust.analytics.cluster_network import citation_network, neighbouring_clusters
+from bibclust.analytics.overview import overview_tables
+from bibclust.analytics.paper import paper
+from bibclust.tree import ClusterTree
+from support.corpora import make_corpus
+
+
+def trends_of(papers_by_cluster):
+    rows = [(c, y, n) for c, years in enumerate(papers_by_cluster) for y, n in years.items()]
+    by_year = pl.DataFrame(rows, ["cluster_id", "year", "papers"], orient="row")
+    totals = by_year.group_by("year").agg(pl.sum("papers"))
+    return trends.trends(by_year.select("cluster_id").unique(maintain_order=True), by_year, totals)
+
+
+def test_a_trend_must_be_marked_and_beyond_chance():
+    found = trends_of([{2000: 10, 2020: 40}, {2000: 99, 2020: 1}, {2000: 31, 2020: 17}, {2020: 2}])
+    assert (found.recent_from, found.recent_share) == (2020, 0.3)
+    assert found.clusters["growth"].to_list() == pytest.approx([8 / 3, 1 / 30, 17 / 14.4, 10 / 3])
+    assert found.clusters["trend"].to_list() == ["emerging", "fading", "steady", "steady"]
+    assert found.clusters["mean_year"][0] == 2016
+
+
+def test_recent_years_are_the_fewest_that_hold_a_quarter_but_never_all():
+    assert trends_of([{2001: 70, 2002: 20, 2003: 10}]).recent_from == 2002
+    assert trends_of([{2001: 99, 2002: 1}]).recent_from == 2002
+    assert trends_of([{2001: 99}]).recent_from is None
+
+
+def test_many_clusters_that_differ_only_by_chance_raise_no_alarm():
+    recent = np.random.default_rng(0).binomial(30, 0.3, 500)
+    found = trends_of([{2000: 30 - n, 2020: n} for n in recent.tolist()])
+    assert set(found.clusters["trend"]) == {"steady"}
+
+
+def test_neighbours_share_the_ties_and_count_citations_each_way():
+    corpus = make_corpus(6, [(0, 1), (0, 2), (1, 2), (3, 0), (4, 1)])
+    tree = ClusterTree.from_partitions([np.array([0, 0, 1, 1, 2, 2])])
+    links = corpus.citation_matrix
+    found = neighbouring_clusters(corpus, tree, links + links.T).filter(cluster_id=0)
+    assert found.drop("cluster_id").rows() == [(1, 0.75, 2, 1), (2, 0.25, 0, 1)]
+
+
+def test_a_network_has_the_most_cited_papers_that_have_a_year():
+    corpus = make_corpus(
+        4, [(1, 0), (2, 0), (2, 1), (3, 0), (3, 1)], years=[None, 2001, 2002, 2003]
+    )
+    network = citation_network(corpus, pl.Series("doc_id", range(4)), np.array([3, 2, 0, 0]), 2)
+    assert network.papers["doc_id"].to_list() == [1, 2]
+    assert network.links.rows() == [(2, 1)]
+
+
+def test_the_overview_counts_a_keyword_once_a_paper_whatever_its_case():
+    keywords = pl.DataFrame({"doc_id": [0, 0, 1, 2], "keyword": ["Tin", "TIN", "Tin", "ore"]})
+    corpus = make_corpus(
+        3, [(0, 2), (0, 4), (1, 4)], 2, years=[2001, None, 2001], keywords=keywords
+    )
+    tables = overview_tables(corpus, np.array([0, 0, 1, 0, 2]))
+    assert tables["keywords"].rows() == [("Tin", 2), ("ore", 1)]
+    assert tables["years"].rows() == [(2001, 2)]
+    assert (tables["papers"].row(0), tables["references"].row(0)) == ((2, 1), (4, 2))
+
+
+def test_a_paper_lists_its_links_and_what_it_absorbed():
+    corpus = make_corpus(3, [(0, 1), (1, 3), (2, 1)], 1, titles=["A", "B", "C"])
+    absorbed = pl.DataFrame({"doc_id": [3], "absorbed_by": [1]})
+    found = paper(corpus, 1, None, pl.DataFrame(), absorbed)
+    assert (found.facts["name"], list(found.citers), list(found.references)) == ("B", [0, 2], [3])
+    assert list(found.absorbed) == [3]
+    assert paper(corpus, 3, None, pl.DataFrame(), absorbed).absorbed_by == 1
