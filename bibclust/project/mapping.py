@@ -77,7 +77,7 @@ class Mapping(ProjectBase):
         return self.mapping(recipe.name)
 
     def mapping(self, name: str | None = None) -> "TaxonomyMap":
-        """The mapping called `name`, or the latest. If there is none yet, one is made as by `map()`.
+        """The mapping called `name`, or the latest. If there is none yet, `map()` makes one.
 
         Mappings follow `add` and `recluster` by themselves.
         """
@@ -160,6 +160,7 @@ class Mapping(ProjectBase):
     def _derive(self, recipe: _Recipe, concepts: pl.DataFrame | None = None) -> str:
         def build() -> dict[str, pl.DataFrame]:
             from bibclust.taxonomy.concepts import Taxonomy
+            from bibclust.taxonomy.encoder import Encoder
             from bibclust.taxonomy.mapper import map_clusters
             from bibclust.taxonomy.sources import named
 
@@ -169,7 +170,8 @@ class Mapping(ProjectBase):
                 taxonomy = Taxonomy(
                     self.store.table(recipe.folder) if concepts is None else concepts
                 )
-            tables = map_clusters(self.corpus, self.tree, taxonomy, recipe.model)
+            encoder = Encoder(recipe.model) if recipe.model else None
+            tables = map_clusters(self.corpus, self.tree, taxonomy, encoder)
             return tables | {"concepts": taxonomy.concepts}
 
         return self.cached(recipe.folder, build)

@@ -50,5 +50,5 @@ def _is_computing(corpus: Corpus, tree: ClusterTree) -> bool:
     broadest = tree.clusters.filter(pl.col("parent_id").is_null()).head(20)["cluster_id"]
     fields = named("oecd", corpus)
     profiles = profile(corpus, tree.matrix(corpus.record_count)[broadest.to_numpy()], fields)
-    nearest = (profiles.clusters @ profiles.concepts.T).toarray().argmax(axis=1)
+    nearest = (profiles.clusters @ profiles.leaves.T).toarray().argmax(axis=1)
     return bool((nearest == fields.rows[_OECD_COMPUTING]).sum() > len(nearest) / 2)

@@ -15,6 +15,7 @@ from bibclust.text import fold
 
 _KIND = ["scheme", "code"]
 _KNOWN = 0.3
+_LEAST_RARITY = 0.15
 _STEPS = 2
 _BORROWED_WEIGHT = 0.5
 _BORROWED_CODES = 5
@@ -28,6 +29,8 @@ class Codes:
     """Records by `categories`. A record has one vote, or less if it took its codes from others."""
     categories: pl.DataFrame
     """`code`, `name` and `concept`: a row of the taxonomy, or null if it has no such one."""
+    concepts: Sparse
+    """The same, as a matrix of categories by concepts."""
     tags: pl.DataFrame
     """`doc_id` and `keyword`: the names of categories in other schemes, which count as text."""
 
@@ -42,12 +45,18 @@ def gather_codes(corpus: Corpus, taxonomy: Taxonomy) -> Codes:
     coded = uses.join(known.drop("path"), on=_KIND, maintain_order="left").filter(
         is_found | ~is_found.any().over("doc_id")
     )
-    weights = coded["weight"].fill_nan(None).fill_null(1).clip(1e-3, 1e3)
+    # A code that nearly all records carry is what was searched for. Their other codes say more.
+    rarity = (1 - pl.col("uses") / pl.col("doc_id").n_unique()).clip(_LEAST_RARITY)
+    weights = coded.select(pl.col("weight").fill_nan(None).fill_null(1).clip(1e-3, 1e3) * rarity)[
+        :, 0
+    ]
     own = sparse(coded["doc_id"], coded["column"], (corpus.record_count, known.height), weights)
     foreign = kinds.filter(~pl.col("is_known")).select(*_KIND, keyword="name")
+    found = known.filter(is_found)
     return Codes(
         _spread(votes(own), corpus),
         known.select("concept", "code", "name"),
+        sparse(found["column"], found["concept"], (known.height, len(taxonomy.rows))),
         uses.join(foreign, on=_KIND, maintain_order="left").select("doc_id", "keyword"),
     )
 

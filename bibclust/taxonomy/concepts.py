@@ -6,9 +6,10 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Self
 
+import numpy as np
 import polars as pl
 
-from bibclust.arrays import Sparse, sparse
+from bibclust.arrays import Bools, Ints, Sparse, sparse
 from bibclust.errors import InputError, LimitError
 from bibclust.schema import Schema, conform
 
@@ -52,6 +53,15 @@ class Taxonomy:
     def rows(self) -> dict[str, int]:
         """The row of each `node_id`."""
         return {node_id: row for row, node_id in enumerate(self.concepts["node_id"])}
+
+    @cached_property
+    def is_leaf(self) -> Bools:
+        return self.concepts["is_leaf"].to_numpy()
+
+    @cached_property
+    def areas(self) -> Ints:
+        """The row of each concept's area."""
+        return np.array([self.rows[area] for area in self.concepts["area_id"]])
 
     @cached_property
     def parents(self) -> Sparse:

@@ -30,7 +30,7 @@ class Encoder:
     def __init__(self, model: str) -> None:
         if not all(map(find_spec, ["onnxruntime", "tokenizers", "huggingface_hub"])):
             raise InputError(
-                'Semantic mapping needs more packages. Install them: pip install "bibclust[semantic]"'
+                'Semantic mapping needs more packages: pip install "bibclust[semantic]"'
             )
         import onnxruntime
         from tokenizers import Padding, Tokenizer, Truncation

@@ -6,74 +6,90 @@ import polars as pl
 from bibclust.arrays import Ints, Sparse, sparse
 from bibclust.cluster.similarity import votes
 from bibclust.corpus import Corpus
-from bibclust.ingest.vectors import scale_rows, unit_rows
+from bibclust.ingest.vectors import unit_rows
 from bibclust.progress import announce
-from bibclust.taxonomy import evidence, placing
+from bibclust.taxonomy import placing
 from bibclust.taxonomy.codes import gather_codes
 from bibclust.taxonomy.concepts import Taxonomy
-from bibclust.taxonomy.fit import fit
+from bibclust.taxonomy.encoder import Encoder
+from bibclust.taxonomy.evidence import code_evidence, term_evidence
+from bibclust.taxonomy.fit import word_fit
+from bibclust.taxonomy.meaning import embed
 from bibclust.taxonomy.profiles import profile
 from bibclust.taxonomy.shares import cells, strongest
-from bibclust.taxonomy.support import CANDIDATES, neighbours, rate_words, support
+from bibclust.taxonomy.support import CANDIDATES, Grounds, rate_words, support
 from bibclust.tree import ClusterTree
+
+_STAGE = "Placing clusters on the taxonomy"
+_CONCEPTS_KEPT = 200
+_TERMS_KEPT = 200
 
 
 def map_clusters(
-    corpus: Corpus, tree: ClusterTree, taxonomy: Taxonomy, model: str | None = None
+    corpus: Corpus, tree: ClusterTree, taxonomy: Taxonomy, encoder: Encoder | None = None
 ) -> dict[str, pl.DataFrame]:
     """The `candidates`, `positions` and `evidence` of a `TaxonomyMap`.
 
-    `model` names a sentence-embedding model, to compare meanings as well as words.
+    The finest clusters are weighed, and each higher one is the mean of those under it. With an
+    `encoder`, meanings are compared as well as words.
     """
-    announce("Placing clusters on the taxonomy")
-    finest = tree.clusters.filter(level=0)["cluster_id"].to_numpy()
-    members = tree.matrix(corpus.record_count, 0)[finest]
+    announce(_STAGE)
+    ancestry = _ancestry(tree)
+    members = tree.matrix(corpus.record_count, 0)[ancestry[0]]
     codes = gather_codes(corpus, taxonomy)
-    profiles = profile(corpus, members, taxonomy, codes.tags)
-    leaves = scale_rows(profiles.concepts, taxonomy.concepts["is_leaf"].to_numpy())
-    cosines = strongest(profiles.clusters, leaves.T, CANDIDATES)
-    related = neighbours(members, corpus.citation_matrix[:, : corpus.record_count])
     by_category = members @ codes.votes
-    found = codes.categories.with_row_index().drop_nulls("concept")
-    shape = codes.categories.height, len(taxonomy.rows)
-    coded = by_category @ sparse(found["index"], found["concept"], shape)
-    rate = rate_words
-    fits = fit(profiles, cosines, related, taxonomy)
-    shares = support(
-        taxonomy, profiles, cosines, fits, coded, by_category.sum(axis=1), related, rate
+    profiles = profile(corpus, members, taxonomy, codes.tags)
+    cosines = strongest(profiles.clusters, profiles.leaves.T, CANDIDATES)
+    fit = word_fit(profiles, cosines, rate_words(cosines), ancestry[-1], taxonomy)
+    meanings = encoder and embed(profiles, taxonomy, encoder)
+    announce(_STAGE, 0.5)
+    grounds = Grounds(
+        profiles=profiles.clusters,
+        cosines=cosines,
+        rate=meanings.rate if meanings else rate_words,
+        fit=np.maximum(fit, meanings.fit()) if meanings else fit,
+        coded=by_category @ codes.concepts,
+        voters=by_category.sum(axis=1),
+        citations=members @ corpus.citation_matrix[:, : corpus.record_count] @ members.T,
     )
-
-    upward = _upward(tree, finest)
-    rows = cells(strongest(upward, shares, 4 * CANDIDATES), "cluster_id", "concept", "share")
-    positions = placing.positions(rows, taxonomy)
-    candidates = placing.candidates(rows, tree.clusters["cluster_id"], taxonomy)
-    pairs = pl.concat(
-        table.select("cluster_id", "concept") for table in (positions, candidates.filter(rank=1))
-    ).unique()
-    described = unit_rows(taxonomy.lineage.T.tocsr() @ leaves)
-    grounds = [
-        evidence.code_evidence(pairs, votes(upward @ by_category), codes.categories, taxonomy),
-        evidence.term_evidence(pairs, upward @ profiles.clusters, described, profiles.words),
+    upward = _upward(tree, ancestry)
+    every = strongest(upward, support(grounds, taxonomy), _CONCEPTS_KEPT)
+    shares = cells(every, "cluster_id", "concept", "share")
+    positions = placing.positions(shares, taxonomy)
+    candidates = placing.candidates(shares, tree.clusters["cluster_id"], taxonomy)
+    pairs = (
+        pl.concat([positions, candidates], how="diagonal").select("cluster_id", "concept").unique()
+    )
+    terms = unit_rows(strongest(upward, profiles.clusters, _TERMS_KEPT))
+    evidence = [
+        code_evidence(pairs, votes(upward @ by_category), codes.categories, taxonomy),
+        term_evidence(pairs, terms, profiles.branches, profiles.words),
     ]
-    tables = {
-        "candidates": candidates,
-        "positions": positions,
-        "evidence": pl.concat(grounds).sort("cluster_id", "concept", maintain_order=True),
-    }
-    ids = taxonomy.concepts["node_id"]
     return {
-        name: table.with_columns(concept=ids.gather(table["concept"])).rename(
-            {"concept": "node_id"}
-        )
-        for name, table in tables.items()
+        "candidates": _named(candidates, taxonomy),
+        "positions": _named(positions, taxonomy),
+        "evidence": _named(
+            pl.concat(evidence).sort("cluster_id", "concept", maintain_order=True), taxonomy
+        ),
     }
 
 
-def _upward(tree: ClusterTree, finest: Ints) -> Sparse:
-    """Cluster ids by finest clusters: the part that each of these is of itself and all above it."""
-    parents, steps = tree.parents(), [finest.astype(np.int64)]
+def _ancestry(tree: ClusterTree) -> list[Ints]:
+    """For each level from 0, the id of the cluster that is, or is above, each finest one."""
+    parents = tree.parents()
+    ancestry = [tree.clusters.filter(level=0)["cluster_id"].to_numpy().astype(np.int64)]
     for _ in range(1, tree.depth):
-        steps.append(parents[steps[-1]])
+        ancestry.append(parents[ancestry[-1]])
+    return list(ancestry)
+
+
+def _upward(tree: ClusterTree, ancestry: list[Ints]) -> Sparse:
+    """Cluster ids by finest clusters: the part that each of these is of itself and all above it."""
     sizes = tree.clusters.filter(level=0)["size"].to_numpy()
-    columns, weights = (np.tile(part, len(steps)) for part in (np.arange(len(finest)), sizes))
-    return votes(sparse(np.concatenate(steps), columns, (tree.id_limit, len(finest)), weights))
+    columns, weights = (np.tile(part, len(ancestry)) for part in (np.arange(len(sizes)), sizes))
+    return votes(sparse(np.concatenate(ancestry), columns, (tree.id_limit, len(sizes)), weights))
+
+
+def _named(table: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
+    ids = taxonomy.concepts["node_id"].gather(table["concept"])
+    return table.with_columns(concept=ids).rename({"concept": "node_id"})

@@ -7,7 +7,13 @@ import polars as pl
 
 from bibclust.arrays import Sparse, sparse
 from bibclust.corpus import Corpus
-from bibclust.ingest.vectors import inverse_frequency, scale_columns, unit_rows, with_values
+from bibclust.ingest.vectors import (
+    inverse_frequency,
+    scale_columns,
+    scale_rows,
+    unit_rows,
+    with_values,
+)
 from bibclust.taxonomy.concepts import Taxonomy
 from bibclust.text import count_terms
 
@@ -24,7 +30,10 @@ class Profiles:
     """Rows of length 1, or empty, whose products are cosines."""
 
     clusters: Sparse
-    concepts: Sparse
+    leaves: Sparse
+    """For each concept that is a leaf, its own words and those of the concepts above it."""
+    branches: Sparse
+    """For each concept, the words of all leaves at or under it."""
     words: pl.Series
     """The usual spelling of each column's stem."""
     sample: pl.DataFrame
@@ -51,9 +60,11 @@ def profile(corpus: Corpus, members: Sparse, taxonomy: Taxonomy, *tags: pl.DataF
     inherited = unit_rows(taxonomy.parents @ taxonomy.lineage @ own)
     uses = sparse(sample["cluster"], np.arange(sample.height), (members.shape[0], sample.height))
     uses = uses @ records
+    leaves = scale_rows(unit_rows(own + _ANCESTOR_WEIGHT * inherited), taxonomy.is_leaf)
     return Profiles(
         unit_rows(scale_columns(with_values(uses, uses.data**_DAMPING), rarity)),
-        unit_rows(own + _ANCESTOR_WEIGHT * inherited),
+        leaves,
+        unit_rows(taxonomy.lineage.T.tocsr() @ leaves),
         terms.vocabulary["word"],
         sample.select("cluster", "heading"),
         unit_rows(scale_columns(records, rarity)),

@@ -104,7 +104,7 @@ class TaxonomyMap:
         }
 
     def explain(self, cluster_id: int) -> pl.DataFrame:
-        """One cluster's places, then its candidates: `role`, `node_id`, `path`, `score`, `evidence`."""
+        """A cluster's places, then its candidates, each with its `path`, `score` and `evidence`."""
         role = pl.when("is_pinned").then(pl.lit("pin")).otherwise(pl.lit("place"))
         rows = [
             table.filter(cluster_id=cluster_id).select(kind.alias("role"), "node_id", "score")

@@ -1,6 +1,7 @@
 """How much of each finest cluster belongs to each concept, by its codes and its text."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,56 +9,71 @@ from bibclust.arrays import Floats, Sparse, sparse
 from bibclust.cluster.similarity import votes
 from bibclust.ingest.vectors import scale_columns, scale_rows, unit_rows, with_values
 from bibclust.taxonomy.concepts import Taxonomy
-from bibclust.taxonomy.profiles import Profiles
 from bibclust.taxonomy.shares import strongest
 
 CANDIDATES = 30
 _NEIGHBOURS = 15
 _NEIGHBOUR_WEIGHT = 0.55
 _LEARNT_TERMS = 200
-_LEARNT_WEIGHT = 1.5
+_LEARNT_WEIGHT = 2
+_CONTRAST = 3
+_SHARPNESS = 1.6  # takes back some of the blur that smoothing adds
+_AREA_WEIGHT = 0.5
 _TEXT_VOTES = 4  # a cluster's text counts as much as the codes of this many records
-_DOUBT = 0.02
+_DOUBT = 0.1  # a broad code passes to its leaves as far as their support by text exceeds this
 
-Rating = Callable[[Sparse], Sparse]
-"""From the cosines of clusters with leaves to shares that add up to 1 for each cluster."""
+
+@dataclass(frozen=True)
+class Grounds:
+    """What is known of the finest clusters, one row each."""
+
+    profiles: Sparse
+    cosines: Sparse
+    """With the best leaves, by words."""
+    rate: Callable[[Sparse], Sparse]
+    """Turns such cosines into shares."""
+    fit: Floats
+    """How far the text is to be believed."""
+    coded: Sparse
+    """Votes for concepts by codes."""
+    voters: Floats
+    """All votes by codes, with those for categories that the taxonomy lacks."""
+    citations: Sparse
+    """Counts of citations between the clusters."""
 
 
 def rate_words(cosines: Sparse) -> Sparse:
-    return votes(with_values(cosines, cosines.data**3))
+    return _sharpened(cosines, _CONTRAST)
 
 
-def neighbours(members: Sparse, links: Sparse) -> Sparse:
-    """For each cluster, the other clusters that it has most citations with, as shares."""
-    between = members @ links @ members.T
-    between = (between + between.T).tocoo()
-    between.data[between.row == between.col] = 0
-    own = np.arange(members.shape[0])
-    return votes(strongest(sparse(own, own, between.shape), between, _NEIGHBOURS))
-
-
-def support(
-    taxonomy: Taxonomy,
-    profiles: Profiles,
-    cosines: Sparse,
-    fit: Floats,
-    coded: Sparse,
-    coded_records: Floats,
-    related: Sparse,
-    rate: Rating,
-) -> Sparse:
+def support(grounds: Grounds, taxonomy: Taxonomy) -> Sparse:
     """Clusters by concepts. What a row lacks of 1 belongs to no concept of the taxonomy."""
+    related, fit, voters = _related(grounds.citations), grounds.fit, grounds.voters
+    # Text that does not fit votes for "elsewhere", but not against codes.
+    total = voters + _TEXT_VOTES * (fit + (1 - fit) / (1 + voters) ** 2)
 
-    def combined(cosines: Sparse) -> Sparse:
-        by_text = _smoothed(rate(cosines), related)
-        total = _refined(coded, by_text, taxonomy) + scale_rows(by_text, _TEXT_VOTES * fit)
-        return scale_rows(total, 1 / (coded_records + _TEXT_VOTES))
+    def combined(cosines: Sparse, sharpness: float) -> Sparse:
+        by_text = _sharpened(_smoothed(grounds.rate(cosines), related), sharpness)
+        by_code = _refined(grounds.coded, by_text, taxonomy)
+        return scale_rows(by_code + scale_rows(by_text, _TEXT_VOTES * fit), 1 / total)
 
-    # Names are short. Each leaf learns the words of the clusters that it drew at first.
-    first = scale_columns(combined(cosines), taxonomy.concepts["is_leaf"].to_numpy())
-    learnt = unit_rows(strongest(first.T, profiles.clusters, _LEARNT_TERMS))
-    second = cosines + _LEARNT_WEIGHT * strongest(profiles.clusters, learnt.T, CANDIDATES)
-    return _favouring_areas(combined(second), taxonomy)
+    # Names are short, so each leaf learns the words of the clusters that it draws at first.
+    first = scale_columns(combined(grounds.cosines, 1), taxonomy.is_leaf)
+    learnt = unit_rows(strongest(first.T, grounds.profiles, _LEARNT_TERMS))
+    second = grounds.cosines + _LEARNT_WEIGHT * strongest(grounds.profiles, learnt.T, CANDIDATES)
+    return _favouring_areas(combined(second, _SHARPNESS), taxonomy)
+
+
+def _sharpened(values: Sparse, power: float) -> Sparse:
+    return votes(with_values(values, values.data**power))
+
+
+def _related(citations: Sparse) -> Sparse:
+    """For each cluster, the others that it has most citations with, as shares."""
+    between = (citations + citations.T).tocoo()
+    between.data[between.row == between.col] = 0
+    own = np.arange(between.shape[0])
+    return votes(strongest(sparse(own, own, between.shape), between, _NEIGHBOURS))
 
 
 def _smoothed(shares: Sparse, related: Sparse) -> Sparse:
@@ -70,24 +86,19 @@ def _smoothed(shares: Sparse, related: Sparse) -> Sparse:
 
 def _refined(coded: Sparse, by_text: Sparse, taxonomy: Taxonomy) -> Sparse:
     """Pass votes for a broad concept down to those of its leaves that the text points to."""
-    is_leaf = taxonomy.concepts["is_leaf"].to_numpy()
-    broad = scale_columns(coded, ~is_leaf).copy()
-    broad.eliminate_zeros()
-    if not broad.nnz:
-        return coded
+    at_leaves = scale_columns(coded, taxonomy.is_leaf)
+    broad = coded - at_leaves
     beneath = broad.sign() * (by_text @ taxonomy.lineage) + _DOUBT * broad.sign()
     rates = broad * with_values(beneath, 1 / beneath.data)
-    passed = by_text * (rates @ taxonomy.lineage.T)
-    return scale_columns(coded, is_leaf) + passed + _DOUBT * rates
+    return at_leaves + by_text * (rates @ taxonomy.lineage.T) + _DOUBT * rates
 
 
 def _favouring_areas(shares: Sparse, taxonomy: Taxonomy) -> Sparse:
     """Of two leaves with equal support, the one in the better supported area is likelier."""
-    areas = [taxonomy.rows[area] for area in taxonomy.concepts["area_id"]]
-    areas = np.asarray(areas)
+    if not shares.nnz:
+        return shares
+    areas = taxonomy.areas
     by_area = shares @ sparse(np.arange(len(areas)), areas, taxonomy.parents.shape)
     rows = np.repeat(np.arange(shares.shape[0]), np.diff(shares.indptr))
-    if not len(rows):
-        return shares
-    favoured = with_values(shares, shares.data * by_area[rows, areas[shares.indices]] ** 0.75)
-    return scale_rows(votes(favoured), shares.sum(axis=1))
+    weights = by_area[rows, areas[shares.indices]] ** _AREA_WEIGHT
+    return scale_rows(votes(with_values(shares, shares.data * weights)), shares.sum(axis=1))
