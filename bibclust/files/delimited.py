@@ -9,16 +9,17 @@ import polars as pl
 
 from bibclust.files import limits
 
-SEPARATORS = "\t,;|"
+_SEPARATORS = "\t,;|"
 _SPARE_COLUMNS = 8
 
 Skipped = list[tuple[int, str]]
 
 
-def first_rows(head: str, separator: str, count: int) -> list[list[str]]:
-    """The first lines as rows of cells, in which to look for a header."""
-    lines = head.split("\n", count)[:count]
-    return [[_unquoted(cell.strip()) for cell in _split(line, separator)] for line in lines]
+def first_rows(head: str, count: int) -> Iterator[tuple[int, str, list[str]]]:
+    """Each of the first lines split in every likely way: its index, the separator and the cells."""
+    for index, line in enumerate(head.split("\n", count)[:count]):
+        for separator in [mark for mark in _SEPARATORS if mark in line] or "\t":
+            yield index, separator, [_unquoted(cell.strip()) for cell in _split(line, separator)]
 
 
 def split_cells(
@@ -85,7 +86,7 @@ def _row_at(lines: list[str], at: int, separator: str, width: int) -> tuple[list
         return bare, 1
     # Web of Science does not quote its tab-separated cells, so a title may open with a quote.
     if separator == "\t" and len(bare) >= width:
-        return [_unquoted(cell) for cell in bare], 1
+        return [_unquoted(cell) if '"' in cell else cell for cell in bare], 1
     reader = csv.reader(_lines_from(lines, at), delimiter=separator, strict=True)
     try:
         cells = next(reader)

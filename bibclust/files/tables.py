@@ -1,6 +1,6 @@
 """Any user's table, whether separated text, a spreadsheet or Parquet, as columns of text."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from bibclust.files.cells import header_name
 from bibclust.files.opening import File, open_file
 
 _HEADER_ROWS = 50
+_Row = tuple[int, str, Sequence[str]]  # its index, the separator, and its cells
 
 
 @dataclass(frozen=True)
@@ -102,37 +103,37 @@ def tables_in(file: File, known: Collection[str]) -> list[Table]:
         return _text_table(file, known)
     if file.kind == "parquet":
         grid = sheets.as_text(sheets.parquet_of(file))
-        if not _find_header([grid.columns], known)[0]:
+        if not _find_header([(0, "", grid.columns)], known):
             return []
         cells = grid.select(pl.all().name.prefix("_")).with_row_index("line", 1)
         return [_table(file.name, "row", grid.columns, cells)]
     tables, grids = [], sheets.sheets_of(file)
     for sheet, grid in grids.items():
-        score, index, header = _find_header(grid.head(_HEADER_ROWS).fill_null("").rows(), known)
-        if score:
+        top = enumerate(grid.head(_HEADER_ROWS).fill_null("").rows())
+        if found := _find_header(((index, "", cells) for index, cells in top), known):
+            index, _, header = found
             name = file.name if len(grids) == 1 else f"{file.name} (sheet {sheet})"
             tables.append(_table(name, "row", header, grid.with_row_index("line", 1)[index + 1 :]))
     return tables
 
 
-def _find_header(
-    rows: Sequence[Sequence[str]], known: Collection[str]
-) -> tuple[int, int, Sequence[str]]:
-    """How many known names the best row has, its index and its cells."""
-    scores = [len({header_name(c) for c in row if len(c) < 80} & set(known)) for row in rows]
-    index = scores.index(max(scores)) if rows else 0
-    return (scores[index], index, rows[index]) if rows else (0, 0, [])
+def _find_header(rows: Iterable[_Row], known: Collection[str]) -> _Row | None:
+    """The first row with the most known names. One with several ends the search."""
+    best, most = None, 0
+    for row in rows:
+        score = sum(name in known for name in {header_name(c) for c in row[2] if len(c) < 80})
+        if score > most:
+            best, most = row, score
+        if most >= 4:
+            break
+    return best
 
 
 def _text_table(file: File, known: Collection[str]) -> list[Table]:
-    found = {
-        separator: _find_header(delimited.first_rows(file.head, separator, _HEADER_ROWS), known)
-        for separator in delimited.SEPARATORS
-    }
-    separator = max(found, key=lambda s: (found[s][0], -found[s][1], len(found[s][2])))
-    score, index, header = found[separator]
-    if not score:
+    found = _find_header(delimited.first_rows(file.head, _HEADER_ROWS), known)
+    if not found:
         return []
+    index, separator, header = found
     _check_width(file.name, header)
     *_, body = (file.utf8 + b"\n" * (b"\n" not in file.utf8[-1:])).split(b"\n", index + 1)
     cells, skipped = delimited.split_cells(body, separator, len(header), index + 2)

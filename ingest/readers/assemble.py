@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
-from bibclust.files import Table, tidy
-from bibclust.ingest.batch import Batch, FileReport, Problem
+from bibclust.files import tidy
+from bibclust.ingest.batch import Batch
 from bibclust.ingest.readers.cleaning import CLEANERS
 
 Frame = pl.DataFrame | pl.LazyFrame
@@ -15,10 +15,9 @@ _FLAT_SCHEMES = ("wos", "mesh", "lens", "crossref", "semanticscholar", "categori
 
 
 def with_fields(table: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
-    """The table with a `row` number, and with null columns for the names that it lacks."""
+    """The table with null columns for the names that it lacks."""
     absent = dict.fromkeys(name for name in names if name not in table.columns)
-    filled = table.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
-    return filled.drop("row", strict=False).with_row_index("row")
+    return table.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
 
 
 def items(table: Frame, **lists: pl.Expr) -> pl.LazyFrame:
@@ -29,16 +28,7 @@ def items(table: Frame, **lists: pl.Expr) -> pl.LazyFrame:
     return listed.with_columns(position=position).explode(name, "position")
 
 
-def table_report(table: Table, format: str, *more: Problem) -> FileReport:
-    problems = [Problem(line, f"skipped: {reason}") for line, reason in table.skipped]
-    if table.ends_early and table.rows.height:
-        problems.append(Problem(table.rows["line"][-1], "the file ends in the middle of this row"))
-    return FileReport(table.name, format, problems=(*problems, *more))
-
-
-def assemble(
-    report: FileReport, source: str, fields: pl.DataFrame, grammar: str = "id", **tables: Frame
-) -> Batch:
+def assemble(source: str, fields: pl.DataFrame, grammar: str = "id", **tables: Frame) -> Batch:
     """A batch from values that are still as the source wrote them.
 
     `fields` has a row for each record, with any of: the columns of a batch's records; `pages`; a
@@ -53,10 +43,8 @@ def assemble(
     clean = {
         name: CLEANERS[name](pl.concat(part, how="diagonal_relaxed")) for name, part in raw.items()
     }
-    clean["records"] = CLEANERS["records"](fields).with_columns(
-        source=pl.lit(source), file=pl.lit(report.name)
-    )
-    return Batch.of([report], **clean)
+    records = CLEANERS["records"](fields).with_columns(source=pl.lit(source))
+    return Batch.of((), records=records, **clean)
 
 
 def _listed(fields: pl.DataFrame, grammar: str) -> Iterator[tuple[str, pl.LazyFrame]]:

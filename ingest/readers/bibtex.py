@@ -10,7 +10,7 @@ from bibclust.ingest.readers import scopus, values, wos
 from bibclust.ingest.readers.assemble import assemble
 from bibclust.ingest.readers.bibtex_syntax import ENTRY_START, entries_of
 from bibclust.ingest.readers.latex import plain_text
-from bibclust.ingest.readers.mixed import by_origin
+from bibclust.ingest.readers.parsed import Origin, Parsed, by_origin
 
 # Each field, and the BibTeX fields that may hold it, best first.
 _FIELDS = {
@@ -48,7 +48,7 @@ def recognises(file: File) -> bool:
     return bool(re.search(rf"^[ \t]*{ENTRY_START}[^@]{{0,2000}}?=", file.head, re.MULTILINE))
 
 
-def read(file: File) -> Batch:
+def read(file: File) -> Parsed:
     entries, problems = entries_of(file, _NAMES)
     entries = entries.with_columns(_by_author(pl.col("author")))
     entries = entries.with_columns(
@@ -61,8 +61,12 @@ def read(file: File) -> Batch:
     is_scopus = (pl.col("source") == "Scopus") | pl.col("url").str.contains(scopus.EID)
     origin = pl.when(pl.col("unique-id").is_not_null()).then(pl.lit("Web of Science"))
     origin = origin.when(is_scopus).then(pl.lit("Scopus")).otherwise(pl.lit(""))
-    mappers = {"Web of Science": _from_wos, "Scopus": _from_scopus, "": _from_elsewhere}
-    return by_origin(FileReport(file.name, "BibTeX", problems=problems), entries, origin, mappers)
+    origins: dict[str, Origin] = {
+        "Web of Science": (wos.wos_batch, _from_wos),
+        "Scopus": (scopus.scopus_batch, _from_scopus),
+        "": (_batch, _from_elsewhere),
+    }
+    return by_origin(FileReport(file.name, "BibTeX", problems=problems), entries, origin, origins)
 
 
 def _by_author(field: pl.Expr) -> pl.Expr:
@@ -74,10 +78,10 @@ def _by_author(field: pl.Expr) -> pl.Expr:
     return marked.list.join(" ").str.replace(r"; others$", "")
 
 
-def _from_elsewhere(report: FileReport, entries: pl.DataFrame) -> Batch:
+def _from_elsewhere(entries: pl.DataFrame) -> pl.DataFrame:
     keywords = pl.col("keywords")
     by_semicolon = keywords.str.contains(";")
-    fields = entries.with_columns(
+    return entries.with_columns(
         pl.col("title").str.replace_many(["---", "--", "~"], ["—", "–", " "], leftmost=True),
         pl.col("references").str.split(";"),
         type="kind",
@@ -88,11 +92,14 @@ def _from_elsewhere(report: FileReport, entries: pl.DataFrame) -> Batch:
         .then(keywords.str.split(";"))
         .otherwise(keywords.str.split(",")),
     )
-    return assemble(report, "bibtex", fields, "free")
 
 
-def _from_scopus(report: FileReport, entries: pl.DataFrame) -> Batch:
-    fields = entries.drop("affiliations").with_columns(
+def _batch(fields: pl.DataFrame) -> Batch:
+    return assemble("bibtex", fields, "free")
+
+
+def _from_scopus(entries: pl.DataFrame) -> pl.DataFrame:
+    return entries.drop("affiliations").with_columns(
         names=pl.col("names") + ";",
         key=pl.col("url").str.extract(scopus.EID),
         type=pl.coalesce("document_type", "type", "kind"),
@@ -100,10 +107,9 @@ def _from_scopus(report: FileReport, entries: pl.DataFrame) -> Batch:
         keywords="author_keywords",
         assigned_keywords="keywords",
     )
-    return scopus.scopus_batch(report, fields)
 
 
-def _from_wos(report: FileReport, entries: pl.DataFrame) -> Batch:
+def _from_wos(entries: pl.DataFrame) -> pl.DataFrame:
     entries = entries.with_columns(**values.page_range(pl.col("pages")))
     fields = entries.select(
         "line",
@@ -113,7 +119,7 @@ def _from_wos(report: FileReport, entries: pl.DataFrame) -> Batch:
         JI="venue_short",
         C1=_wos_addresses(pl.col("affiliation")),
     )
-    return wos.wos_batch(report, fields.with_columns(pl.col("CR").str.replace_all(r"(?m)\.$", "")))
+    return fields.with_columns(pl.col("CR").str.replace_all(r"(?m)\.$", ""))
 
 
 def _wos_addresses(field: pl.Expr) -> pl.Expr:

@@ -13,7 +13,7 @@ from bibclust.schema import conform
 
 def _as_text(table: pl.DataFrame, schema: Mapping[str, object]) -> pl.DataFrame:
     """The schema's columns as tidy text without markup, but for those that number the rows."""
-    kept = {"row": pl.UInt32, "line": pl.UInt32, "text": pl.String}
+    kept = {"row": pl.UInt32, "line": pl.UInt32, "file": pl.String, "text": pl.String}
     text = conform(table, {name: kept.get(name, pl.String) for name in schema})
     marked = [name for name in ("title", "abstract", "venue") if name in schema]
     text = text.with_columns(values.without_markup(text[name]) for name in marked)

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from bibclust.ingest.batch import Batch, FileReport
+from bibclust.ingest.batch import Batch
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import values
 from bibclust.ingest.readers.assemble import assemble, items
@@ -30,12 +30,12 @@ SCHEMA = schema_of(
 )
 
 
-def works_batch(report: FileReport, works: pl.DataFrame) -> Batch:
-    works = works.with_row_index("row")
+def works_batch(works: pl.DataFrame) -> Batch:
     years = [pl.col(name).struct["date-parts"].list.first().list.first() for name in _DATES]
     title, subtitle = pl.col("title").list.first(), pl.col("subtitle").list.first()
     fields = works.select(
         "row",
+        "file",
         "line",
         "volume",
         "issue",
@@ -59,7 +59,6 @@ def works_batch(report: FileReport, works: pl.DataFrame) -> Batch:
     addresses = bylines.select("row", "position", "affiliation").explode("affiliation")
     cited = _cited(works)
     return assemble(
-        report,
         "crossref",
         fields,
         authors=bylines.with_columns(name=name, ids=pl.concat_list(values.orcid(pl.col("ORCID")))),
@@ -88,4 +87,5 @@ def _cited(works: pl.DataFrame) -> pl.DataFrame:
             first_page="first-page",
         )
     )
-    return cited.with_columns(**values.reference_from_parts(pl.col("doi"))).collect()
+    wording = pl.coalesce("unstructured", values.wording_of_parts())
+    return cited.with_columns(**values.reference_to(pl.col("doi"), wording)).collect()

@@ -6,7 +6,8 @@ from bibclust.files import Table, list_of
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import addresses, values
-from bibclust.ingest.readers.assemble import assemble, items, table_report, with_fields
+from bibclust.ingest.readers.assemble import assemble, items, with_fields
+from bibclust.ingest.readers.parsed import Parsed, table_report
 
 _COLUMNS = {
     "key": "publication_id",
@@ -39,16 +40,19 @@ def recognises(table: Table) -> bool:
     return "publication_id" in headers and bool(headers & {"pubyear", "dimensions_url"})
 
 
-def read(table: Table) -> Batch:
+def read(table: Table) -> Parsed:
     table = table.aligned()
-    fields = with_fields(table.select(_COLUMNS), _COLUMNS).with_columns(
+    return Parsed(table_report(table, "Dimensions"), {_batch: table.select(_COLUMNS)})
+
+
+def _batch(fields: pl.DataFrame) -> Batch:
+    fields = with_fields(fields, _COLUMNS).with_columns(
         list_of(pl.col("authors")),
         pl.col("mesh").str.split(";"),
         venue=pl.coalesce("venue", "anthology"),
     )
     cited = _cited(fields)
     return assemble(
-        table_report(table, "Dimensions"),
         "dimensions",
         fields,
         affiliations=pl.concat([_placed(fields), _institutions(fields)], how="diagonal"),
@@ -107,7 +111,7 @@ def _cited(fields: pl.DataFrame) -> pl.DataFrame:
         year=part(3),
         volume=part(4),
         first_page=values.page_range(part(6))["first_page"],
-        title=pl.lit(None, pl.String),
-        unstructured=pl.lit(None, pl.String),
     )
-    return cited.with_columns(**values.reference_from_parts(pl.coalesce("id", "doi"))).collect()
+    return cited.with_columns(
+        **values.reference_to(pl.coalesce("id", "doi"), values.wording_of_parts())
+    ).collect()

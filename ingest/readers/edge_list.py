@@ -9,7 +9,7 @@ from bibclust.files import File, Table
 from bibclust.ingest.batch import Batch, FileReport, Problem
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import tagged, values
-from bibclust.ingest.readers.assemble import table_report
+from bibclust.ingest.readers.parsed import Parsed, table_report
 
 _ENDS = [
     ("citing", "cited"),
@@ -40,17 +40,17 @@ def recognises(table: Table) -> bool:
     return any(set(pair) <= set(table.headers) for pair in _ENDS)
 
 
-def read(table: Table) -> Batch:
+def read(table: Table) -> Parsed:
     table = table.aligned()
     citing, cited = next(pair for pair in _ENDS if set(pair) <= set(table.headers))
     links = table.rows.select("line", citing=citing, cited=cited)
     if {"oci", "timespan"} & set(table.headers):
-        return index_batch(table_report(table, "OpenCitations"), links)
-    return _batch(table_report(table, "edge list"), links)
+        return parsed_index(table_report(table, "OpenCitations"), links)
+    return _parsed(table_report(table, "edge list"), links)
 
 
-def index_batch(report: FileReport, links: pl.DataFrame) -> Batch:
-    return _batch(report, links.select("line", citing=_best_id("citing"), cited=_best_id("cited")))
+def parsed_index(report: FileReport, links: pl.DataFrame) -> Parsed:
+    return _parsed(report, links.select("line", citing=_best_id("citing"), cited=_best_id("cited")))
 
 
 def _best_id(column: str) -> pl.Expr:
@@ -74,7 +74,7 @@ def recognises_headerless(file: File) -> bool:
     return _pattern(file) is not None
 
 
-def read_headerless(file: File) -> Batch:
+def read_headerless(file: File) -> Parsed:
     text = pl.col("text")
     header = re.search(_HEADER, file.head, re.MULTILINE)
     order = ["cited", "citing"] if header and header[1].lower() == "ed" else ["citing", "cited"]
@@ -82,12 +82,17 @@ def read_headerless(file: File) -> Batch:
     ends = text.str.extract_groups(_pattern(file) or _PAIR).struct.rename_fields(order)
     is_stated = header or "FromNodeId" in file.head
     report = FileReport(file.name, "edge list", advice=() if is_stated else (_ORDER_ASSUMED,))
-    return _batch(report, lines.select("line", ends).unnest("text").collect())
+    return _parsed(report, lines.select("line", ends).unnest("text").collect())
 
 
-def _batch(report: FileReport, links: pl.DataFrame) -> Batch:
+def _parsed(report: FileReport, links: pl.DataFrame) -> Parsed:
     broken = links.filter(pl.any_horizontal(pl.all().is_null()))["line"]
     problems = tuple(Problem(line, "skipped: a citation needs two ids") for line in broken)
     links = links.drop_nulls()
-    bare = pl.DataFrame([values.bare_ids(links[end]) for end in ("citing", "cited")])
-    return Batch.of([replace(report, problems=report.problems + problems)], links=bare)
+    report = replace(report, references=len(links), problems=report.problems + problems)
+    return Parsed(report, {_batch: links})
+
+
+def _batch(links: pl.DataFrame) -> Batch:
+    bare = [values.bare_ids(links[end]) for end in ("citing", "cited")]
+    return Batch.of(links=pl.DataFrame(bare))

@@ -2,7 +2,6 @@
 
 from bibclust.errors import InputError
 from bibclust.files import File, tables_in
-from bibclust.ingest.batch import Batch
 from bibclust.ingest.readers import (
     bibtex,
     dimensions,
@@ -20,6 +19,7 @@ from bibclust.ingest.readers import (
     wos_table,
     wos_text,
 )
+from bibclust.ingest.readers.parsed import Parsed
 
 _TEXT_READERS = (json_works, pubmed_xml, wos_text, medline, ris, smart, bibtex)
 # The databases come first, since their tables also have a title and a DOI.
@@ -27,8 +27,8 @@ _TABLE_READERS = (wos_table, scopus, openalex_csv, lens, dimensions, edge_list, 
 _HEADERS = {header for reader in _TABLE_READERS for header in reader.HEADERS}
 
 
-def read_file(file: File) -> list[Batch]:
-    """A batch for the file, or for each of its sheets that holds a bibliography."""
+def read_file(file: File) -> list[Parsed]:
+    """The fields of the file, or of each of its sheets that holds a bibliography."""
     if file.kind == "text":
         for reader in _TEXT_READERS:
             if reader.recognises(file):
@@ -36,12 +36,12 @@ def read_file(file: File) -> list[Batch]:
     if file.kind == "parquet" and openalex.recognises_parquet(file):
         return [openalex.read_parquet(file)]
     tables = tables_in(file, _HEADERS)
-    batches: list[Batch] = []
+    parsed: list[Parsed] = []
     for table in tables:
         if fitting := [reader for reader in _TABLE_READERS if reader.recognises(table)]:
-            batches.append(fitting[0].read(table))
-    if batches:
-        return batches
+            parsed.append(fitting[0].read(table))
+    if parsed:
+        return parsed
     if file.kind == "text" and edge_list.recognises_headerless(file):
         return [edge_list.read_headerless(file)]
     if not file.data.strip():

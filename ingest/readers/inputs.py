@@ -13,7 +13,7 @@ from bibclust.errors import InputError, LimitError
 from bibclust.files import files_in
 from bibclust.ingest.batch import Batch, FileReport, Problem
 from bibclust.ingest.readers.formats import read_file
-from bibclust.ingest.readers.report import reported, without_needless_advice
+from bibclust.ingest.readers.parsed import Parsed, batch_of
 from bibclust.progress import announce
 
 _STAGE = "Reading files"
@@ -36,17 +36,16 @@ def read(paths: Sequence[Path]) -> Batch:
     inputs = _inputs([Path(path) for path in paths])
     context, finished = copy_context(), count(1)
 
-    def read_and_announce(source: _Input) -> list[Batch]:
-        batches = _read_input(source)
+    def read_and_announce(source: _Input) -> list[Parsed]:
+        parsed = _read_input(source)
         context.copy().run(announce, _STAGE, next(finished) / len(inputs))
-        return batches
+        return parsed
 
-    batch = Batch.concat(
-        [part for parts in in_threads(read_and_announce, inputs) for part in parts]
-    )
-    if not any(report.format for report in batch.files):
-        raise _nothing_readable(", ".join(map(str, paths)) or "the input", batch.files)
-    return without_needless_advice(batch)
+    files = [file for parsed in in_threads(read_and_announce, inputs) for file in parsed]
+    if not any(file.report.format for file in files):
+        place = ", ".join(map(str, paths)) or "the input"
+        raise _nothing_readable(place, [file.report for file in files])
+    return batch_of(files)
 
 
 def _inputs(paths: list[Path]) -> list[_Input]:
@@ -99,28 +98,28 @@ def _with_parent(source: _Input) -> _Input:
     return _Input(source.path, "/".join(parts[-source.name.count("/") - 2 :]), source.is_named)
 
 
-def _read_input(source: _Input) -> list[Batch]:
-    batches: list[Batch] = []
+def _read_input(source: _Input) -> list[Parsed]:
+    parsed: list[Parsed] = []
     try:
         for file in files_in(source.path, source.name):
             try:
-                batches += map(reported, read_file(file))
+                parsed += read_file(file)
             except InputError as error:
                 if not file.in_archive or isinstance(error, LimitError):
                     raise
-                batches.append(_passed_over(file.name, error))
+                parsed.append(_passed_over(file.name, error))
     except InputError as error:
         if source.is_named:
             raise
-        batches.append(_passed_over(source.name, error))
-    reports = [report for batch in batches for report in batch.files]
+        parsed.append(_passed_over(source.name, error))
+    reports = [file.report for file in parsed]
     if source.is_named and not any(report.format for report in reports):
         raise _nothing_readable(source.name, reports)
-    return batches
+    return parsed
 
 
-def _passed_over(name: str, error: InputError) -> Batch:
-    return Batch.of([FileReport(name, None, problems=(Problem(None, str(error)),))])
+def _passed_over(name: str, error: InputError) -> Parsed:
+    return Parsed(FileReport(name, None, problems=(Problem(None, str(error)),)))
 
 
 def _nothing_readable(place: str, reports: Sequence[FileReport]) -> InputError:

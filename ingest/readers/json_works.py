@@ -3,9 +3,10 @@
 import re
 
 from bibclust.files import File
-from bibclust.ingest.batch import Batch, FileReport
+from bibclust.ingest.batch import FileReport
 from bibclust.ingest.readers import crossref, edge_list, openalex, semantic_scholar
 from bibclust.ingest.readers.nested import json_records, schema_of
+from bibclust.ingest.readers.parsed import Parsed
 
 _SERVICES = {
     "OpenAlex JSON": (
@@ -18,7 +19,7 @@ _SERVICES = {
     "OpenCitations": (
         r'"oci"\s*:',
         schema_of({"citing": str, "cited": str}),
-        edge_list.index_batch,
+        None,
     ),
 }
 
@@ -35,8 +36,11 @@ def recognises(file: File) -> bool:
     return _service(file) is not None
 
 
-def read(file: File) -> Batch:
+def read(file: File) -> Parsed:
     format = str(_service(file))
-    _, schema, to_batch = _SERVICES[format]
+    _, schema, mapper = _SERVICES[format]
     records, problems = json_records(file, schema)
-    return to_batch(FileReport(file.name, format, problems=problems), records)
+    report = FileReport(file.name, format, problems=problems)
+    if mapper is None:
+        return edge_list.parsed_index(report, records)
+    return Parsed(report, {mapper: records})

@@ -4,7 +4,8 @@ import polars as pl
 
 from bibclust.files import Table
 from bibclust.ingest.batch import Batch
-from bibclust.ingest.readers.assemble import assemble, table_report, with_fields
+from bibclust.ingest.readers.assemble import assemble, with_fields
+from bibclust.ingest.readers.parsed import Parsed, table_report
 
 _COLUMNS = {
     "key": "lens_id",
@@ -35,10 +36,14 @@ def recognises(table: Table) -> bool:
     return "lens_id" in table.headers
 
 
-def read(table: Table) -> Batch:
+def read(table: Table) -> Parsed:
     table = table.aligned()
-    fields = with_fields(table.select(_COLUMNS), _COLUMNS).with_columns(
+    return Parsed(table_report(table, "Lens"), {_batch: table.select(_COLUMNS)})
+
+
+def _batch(fields: pl.DataFrame) -> Batch:
+    fields = with_fields(fields, _COLUMNS).with_columns(
         pl.col("authors", "keywords", "lens", "mesh").str.split(";"),
         pl.col("references").str.extract_all("[0-9X]{3}(?:-[0-9X]{3}){4}"),
     )
-    return assemble(table_report(table, "Lens"), "lens", fields)
+    return assemble("lens", fields)

@@ -5,9 +5,10 @@ import re
 import polars as pl
 
 from bibclust.files import File
-from bibclust.ingest.batch import Batch, FileReport, Problem
-from bibclust.ingest.readers import tagged, values
-from bibclust.ingest.readers.assemble import assemble
+from bibclust.ingest.batch import FileReport, Problem
+from bibclust.ingest.readers import tagged
+from bibclust.ingest.readers.parsed import Parsed
+from bibclust.ingest.readers.pubmed import pubmed_batch
 
 _TAGS = ["PMID", "TI", "BTI", "AB", "DP", "DEP", "JT", "TA", "VI", "IP", "PG", "PT", "LA"]
 _MORE_TAGS = ["LID", "AID", "PMC", "OT", "MH", "SO"]
@@ -17,7 +18,7 @@ def recognises(file: File) -> bool:
     return bool(re.search(r"^PMID- *[0-9]+ *$", file.head[:5000], re.MULTILINE))
 
 
-def read(file: File) -> Batch:
+def read(file: File) -> Parsed:
     text, tag = pl.col("text"), pl.col("tag")
     name = text.str.head(4).str.strip_chars_end()
     fields = tagged.fields_of(
@@ -32,28 +33,24 @@ def read(file: File) -> Batch:
     is_cut = records.height > 1 and records["SO"][-1] is None and records["BTI"][-1] is None
     reason = "the record has no last field (SO), so it may be cut off; what is there was read"
     problems = (Problem(records["line"][-1], reason),) if is_cut and records["SO"].count() else ()
-    return assemble(
-        FileReport(file.name, "PubMed MEDLINE", problems=problems),
-        "pubmed",
-        _described(records),
-        **_people(fields),
+    fields = _described(records).join(_people(fields), "row", "left", maintain_order="left")
+    return Parsed(
+        FileReport(file.name, "PubMed MEDLINE", problems=problems), {pubmed_batch: fields}
     )
 
 
 def _described(records: pl.DataFrame) -> pl.DataFrame:
     ids = pl.concat_str("LID", "AID", separator="\n", ignore_nulls=True)
-    online = pl.col("DEP").str.head(4)
     return records.select(
         "row",
         "line",
-        key="pmid:" + pl.col("PMID"),
         pmid="PMID",
         pmcid="PMC",
         doi=ids.str.extract(r"(\S+) \[doi\]"),
         title=pl.coalesce("TI", "BTI"),
         abstract="AB",
         year="DP",
-        early_year=pl.when(online < pl.col("DP").str.head(4)).then(online),
+        online="DEP",
         venue="JT",
         venue_short="TA",
         volume="VI",
@@ -66,7 +63,7 @@ def _described(records: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _people(fields: pl.DataFrame) -> dict[str, pl.DataFrame]:
+def _people(fields: pl.DataFrame) -> pl.DataFrame:
     """An author is FAU (or AU alone, in old records), with the AUID and AD lines that follow."""
     tag, value = pl.col("tag"), pl.col("value")
     starts = tag.is_in(["FAU", "CN"]) | ((tag == "AU") & (tag.shift() != "FAU"))
@@ -74,11 +71,10 @@ def _people(fields: pl.DataFrame) -> dict[str, pl.DataFrame]:
     is_other = tag.is_in(["FED", "FIR", "ED", "IR"])
     is_author = pl.when(starts).then(True).when(is_other | (tag == "PMID")).then(False)
     people = fields.with_columns(starts=starts).filter(is_author.forward_fill())
-    people = people.with_columns(position=pl.col("starts").cum_sum().over("row"))
-    ids = people.filter(tag == "AUID").group_by("row", "position").agg(ids=values.orcid(value))
-    names = people.filter("starts").select("row", "position", name=value)
-    addresses = people.filter(tag == "AD").select("row", "position", affiliation=value)
-    return {
-        "authors": names.join(ids, ["row", "position"], "left", maintain_order="left"),
-        "affiliations": addresses,
-    }
+    bylines = people.group_by(pl.col("starts").cum_sum(), maintain_order=True).agg(
+        pl.col("row").first(),
+        name=value.first(),
+        id=value.filter(tag == "AUID").str.join(" "),
+        addresses=value.filter(tag == "AD"),
+    )
+    return bylines.group_by("row").agg(bylines=pl.struct("name", "id", "addresses"))

@@ -7,6 +7,7 @@ from bibclust.ingest.batch import Batch, FileReport
 from bibclust.ingest.readers import values
 from bibclust.ingest.readers.assemble import Frame, assemble, items
 from bibclust.ingest.readers.nested import fitted, schema_of
+from bibclust.ingest.readers.parsed import Parsed
 
 _NAMED = {"id": str, "display_name": str}
 _LEVELS = ("domain", "field", "subfield")
@@ -52,17 +53,22 @@ def recognises_parquet(file: File) -> bool:
     return "id" in schema and any(dtype.is_nested() for dtype in nested)
 
 
-def read_parquet(file: File) -> Batch:
+def read_parquet(file: File) -> Parsed:
     works = sheets.parquet_of(file, SCHEMA.names()).with_row_index("line", 1)
-    return works_batch(FileReport(file.name, "OpenAlex Parquet"), works)
+    return parsed_works(FileReport(file.name, "OpenAlex Parquet"), works)
 
 
-def works_batch(report: FileReport, works: pl.DataFrame) -> Batch:
+def parsed_works(report: FileReport, works: pl.DataFrame) -> Parsed:
     """From a frame of works with any of the fields of `SCHEMA`, and perhaps their `line`."""
-    works = fitted(works, SCHEMA).with_row_index("row")
+    return Parsed(report, {works_batch: fitted(works, SCHEMA)})
+
+
+def works_batch(works: pl.DataFrame) -> Batch:
+    """From the columns of `SCHEMA`."""
     location, keyword = pl.col("primary_location").struct, pl.element().struct
     fields = works.join(_abstracts(works), "row", "left", maintain_order="left").select(
         "row",
+        "file",
         "line",
         "doi",
         "type",
@@ -88,7 +94,6 @@ def works_batch(report: FileReport, works: pl.DataFrame) -> Batch:
     every = pl.concat_list(pl.col("topics").fill_null([]), "primary_topic")
     topics = items(works, topic=every).unnest("topic")
     return assemble(
-        report,
         "openalex",
         fields,
         authors=authors_of(bylines),

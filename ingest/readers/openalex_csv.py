@@ -4,8 +4,9 @@ import polars as pl
 
 from bibclust.files import Table
 from bibclust.ingest.batch import Batch
-from bibclust.ingest.readers.assemble import assemble, items, table_report, with_fields
+from bibclust.ingest.readers.assemble import assemble, items, with_fields
 from bibclust.ingest.readers.openalex import authors_of, short_id, topics_of
+from bibclust.ingest.readers.parsed import Parsed, table_report
 
 # Each field, and its headers in the layouts of 2023, of 2024 to 2025, and of 2026.
 _COLUMNS = {
@@ -58,9 +59,13 @@ def recognises(table: Table) -> bool:
     )
 
 
-def read(table: Table) -> Batch:
+def read(table: Table) -> Parsed:
     table = table.aligned()
-    fields = with_fields(table.select(_COLUMNS), _COLUMNS)
+    return Parsed(table_report(table, "OpenAlex CSV"), {_batch: table.select(_COLUMNS)})
+
+
+def _batch(fields: pl.DataFrame) -> Batch:
+    fields = with_fields(fields, _COLUMNS)
     records = fields.drop("names").with_columns(
         short_id(pl.col("key")),
         pl.col("references").str.extract_all("W[0-9]+"),
@@ -71,7 +76,6 @@ def read(table: Table) -> Batch:
     )
     levels = {level: level for level in ("domain", "field", "subfield", "score")}
     return assemble(
-        table_report(table, "OpenAlex CSV"),
         "openalex",
         records,
         authors=authors_of(bylines),

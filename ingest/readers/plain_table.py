@@ -8,7 +8,8 @@ from bibclust.files import Table, tidy, year_of
 from bibclust.files.cells import MISSING
 from bibclust.ingest.batch import Batch, Problem
 from bibclust.ingest.readers import values
-from bibclust.ingest.readers.assemble import assemble, table_report
+from bibclust.ingest.readers.assemble import assemble
+from bibclust.ingest.readers.parsed import Parsed, table_report
 
 # Each field, and the other headers under which spreadsheets and reference managers keep it.
 _FIELDS = {
@@ -52,15 +53,19 @@ def recognises(table: Table) -> bool:
     return described or "title" in found or "doi" in found
 
 
-def read(table: Table) -> Batch:
+def read(table: Table) -> Parsed:
     table = table.aligned()
-    fields = table.select(_COLUMNS).with_row_index("row")
+    fields = table.select(_COLUMNS)
     problems = _unread_years(fields) if "year" in fields.columns else []
     lists = [_list(fields[name]) for name in _LISTS if name in fields.columns]
     fields = fields.with_columns(lists)
     if "id" in fields.columns:
         fields = fields.with_columns(key=values.bare_ids(fields["id"].replace("NA", None)))
-    batch = assemble(table_report(table, "table", *problems), "table", fields, "free")
+    return Parsed(table_report(table, "table", *problems), {_batch: fields})
+
+
+def _batch(fields: pl.DataFrame) -> Batch:
+    batch = assemble("table", fields, "free")
     cited = batch.references.filter(~pl.col("text").is_in(MISSING))
     return replace(batch, references=cited.with_columns(values.bare_ids(cited["text"])))
 

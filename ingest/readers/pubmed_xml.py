@@ -5,12 +5,12 @@ from xml.etree.ElementTree import Element
 
 import polars as pl
 
-from bibclust.files import File, tidy, xml_elements, year_of
-from bibclust.ingest.batch import Batch, FileReport, Problem
-from bibclust.ingest.doi import clean_doi
+from bibclust.files import File, xml_elements
+from bibclust.ingest.batch import FileReport, Problem
 from bibclust.ingest.readers import values
-from bibclust.ingest.readers.assemble import assemble
 from bibclust.ingest.readers.nested import schema_of
+from bibclust.ingest.readers.parsed import Parsed
+from bibclust.ingest.readers.pubmed import pubmed_batch
 
 # Elements that occur at most once within an article's or a book's description.
 _SINGLE = {
@@ -32,51 +32,45 @@ _REPEATED = {
     "Keyword": "keywords",
     "DescriptorName": "mesh",
 }
-_PERSON = ["LastName", "ForeName", "CollectiveName", "Identifier"]
 _SCHEMA = schema_of(
     {
         "line": pl.UInt32,
-        **dict.fromkeys([*_SINGLE.values(), "doi", "pmcid"], str),
-        **{name: [str] for name in _REPEATED.values()},
+        **dict.fromkeys([*_SINGLE.values(), "doi", "pmcid", *_REPEATED.values()], str),
     }
 )
+_BYLINE = schema_of(
+    {"row": pl.UInt32, **dict.fromkeys(["surname", "given", "group", "id", "addresses"], str)}
+)
+_CITED = schema_of({"row": pl.UInt32, **dict.fromkeys(["citation", "doi", "pmid"], str)})
+# Lists travel as text, since polars builds flat columns from Python values much faster.
+_JOINT = "\0"
 
 
 def recognises(file: File) -> bool:
     return file.head.lstrip().startswith("<") and "<Pubmed" in file.head[:5000]
 
 
-def read(file: File) -> Batch:
-    articles, people, cited, problems = [], [], [], []
+def read(file: File) -> Parsed:
+    articles: list[dict[str, object]] = []
+    people: list[tuple[object, ...]] = []
+    cited, problems = [], []
     for line, article, is_whole in xml_elements(file, "PubmedArticle|PubmedBookArticle"):
         if not is_whole:
             problems.append(
                 Problem(line, "the XML is malformed or cut off; it was read up to there")
             )
-        people += _people(len(articles), article)
-        cited += [
-            (len(articles), *_reference(reference)) for reference in article.iter("Reference")
-        ]
+        row = len(articles)
+        people += _people(row, article)
+        cited += [(row, *_reference(reference)) for reference in article.iter("Reference")]
         articles.append(_description(line, article))
-    bylines = _frame(people, position=pl.UInt32, **dict.fromkeys([*_PERSON, "address"], pl.String))
-    name = pl.coalesce("CollectiveName", values.full_name(pl.col("LastName"), pl.col("ForeName")))
-    ids = pl.concat_list(values.orcid(pl.col("Identifier")))
-    references = _references(_frame(cited, **dict.fromkeys(["citation", "doi", "pmid"], pl.String)))
-    return assemble(
-        FileReport(file.name, "PubMed XML", problems=tuple(problems)),
-        "pubmed",
-        _fields(pl.DataFrame(articles, _SCHEMA)),
-        authors=bylines.with_columns(name=name, ids=ids),
-        affiliations=bylines.select(
-            "row", "position", affiliation=pl.col("address").str.split("\0")
-        ).explode("affiliation"),
-        references=references.select("row", "grammar", "text"),
-        cited_works=references.filter(pl.col("grammar") == "id").drop_nulls("doi"),
+    fields = _fields(
+        pl.DataFrame(articles, _SCHEMA),
+        pl.DataFrame(people, _BYLINE, orient="row"),
+        pl.DataFrame(cited, _CITED, orient="row"),
     )
-
-
-def _frame(rows: list[tuple[object, ...]], **columns: type[pl.DataType]) -> pl.DataFrame:
-    return pl.DataFrame(rows, {"row": pl.UInt32, **columns}, orient="row")
+    return Parsed(
+        FileReport(file.name, "PubMed XML", problems=tuple(problems)), {pubmed_batch: fields}
+    )
 
 
 def _text(element: Element) -> str:
@@ -95,7 +89,7 @@ def _description(line: int, article: Element) -> dict[str, object]:
         if (element := next(own.iter(tag), None)) is not None:
             found[name] = " ".join(element.itertext()) if "Date" in tag else _text(element)
     for tag, name in _REPEATED.items():
-        found[name] = [_text(element) for element in own.iter(tag)]
+        found[name] = _JOINT.join(map(_text, own.iter(tag)))
     ids = article.find("*/ArticleIdList")
     located = (e.text for e in own.iter("ELocationID") if e.get("EIdType") == "doi")
     return found | {"doi": _id(ids, "doi") or next(located, None), "pmcid": _id(ids, "pmc")}
@@ -103,9 +97,13 @@ def _description(line: int, article: Element) -> dict[str, object]:
 
 def _people(row: int, article: Element) -> Iterator[tuple[object, ...]]:
     lists = [names for names in article.iter("AuthorList") if names.get("Type") != "editors"]
-    for position, author in enumerate(lists[0] if lists else (), 1):
-        addresses = "\0".join(map(_text, author.iter("Affiliation")))
-        yield row, position, *map(author.findtext, _PERSON), addresses
+    for author in lists[0] if lists else ():
+        addresses = _JOINT.join(map(_text, author.iter("Affiliation")))
+        yield (
+            row,
+            *map(author.findtext, ["LastName", "ForeName", "CollectiveName", "Identifier"]),
+            addresses,
+        )
 
 
 def _reference(reference: Element) -> tuple[str | None, ...]:
@@ -113,22 +111,17 @@ def _reference(reference: Element) -> tuple[str | None, ...]:
     return citation, _id(reference, "doi"), _id(reference, "pubmed")
 
 
-def _references(cited: pl.DataFrame) -> pl.DataFrame:
-    id = pl.coalesce("pmid:" + pl.col("pmid"), clean_doi(pl.col("doi")))
-    return cited.select(
-        "row",
-        "doi",
-        grammar=pl.when(id.is_null()).then(pl.lit("free")).otherwise(pl.lit("id")),
-        text=pl.coalesce(id, tidy(pl.col("citation"))),
-    )
-
-
-def _fields(articles: pl.DataFrame) -> pl.DataFrame:
-    online = year_of(pl.col("online"))
-    return articles.with_row_index("row").with_columns(
-        pl.col("abstract").list.join(" "),
-        pl.col("type").list.join("; "),
-        key="pmid:" + pl.col("pmid"),
+def _fields(articles: pl.DataFrame, people: pl.DataFrame, cited: pl.DataFrame) -> pl.DataFrame:
+    name = pl.coalesce("group", values.full_name(pl.col("surname"), pl.col("given"))).alias("name")
+    byline = pl.struct(name, "id", pl.col("addresses").str.split(_JOINT))
+    fields = articles.with_row_index("row").with_columns(
+        pl.col("abstract", "type").str.replace_all(_JOINT, " "),
+        pl.col("keywords", "mesh").str.split(_JOINT),
         title=pl.coalesce("title", "book"),
-        early_year=pl.when(online < year_of(pl.col("year"))).then(online),
     )
+    for lists in (
+        people.select("row", bylines=byline).group_by("row").agg("bylines"),
+        cited.group_by("row").agg(cites=pl.struct(pl.exclude("row"))),
+    ):
+        fields = fields.join(lists, "row", "left", maintain_order="left")
+    return fields

@@ -1,10 +1,12 @@
 """What was read from a file, and what to do if its references are missing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import polars as pl
 
-from bibclust.ingest.batch import Batch, Problem
+from bibclust.ingest.batch import Batch, FileReport, Problem
 
 _LISTED_PROBLEMS = 100
 _ELSEWHERE = "Add an export of the same papers from Web of Science, Scopus or OpenAlex."
@@ -20,48 +22,61 @@ _REMEDIES = {
 }
 
 
-def reported(batch: Batch) -> Batch:
-    """The batch of one file, with the counts and advice filled into its report."""
-    (report,) = batch.files
-    problems = tuple(sorted(report.problems, key=lambda p: p.line or 0)[:_LISTED_PROBLEMS])
-    if unlisted := len(report.problems) - len(problems):
-        problems += (Problem(None, f"and {unlisted:,} more problems"),)
-    report = replace(
-        report,
-        records=batch.records.height,
-        references=batch.references.height + batch.links.height,
-        problems=problems,
-        advice=report.advice + _advice(batch),
-    )
-    return replace(batch, files=(report,))
+def completed(reports: Sequence[FileReport], batch: Batch) -> tuple[FileReport, ...]:
+    """The reports with their counts and advice, and with the problems that mapping has found."""
+    tallies = {tally["file"]: tally for tally in _tallies(batch).iter_rows(named=True)}
+    found = {report.name: report.problems for report in batch.files}
+    whole = []
+    for report in reports:
+        report = replace(report, problems=_listed(report.problems + found.get(report.name, ())))
+        if tally := tallies.get(report.name):
+            # A table needs no references of its own when a list of citations comes with it.
+            is_served = tally["source"] == "table" and batch.links.height
+            advice = () if is_served else _advice(tally)
+            counts = {"records": tally["records"], "references": tally["references"]}
+            report = replace(report, **counts, advice=advice)
+        whole.append(report)
+    return tuple(whole)
 
 
-def _advice(batch: Batch) -> tuple[str, ...]:
-    if batch.records.is_empty():
-        return ()
-    source = batch.records["source"][0]
-    remedy = _REMEDIES.get(source, _ELSEWHERE)
-    if batch.references.is_empty():
-        return (f"The file has no references. {remedy}",)
+def _listed(problems: tuple[Problem, ...]) -> tuple[Problem, ...]:
+    listed = tuple(sorted(problems, key=lambda problem: problem.line or 0)[:_LISTED_PROBLEMS])
+    unlisted = len(problems) - len(listed)
+    return (*listed, Problem(None, f"and {unlisted:,} more problems")) if unlisted else listed
+
+
+def _tallies(batch: Batch) -> pl.DataFrame:
     counts = batch.references.group_by("row").len("listed")
-    lists = batch.records.select("row", "declared_references").join(counts, "row", "left")
-    listed, declared = pl.col("listed").fill_null(0), pl.col("declared_references")
+    lists = batch.records.select("row", "file", "source", "declared_references")
+    listed = pl.col("listed")
     # The declared count is often one or two too high in a sound export.
-    if short := lists.filter(listed < 0.8 * declared - 2).height:
-        share = f"{short:,} of {len(lists):,} records"
+    is_short = listed.fill_null(0) < 0.8 * pl.col("declared_references") - 2
+    return (
+        lists.join(counts, "row", "left", maintain_order="left")
+        .group_by("file")
+        .agg(
+            pl.col("source").first(),
+            records=pl.len(),
+            references=listed.sum(),
+            short=is_short.sum(),
+            lists=listed.count(),
+            longest=listed.max(),
+            typical=listed.median(),
+        )
+    )
+
+
+def _advice(tally: dict[str, Any]) -> tuple[str, ...]:
+    remedy = _REMEDIES.get(tally["source"], _ELSEWHERE)
+    if not tally["references"]:
+        return (f"The file has no references. {remedy}",)
+    if tally["short"]:
+        share = f"{tally['short']:,} of {tally['records']:,} records"
         return (f"{share} list far fewer references than they declare. {remedy}",)
-    longest, typical = counts.select(listed.max(), typical=listed.median()).row(0)
-    if source == "scopus" and len(counts) >= 20 and 8 <= longest <= 12 and typical > longest / 2:
+    is_level = tally["lists"] >= 20 and 8 <= tally["longest"] <= 12 and tally["typical"] > 6
+    if tally["source"] == "scopus" and is_level:
         return (
             "The reference lists are cut off at about 10 a record, as in some recent Scopus "
-            f"exports. Try exporting again, or fill them up: {_ELSEWHERE}",
+            f"exports. Export again; if that does not help: {_ELSEWHERE}",
         )
     return ()
-
-
-def without_needless_advice(batch: Batch) -> Batch:
-    """A table needs no references of its own when a list of citations comes with it."""
-    if batch.links.is_empty():
-        return batch
-    files = [replace(file, advice=()) if file.format == "table" else file for file in batch.files]
-    return replace(batch, files=tuple(files))

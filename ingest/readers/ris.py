@@ -9,7 +9,7 @@ from bibclust.ingest.batch import Batch, FileReport
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import scopus, tagged, wos
 from bibclust.ingest.readers.assemble import assemble
-from bibclust.ingest.readers.mixed import by_origin
+from bibclust.ingest.readers.parsed import Origin, Parsed, by_origin
 
 # Each field, and the tags that may hold it, best first.
 _FIELDS = {
@@ -37,7 +37,7 @@ def recognises(file: File) -> bool:
     return bool(re.search(r"^TY {1,2}- ", file.head[:5000], re.MULTILINE))
 
 
-def read(file: File) -> Batch:
+def read(file: File) -> Parsed:
     text, tag = pl.col("text"), pl.col("tag")
     fields = tagged.fields_of(
         tagged.lines_of(file),
@@ -56,12 +56,16 @@ def read(file: File) -> Batch:
     is_scopus = (pl.col("DB") == "Scopus") | pl.col("UR").str.contains(scopus.EID)
     origin = pl.when(pl.col("AN").str.contains("^(WOS|ISI):")).then(pl.lit("Web of Science"))
     origin = origin.when(is_scopus).then(pl.lit("Scopus")).otherwise(pl.lit(""))
-    mappers = {"Web of Science": _from_wos, "Scopus": _from_scopus, "": _from_elsewhere}
-    return by_origin(FileReport(file.name, "RIS", problems=problems), records, origin, mappers)
+    origins: dict[str, Origin] = {
+        "Web of Science": (wos.wos_batch, _from_wos),
+        "Scopus": (scopus.scopus_batch, _from_scopus),
+        "": (_batch, _from_elsewhere),
+    }
+    return by_origin(FileReport(file.name, "RIS", problems=problems), records, origin, origins)
 
 
-def _from_elsewhere(report: FileReport, records: pl.DataFrame) -> Batch:
-    fields = records.with_columns(
+def _from_elsewhere(records: pl.DataFrame) -> pl.DataFrame:
+    return records.with_columns(
         key=pl.col("AN").str.extract(r"^(pub\.[0-9]+)$"),
         pmid=pl.col("U1").str.extract(r"([0-9]+) \[PMID\]"),
         authors=pl.col("names").str.split("\n"),
@@ -69,11 +73,14 @@ def _from_elsewhere(report: FileReport, records: pl.DataFrame) -> Batch:
         keywords=pl.col("KW").str.replace_all(";", "\n").str.split("\n"),
         references=pl.col("CR").str.split("\n"),
     )
-    return assemble(report, "ris", fields, "free")
 
 
-def _from_scopus(report: FileReport, records: pl.DataFrame) -> Batch:
-    fields = records.with_columns(
+def _batch(fields: pl.DataFrame) -> Batch:
+    return assemble("ris", fields, "free")
+
+
+def _from_scopus(records: pl.DataFrame) -> pl.DataFrame:
+    return records.with_columns(
         pl.col("names", "addresses").str.replace_all("\n", ";") + ";",
         key=pl.col("UR").str.extract(scopus.EID),
         pmid=pl.col("C2").str.extract("^([0-9]+)$"),
@@ -82,11 +89,10 @@ def _from_scopus(report: FileReport, records: pl.DataFrame) -> Batch:
         # The list runs on over the lines that end in a semicolon, and one more.
         references=_notes.str.extract(r"(?m)^References: ((?:.*; *\n)*.*)"),
     )
-    return scopus.scopus_batch(report, fields)
 
 
-def _from_wos(report: FileReport, records: pl.DataFrame) -> Batch:
-    fields = records.select(
+def _from_wos(records: pl.DataFrame) -> pl.DataFrame:
+    return records.select(
         "line",
         "CR",
         **{tag: name for name, tag in wos.RECORD_TAGS.items() if name in records.columns},
@@ -100,4 +106,3 @@ def _from_wos(report: FileReport, records: pl.DataFrame) -> Batch:
         TC=_notes.str.extract(r"Times Cited[^:\n]*: *([0-9]+)"),
         NR=_notes.str.extract(r"Cited Reference Count: *([0-9]+)"),
     )
-    return wos.wos_batch(report, fields)

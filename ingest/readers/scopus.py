@@ -6,7 +6,8 @@ import polars as pl
 
 from bibclust.files import Table, list_of, whole_number
 from bibclust.ingest.batch import Batch, FileReport, Problem
-from bibclust.ingest.readers.assemble import assemble, items, table_report, with_fields
+from bibclust.ingest.readers.assemble import assemble, items, with_fields
+from bibclust.ingest.readers.parsed import Parsed, table_report
 from bibclust.ingest.readers.scopus_references import split_references
 
 EID = r"(2-s2\.0-[0-9]+)"
@@ -47,14 +48,14 @@ def recognises(table: Table) -> bool:
     return "title" in headers and ("eid" in headers or len(headers & telling) > 1)
 
 
-def read(table: Table) -> Batch:
+def read(table: Table) -> Parsed:
     table = _realigned(table).aligned()
     columns = {name: header for header, name in _COLUMNS.items() if header in table.headers}
     fields = with_fields(table.rows.select("line", **columns), _COLUMNS.values())
     fields = fields.with_columns(key=pl.coalesce("key", pl.col("link").str.extract(EID)))
     if "cited_by" in table.headers:  # older exports leave the cell of an uncited paper empty
         fields = fields.with_columns(pl.col("times_cited").fill_null("0"))
-    return scopus_batch(table_report(table, "Scopus CSV"), fields)
+    return Parsed(table_report(table, "Scopus CSV"), {scopus_batch: fields})
 
 
 def _realigned(table: Table) -> Table:
@@ -73,25 +74,31 @@ def _realigned(table: Table) -> Table:
     return replace(table, rows=rows)
 
 
-def scopus_batch(report: FileReport, fields: pl.DataFrame) -> Batch:
+def scopus_batch(fields: pl.DataFrame) -> Batch:
     """From columns named as the values of `_COLUMNS`, with semicolons in lists."""
     fields = with_fields(fields, _COLUMNS.values())
     references = split_references(fields)
-    known = references.filter(~pl.col("text").str.contains(r"^undefined(?:, \([0-9]{4}\))?$"))
-    if blank := len(references) - len(known):
-        problem = Problem(None, f'{blank:,} references say only "undefined" and were skipped')
-        report = replace(report, problems=(*report.problems, problem))
+    is_blank = pl.col("text").str.contains(r"^undefined(?:, \([0-9]{4}\))?$")
+    blanks = fields["file"].gather(references.filter(is_blank)["row"]).value_counts()
+    reports = tuple(
+        FileReport(
+            name,
+            None,
+            problems=(Problem(None, f'skipped {count:,} references that say only "undefined"'),),
+        )
+        for name, count in blanks.iter_rows()
+    )
     fields = fields.drop("references").with_columns(
         pl.col("keywords", "assigned_keywords").str.split(";"), names=_names()
     )
-    return assemble(
-        report,
+    batch = assemble(
         "scopus",
         fields,
         authors=_authors(fields),
         affiliations=_affiliations(fields),
-        references=known.with_columns(grammar=pl.lit("scopus")),
+        references=references.filter(~is_blank).with_columns(grammar=pl.lit("scopus")),
     )
+    return replace(batch, files=reports)
 
 
 def _names() -> pl.Expr:

@@ -30,10 +30,14 @@ def split_references(fields: pl.DataFrame) -> pl.DataFrame:
         has_author=_piece.str.contains(rf"^{_NAME}(?:,|$)"),
         is_name=_piece.str.contains(rf"^(?:{_NAME}|{_FULL_NAME})$"),
     )
-    dated = table.filter("is_dated")["text"]
-    is_old = dated.str.contains(rf"(?:^|, ){_YEAR}$").sum() < len(dated) / 2
-    after_name = pl.lit(False) if is_old else _follows_a_name(table)
-    continues = after_name | (_continues_old() if is_old else _continues_new())
+    table = table.with_columns(file=fields["file"].gather(table["row"]).rle_id())
+    year_is_last = _piece.str.contains(rf"(?:^|, ){_YEAR}$")
+    is_old = (year_is_last.sum() < pl.col("is_dated").sum() / 2).over("row")
+    # Whether semicolons separate authors shows in the file as a whole, and not in every list.
+    is_newest = (pl.col("is_name").sum() > 0.1 * pl.col("is_dated").sum()).over("file")
+    table = table.with_columns(is_old=is_old, is_newest=is_newest)
+    after_name = pl.col("is_newest") & ~pl.col("is_old") & _follows_a_name()
+    continues = after_name | pl.when("is_old").then(_continues_old()).otherwise(_continues_new())
     continues &= pl.col("row") == pl.col("row").shift()
     table = table.with_columns(continues=continues.fill_null(False), after_name=after_name)
     glue = pl.when(~pl.col("continues")).then(pl.lit("\n"))
@@ -44,11 +48,9 @@ def split_references(fields: pl.DataFrame) -> pl.DataFrame:
     return lists.with_columns(whole).explode("text")
 
 
-def _follows_a_name(table: pl.DataFrame) -> pl.Expr:
-    """Whether the piece before is one of this piece's authors, in the grammar that allows it."""
+def _follows_a_name() -> pl.Expr:
+    """Whether the piece before is one of this piece's authors."""
     is_name = pl.col("is_name")
-    if table["is_name"].sum() < 0.1 * table["is_dated"].sum():
-        return pl.lit(False)
     is_word = _piece.str.contains(rf"^{_SURNAME}$")  # a person with one name, or a group
     is_single = is_word & ~_piece.str.contains(" ", literal=True) & (_piece != "undefined")
     return (

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from bibclust.ingest.batch import Batch, FileReport
+from bibclust.ingest.batch import Batch
 from bibclust.ingest.readers import values
 from bibclust.ingest.readers.assemble import assemble, items
 from bibclust.ingest.readers.nested import schema_of
@@ -36,10 +36,10 @@ _DESCRIPTION = {
 }
 
 
-def papers_batch(report: FileReport, papers: pl.DataFrame) -> Batch:
-    papers = papers.with_row_index("row")
+def papers_batch(papers: pl.DataFrame) -> Batch:
     fields = papers.select(
         "row",
+        "file",
         "line",
         "abstract",
         **_DESCRIPTION,
@@ -62,10 +62,8 @@ def papers_batch(report: FileReport, papers: pl.DataFrame) -> Batch:
         "paperId",
         **_DESCRIPTION,
         first_author=pl.col("authors").list.first().struct["name"],
-        unstructured=pl.lit(None, pl.String),
-    ).with_columns(**values.reference_from_parts(pl.col("paperId")))
+    ).with_columns(**values.reference_to(pl.col("paperId"), values.wording_of_parts()))
     return assemble(
-        report,
         "semanticscholar",
         fields,
         authors=bylines.with_columns(ids=ids),

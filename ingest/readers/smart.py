@@ -8,6 +8,7 @@ from bibclust.files import File, year_of
 from bibclust.ingest.batch import Batch, FileReport
 from bibclust.ingest.readers import tagged
 from bibclust.ingest.readers.assemble import assemble, items
+from bibclust.ingest.readers.parsed import Parsed
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _DIRECT_LINK = 5
@@ -23,7 +24,7 @@ def recognises(file: File) -> bool:
     )
 
 
-def read(file: File) -> Batch:
+def read(file: File) -> Parsed:
     text, tag = pl.col("text"), pl.col("tag")
     fields = tagged.fields_of(
         tagged.lines_of(file),
@@ -32,10 +33,12 @@ def read(file: File) -> Batch:
     )
     records = tagged.by_record(tagged.numbered(fields, tag == "I"), list("ITWBAKCX"))
     records = records.with_columns(key=pl.col("I").str.extract("([0-9]+)"))
-    described = records.select(
-        "row",
+    cited = _references(records).collect().group_by("row").agg(references="text")
+    described = records.join(cited, "row", "left", maintain_order="left").select(
         "line",
         "key",
+        "references",
+        "C",
         title="T",
         abstract="W",
         year="B",
@@ -43,10 +46,11 @@ def read(file: File) -> Batch:
         authors=pl.col("A").str.split("\n"),
         keywords=pl.col("K").str.split(","),
     )
-    report = FileReport(file.name, "SMART")
-    return assemble(
-        report, "smart", described, references=_references(records), categories=_codes(records)
-    )
+    return Parsed(FileReport(file.name, "SMART"), {_batch: described})
+
+
+def _batch(fields: pl.DataFrame) -> Batch:
+    return assemble("smart", fields, categories=_codes(fields))
 
 
 def _codes(records: pl.DataFrame) -> pl.LazyFrame:
@@ -72,5 +76,4 @@ def _references(records: pl.DataFrame) -> pl.LazyFrame:
     )
     order = dated.select("row", text="key").with_row_index("rank")
     ranked = links.unique().join(order.drop("text"), "row").join(order.drop("row"), "text")
-    cited = ranked.filter(pl.col("rank") > pl.col("rank_right")).sort("row", "rank_right")
-    return cited.select("row", "text", grammar=pl.lit("id"))
+    return ranked.filter(pl.col("rank") > pl.col("rank_right")).sort("row", "rank_right")

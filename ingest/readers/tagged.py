@@ -17,16 +17,11 @@ def lines_of(file: File) -> pl.DataFrame:
 
 def fields_of(lines: pl.DataFrame, tag: pl.Expr, value: pl.Expr, joint: str = "\n") -> pl.DataFrame:
     """Fields as `line`, `tag` and `value`. A line whose `tag` is null continues the field above."""
-    tagged = lines.lazy().with_columns(tag=tag).with_columns(value=value.str.strip_chars())
-    starts = pl.when(pl.col("tag").is_not_null()).then("line").forward_fill()
-    return (
-        tagged.with_columns(line=starts)
-        .drop_nulls("line")
-        .group_by("line", maintain_order=True)
-        .agg(pl.col("tag").first(), "value")
-        .with_columns(pl.col("value").list.join(joint).str.strip_chars())
-        .collect()
-    )
+    tagged = lines.with_columns(tag=tag).with_columns(value=value.str.strip_chars())
+    fields = tagged.select("value", field=pl.col("tag").is_not_null().cum_sum().set_sorted())
+    values = fields.filter(pl.col("field") > 0).group_by("field", maintain_order=True).agg("value")
+    joined = values["value"].list.join(joint).str.strip_chars()
+    return tagged.select("line", "tag").drop_nulls().with_columns(joined)
 
 
 def numbered(fields: pl.DataFrame, starts: pl.Expr) -> pl.DataFrame:
@@ -44,17 +39,18 @@ def by_record(fields: pl.DataFrame, tags: Sequence[str]) -> pl.DataFrame:
 
 def spread(records: pl.DataFrame, fields: pl.DataFrame, tags: Sequence[str]) -> pl.DataFrame:
     """The records with a further column for each tag."""
-    wanted = fields.lazy().filter(pl.col("tag").is_in(tags) & (pl.col("value") != ""))
-    joined = (
-        wanted.group_by("tag", "row").agg("value").with_columns(pl.col("value").list.join("\n"))
+    column = pl.col("tag").cast(pl.Enum(tags), strict=False).to_physical().cast(pl.Int64)
+    cells = fields.select("value", cell=column * len(records) + pl.col("row"))
+    cells = cells.filter(pl.col("cell").is_not_null() & (pl.col("value") != ""))
+    if cells["cell"].n_unique() < len(cells):
+        cells = cells.group_by("cell").agg("value").with_columns(pl.col("value").list.join("\n"))
+    # The columns are laid end to end and filled in one step.
+    source = pl.repeat(None, len(tags) * len(records), dtype=pl.UInt32, eager=True)
+    source.scatter(cells["cell"], pl.int_range(len(cells), dtype=pl.UInt32, eager=True))
+    grid, height = cells["value"].gather(source), len(records)
+    return records.hstack(
+        [grid.slice(at * height, height).alias(tag) for at, tag in enumerate(tags)]
     )
-    parts = joined.collect().partition_by("tag", as_dict=True)
-    columns = {
-        tag: pl.Series(tag, dtype=pl.String).extend_constant(None, len(records)) for tag in tags
-    }
-    for (tag,), part in parts.items():
-        columns[str(tag)].scatter(part["row"], part["value"])
-    return records.hstack(list(columns.values()))
 
 
 def closed_records(

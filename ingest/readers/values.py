@@ -106,13 +106,16 @@ def bare_ids(texts: pl.Series) -> pl.Series:
     return texts.clone().scatter(odd, spellings) if len(odd) else texts
 
 
-def reference_from_parts(id: pl.Expr) -> dict[str, pl.Expr]:
-    """`grammar` and `text` of a structured reference: its id, its own wording, or its parts."""
-    parts = ["first_author", "year", "title", "venue", "volume", "first_page"]
-    joined = pl.concat_str(parts, separator=", ", ignore_nulls=True)
+def reference_to(id: pl.Expr, wording: pl.Expr) -> dict[str, pl.Expr]:
+    """`grammar` and `text` of a reference that is known by its id, or else by its wording."""
     return {
         "grammar": pl.when(id.is_null()).then(pl.lit("free")).otherwise(pl.lit("id")),
-        "text": pl.coalesce(
-            id, tidy(pl.coalesce("unstructured", joined).str.replace_all("</?[a-z][^<>]*>", ""))
-        ),
+        "text": pl.coalesce(id, tidy(wording.str.replace_all("</?[a-z][^<>]*>", ""))),
     }
+
+
+def wording_of_parts() -> pl.Expr:
+    """A reference string, from those columns of a cited work that the table has."""
+    parts = ["first_author", "year", "title", "venue", "volume", "first_page"]
+    present = pl.selectors.by_name(parts, require_all=False)
+    return pl.concat_str(present, separator=", ", ignore_nulls=True)

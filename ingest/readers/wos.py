@@ -3,7 +3,7 @@
 import polars as pl
 
 from bibclust.files import tidy
-from bibclust.ingest.batch import Batch, FileReport
+from bibclust.ingest.batch import Batch
 from bibclust.ingest.readers import addresses, values
 from bibclust.ingest.readers.assemble import (
     assemble,
@@ -33,11 +33,12 @@ _PEOPLE = ["AU", "AF", "CA", "GP", "OI", "RI", "C1", "RP"]
 TAGS = [*RECORD_TAGS.values(), *_PEOPLE, "UT", "J9", "JI", "CR", "DE", "ID", "WC", "PM"]
 
 
-def wos_batch(report: FileReport, fields: pl.DataFrame) -> Batch:
+def wos_batch(fields: pl.DataFrame) -> Batch:
     """From a column for each tag. AU, AF, C1 and CR have one item on each line."""
     fields = with_fields(fields, TAGS)
     records = fields.select(
         "row",
+        "file",
         "line",
         key=pl.col("UT").str.replace("^ISI:", "WOS:"),
         venue_short=pl.coalesce("J9", "JI"),
@@ -54,7 +55,7 @@ def wos_batch(report: FileReport, fields: pl.DataFrame) -> Batch:
         _ids(fields, bylines), ["row", "position"], "left", maintain_order="left"
     )
     affiliations = _affiliations(fields, bylines)
-    return assemble(report, "wos", records, "wos", authors=authors, affiliations=affiliations)
+    return assemble("wos", records, "wos", authors=authors, affiliations=affiliations)
 
 
 def _only_bearers(people: pl.LazyFrame, key: str) -> pl.LazyFrame:
@@ -91,7 +92,10 @@ def _name_keys(people: pl.LazyFrame) -> pl.LazyFrame:
     name = pl.col("folded")
     surname = name.str.extract("^([^,]*)").str.replace_all(r"\P{L}", "")
     initial = name.str.extract(r",\P{L}*(\p{L})")
-    return people.with_columns(folded=fold(pl.col("name"))).with_columns(
+    folded = fold(pl.col("name")).str.replace_all(r"\b(?:dr|prof|phd|md|msc)\b[., ]*", "")
+    # An umlaut may be dropped in one place and spelled with an e in the other.
+    folded = folded.str.replace_many({"ae": "a", "oe": "o", "ue": "u"})
+    return people.with_columns(folded=folded).with_columns(
         words=name.str.extract_all(r"\p{L}+").list.sort().list.join(""),
         given=surname + " " + name.str.extract(r",\P{L}*(\p{L}+)"),
         initial=surname + " " + initial,

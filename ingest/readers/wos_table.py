@@ -3,9 +3,9 @@
 import polars as pl
 
 from bibclust.files import Table
-from bibclust.ingest.batch import Batch
 from bibclust.ingest.readers import wos
-from bibclust.ingest.readers.assemble import table_report, with_fields
+from bibclust.ingest.readers.assemble import with_fields
+from bibclust.ingest.readers.parsed import Parsed, table_report
 
 _EXCEL = {
     "authors": "AU",
@@ -51,7 +51,7 @@ def recognises(table: Table) -> bool:
     return bool(headers & _TELLING) or ("ti" in headers and len(headers & _TAGS.keys()) >= 3)
 
 
-def read(table: Table) -> Batch:
+def read(table: Table) -> Parsed:
     table = table.aligned()
     tags = {tag: name for name, tag in (_EXCEL | _TAGS).items() if name in table.headers}
     fields = with_fields(table.rows.select("line", **tags), wos.TAGS).with_columns(
@@ -60,7 +60,7 @@ def read(table: Table) -> Batch:
         _by_reference(pl.col("CR")),
     )
     format = "Web of Science Excel" if "article_title" in table.headers else "Web of Science tab"
-    return wos.wos_batch(table_report(table, format), fields)
+    return Parsed(table_report(table, format), {wos.wos_batch: fields})
 
 
 def _by_address(cell: pl.Expr) -> pl.Expr:

@@ -5,8 +5,9 @@ import re
 import polars as pl
 
 from bibclust.files import File
-from bibclust.ingest.batch import Batch, FileReport
+from bibclust.ingest.batch import FileReport
 from bibclust.ingest.readers import tagged, wos
+from bibclust.ingest.readers.parsed import Parsed
 
 
 def recognises(file: File) -> bool:
@@ -14,7 +15,7 @@ def recognises(file: File) -> bool:
     return bool(re.search(start, file.head, re.MULTILINE))
 
 
-def read(file: File) -> Batch:
+def read(file: File) -> Parsed:
     text, tag = pl.col("text"), pl.col("tag")
     # Exports that were joined end to end have "EFFN …" on one line.
     is_tagged = text.str.contains(r"^(?:EF)?[A-Z][A-Z0-9](?:\s|$)")
@@ -24,4 +25,6 @@ def read(file: File) -> Batch:
     )
     fields = fields.filter(~tag.is_in(["FN", "VR", "EF"]))
     records, problems = tagged.closed_records(fields, "PT", wos.TAGS)
-    return wos.wos_batch(FileReport(file.name, "Web of Science text", problems=problems), records)
+    return Parsed(
+        FileReport(file.name, "Web of Science text", problems=problems), {wos.wos_batch: records}
+    )
