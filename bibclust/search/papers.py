@@ -44,8 +44,10 @@ def citation_features(
     """
     parts = [_columns(index, paper) for paper in papers]
     if references:
-        parts.append(_cited(index, references))
-    if not parts:
+        from bibclust.search.cited import cited_documents
+
+        parts.append(cited_documents(index.source.table("documents"), references))
+    if not any(map(len, parts)):
         return None, []
     features = np.unique(np.concatenate(parts))
     users = index.citations.records.lists.lengths(features)
@@ -69,10 +71,6 @@ def _columns(index: Index, paper: int) -> Ints:
     # A document's own column lists its citers and, if it is a record, itself.
     citers, _ = index.citations.records.lists.entries(own)
     return np.concatenate([cited, own, index.document_count + citers])
-
-
-def _cited(index: Index, references: str) -> Ints:
-    raise InputError("Reference lists cannot be searched yet.")
 
 
 def _texts(index: Index, papers: list[int]) -> list[str]:

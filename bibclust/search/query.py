@@ -9,6 +9,7 @@ import polars as pl
 from Stemmer import Stemmer
 
 from bibclust.errors import InputError, LimitError
+from bibclust.search.reference_lists import is_reference_list
 from bibclust.text import STOP_WORDS, fold, words
 
 Paper: TypeAlias = int | str
@@ -19,10 +20,10 @@ Years: TypeAlias = int | str | tuple[int | None, int | None] | None
 
 MAX_CHARACTERS = 1_000_000
 _MAX_WEIGHT = 1000
+_MOST_TYPED_WORDS = 50  # a longer text was pasted, and its hyphens and stars are punctuation
 _FIELD = re.compile(r'(?i)(?<!\S)(author|year|doi|key):(?:"([^"]*)"|(\S+))')
 _TERM = re.compile(r'(-(?=[^\W\d]|"))?(?:"([^"]{1,200})"|([^\s^]+))(?:\^(-?\d*[.,]?\d+))?')
 _YEARS = re.compile(r"(\d{4})?\s*(?:([-–—:]|\.\.)\s*(\d{4})?)?")
-_DATED = re.compile(r"(?<!\d)(1[5-9]|20)\d\d(?!\d)|10\.\d{4,9}/")
 _DOI = re.compile(r"10\.\d{4,9}(/|%2[fF])")
 
 
@@ -66,18 +67,18 @@ def parse(
         raise LimitError(f"A query may have up to {MAX_CHARACTERS:,} characters. Shorten it.")
     fields: dict[str, list[str]] = {"author": [], "year": [], "doi": [], "key": []}
     rest = text.replace("“", '"').replace("”", '"')
-    if not references and _is_reference_list(rest):
-        references = text
+    if is_list := is_reference_list(rest):
+        references = f"{references or ''}\n\n{text}".strip()
     else:
         for name, quoted, bare in _FIELD.findall(rest):
             fields[name.lower()].append(quoted or bare)
         rest = _FIELD.sub(" ", rest)
     if _DOI.search(rest) and _is_doi(rest.strip()):
         fields["doi"], rest = [rest.strip()], ""
-    papers = [] if like is None else [like] if not isinstance(like, Iterable) else like
+    is_pasted = is_list or len(rest.split()) > _MOST_TYPED_WORDS
     return Query(
-        terms=_terms(rest),
-        like=(like,) if isinstance(like, str) else tuple(papers),
+        terms=tuple(plain_terms(rest) if is_pasted else _terms(rest)),
+        like=_several(like),
         references=references or "",
         identifiers=(*fields["doi"], *fields["key"]),
         authors=tuple(name for name in [author, *fields["author"]] if name not in (None, "")),
@@ -91,12 +92,18 @@ def plain_terms(text: str) -> list[Term]:
     return [Term((stem,)) for stem in _stems(_spellings([text])[0])]
 
 
+def _several(papers: Papers) -> tuple[Paper, ...]:
+    if isinstance(papers, str) or not isinstance(papers, Iterable):
+        return () if papers is None or papers == "" else (papers,)
+    return tuple(papers)
+
+
 def _stems(spellings: list[str]) -> list[str]:
     kept = [word for word in spellings if word not in STOP_WORDS]
     return list(Stemmer("english", 0).stemWords(kept))
 
 
-def _terms(text: str) -> tuple[Term, ...]:
+def _terms(text: str) -> list[Term]:
     if not text.isupper():  # in a title that is all capitals, NOT is only a word
         text = re.sub(r"(?<!\S)NOT +", "-", text)
     found = _TERM.findall(text)
@@ -110,7 +117,7 @@ def _terms(text: str) -> tuple[Term, ...]:
             weight = 1
         if stems and weight:
             terms.append(Term(tuple(stems), weight, bool(minus)))
-    return tuple(terms)
+    return terms
 
 
 def _spellings(texts: list[str]) -> list[list[str]]:
@@ -124,13 +131,6 @@ def _is_doi(text: str) -> bool:
     from bibclust.ingest.doi import is_doi
 
     return bool(pl.select(is_doi(pl.lit(text))).item())
-
-
-def _is_reference_list(text: str) -> bool:
-    """Several lines, of which many hold a year or a DOI. A wrapped abstract has few such."""
-    lines = [line for line in text.splitlines() if line.strip()]
-    dated = sum(bool(_DATED.search(line)) for line in lines)
-    return dated >= 2 and 3 * dated >= len(lines)
 
 
 def _span(years: Years) -> tuple[int | None, int | None]:

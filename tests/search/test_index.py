@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import polars as pl
 
+import bibclust
 from bibclust.search.lists import Lists
 from support.searchable import found, library
 
@@ -44,3 +45,14 @@ def test_a_new_label_shows_at_once():
     project.search("tape")
     project.rename_cluster(2, "Tapes")
     assert set(project.search("tape")["cluster_label"]) == {"Tapes"}
+
+
+def test_add_keeps_the_index_current(tmp_path):
+    (tmp_path / "old.csv").write_text("id,title\na,Tape sorting\nb,Tape merging\n")
+    (tmp_path / "new.csv").write_text("id,title\nc,Tape drums\n")
+    project = bibclust.run(tmp_path / "old.csv", tmp_path / "project")
+    for mode in ["ranked", "broad"] * 5:  # often enough for the index to be held in memory
+        assert found(project, "tape", mode=mode) == [0, 1]
+    project.add(tmp_path / "new.csv")
+    for opened in project, bibclust.load(project.path):
+        assert found(opened, "drums") == found(opened, "drums", mode="broad") == [2]

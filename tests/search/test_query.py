@@ -61,6 +61,10 @@ def test_a_reference_list_is_told_from_a_wrapped_abstract():
     assert not parse("Between 1961\nand 1980\n" + "much was sorted\n" * 5).references
 
 
+def test_a_pasted_abstract_has_no_signs():
+    assert set(parse("tapes -tapes* tape^2x " * 20).terms) == {Term(("tape",)), Term(("2x",))}
+
+
 def test_an_endless_query_is_refused():
     with pytest.raises(LimitError):
         parse("x" * (MAX_CHARACTERS + 1))
