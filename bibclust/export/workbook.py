@@ -172,7 +172,9 @@ def _names(book: Any, comparison: Comparison) -> None:
         Sheet(book, "Name matches").listing(comparison.matches.sort(urgency, maintain_order=True))
     if comparison.candidates.height:
         candidates = comparison.candidates.select(_CANDIDATES.split())
-        _listing(book, "Candidates", candidates.sort(urgency, maintain_order=True), "candidates")
+        _listing(
+            book, "Candidates", candidates.sort(urgency, maintain_order=True), "group-candidates"
+        )
 
 
 def _definitions(sheet: Sheet) -> None:

@@ -22,7 +22,8 @@ def people_table(
     people = members.people
     authors = people.select(author_id="author_ids").with_row_index("person").explode("author_id")
     records = authors.join(corpus.authorships.select("author_id", "doc_id"), on="author_id")
-    works = authors.join(corpus.cited_authorships.head(None if cited_works else 0), on="author_id")
+    cited = corpus.cited_authorships
+    works = authors.join(cited if cited_works else cited.clear(), on="author_id")
     owned = Portfolios.of(records["person"], records["doc_id"], (people.height, indicators.height))
     items = pl.concat(part.select("person", "doc_id") for part in (records, works)).unique()
     in_clusters = items.join(leaves, on="doc_id").group_by("person", "cluster_id").len()

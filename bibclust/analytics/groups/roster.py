@@ -11,9 +11,8 @@ from bibclust.text import fold
 
 MOST_GROUPS = 1_000
 
-_HEADERS = {
-    "group": "groups group_name research_group team department dept unit lab laboratory faculty",
-    "name": "names full_name person author author_name researcher member staff",
+_GROUP_WORDS = "groups group_name research_group team department dept unit lab laboratory faculty"
+_OPTIONAL = {
     "surname": "last_name lastname family_name",
     "given": "first_name firstname first_names given_name given_names forename initials",
     "orcid": "orcid_id",
@@ -21,40 +20,49 @@ _HEADERS = {
     "affiliation": "institution",
     "outside_citations": "citations times_cited",
 }
+# In this order, so that a surname stands in for a missing name.
+_HEADERS = _OPTIONAL | {
+    "name": "names full_name person author author_name researcher member surname"
+}
 _ALIASES = {alias: name for name, aliases in _HEADERS.items() for alias in aliases.split()}
-_ORCID = (
-    r"^(?i:(?:https?://)?(?:www\.)?orcid\.org/)?(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dxX])$"
-)
+_LAYOUT = "A roster has a header row with `group` and `name`, then one person a row."
+_ORCID = r"^(?i:.*orcid\.org/)?(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dxX])$"
 _UNKNOWN = ["-", "–", "?", "unknown"]
 
 
 def read_roster(path: Path, *, grouped: bool = True) -> pl.DataFrame:
     """`group`, `name`, `orcid`, `ids`, `affiliation`, `outside_citations` and `place`.
 
-    A person listed twice in a group is kept once. A file without a group column is one group,
-    called after the file; so is any file that is not read as `grouped`.
+    A person listed twice in a group is kept once. A bare list of people is one group, called
+    after the file; so is any file that is not read as `grouped`.
     """
-    table = read_table(path, (), list(_HEADERS), _ALIASES)
-    rows = table.rows.select("line", tidy(pl.col(*_HEADERS)))
-    rows = _with_names(table, rows)
-    groups = _groups(table, rows) if grouped and rows["group"].count() else pl.lit(path.stem)
+    try:
+        table = read_table(path, ["name"], ["group", *_GROUP_WORDS.split(), *_OPTIONAL], _ALIASES)
+    except InputError as error:
+        raise type(error)(f"{error} {_LAYOUT}") from error
+    rows = _with_names(table, table.rows.with_columns(tidy(pl.col(table.headers))))
+    column = _group_column(table) if grouped else None
+    groups = _groups(table, rows, pl.col(column)) if column else pl.lit(path.stem)
     rows = rows.with_columns(group=groups).drop_nulls("name")
-    counts = pl.col("outside_citations").str.to_lowercase().replace(_UNKNOWN, None)
-    orcid = pl.col("orcid").replace(_UNKNOWN, None)
-    bare_orcid = pl.when(orcid.str.contains(_ORCID)).then(orcid.str.replace(_ORCID, "$1-$2-$3-$4"))
-    _check(table, rows, counts, count_of(counts), "a count of citations. Type a whole number")
-    _check(table, rows, orcid, bare_orcid, "an ORCID. Type it like 0000-0002-1825-0097")
+    counts, orcid = (
+        pl.col(name).str.to_lowercase().replace(_UNKNOWN, None)
+        for name in ("outside_citations", "orcid")
+    )
+    is_unread = counts.is_not_null() & count_of(counts).is_null()
+    _refuse(table, rows, "outside_citations", is_unread, "a count. Type a whole number")
+    is_unread = ~orcid.str.contains(_ORCID)
+    _refuse(table, rows, "orcid", is_unread, "an ORCID. Type it like 0000-0002-1825-0097")
     people = rows.select(
         "group",
         "name",
         "affiliation",
-        orcid=bare_orcid.str.to_uppercase(),
+        orcid=orcid.str.replace(_ORCID, "$1-$2-$3-$4").str.to_uppercase(),
         ids=whole_number(pl.col("author_id")).str.extract_all(r"[^\s,;|]+").fill_null([]),
         outside_citations=count_of(counts).cast(pl.Int64),
         place=pl.Series([table.place(line) for line in rows["line"]]),
     )
-    is_first = pl.struct(pl.exclude("name", "place"), person=name_keys(people["name"]))
-    return people.filter(is_first.is_first_distinct())
+    person = pl.struct(pl.exclude("name", "place"), person=name_keys(people["name"]))
+    return people.filter(person.is_first_distinct())
 
 
 def name_keys(names: pl.Series) -> pl.Series:
@@ -64,50 +72,48 @@ def name_keys(names: pl.Series) -> pl.Series:
 
 
 def _with_names(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
-    """One column of whole names, from one column or two."""
-    name, surname, given = "name", "surname", "given"
-    has = {column: rows[column].count() > 0 for column in (name, surname, given)}
-    if not has[name] and not has[surname]:
-        raise InputError(
-            f"{table.name} lists no names. A roster has a header row with `group` and `name`, "
-            "then one person a row."
-        )
-    # Beside only one of the other two columns, "name" is the remaining half.
-    halves = (surname if has[surname] else name), (given if has[given] else name)
-    if has[surname] or has[given]:
-        joined = pl.concat_str(halves, separator=", ", ignore_nulls=True).replace("", None)
-        is_whole = pl.col(name).str.contains(pl.coalesce(surname, given), literal=True)
-        rows = rows.with_columns(
-            name=pl.when(is_whole).then(name).otherwise(pl.coalesce(joined, name))
-        )
-    _check(
-        table,
-        rows,
-        pl.when(pl.col(name).str.contains(r";\s*\S")).then(name),
-        pl.lit(None),
-        "one name. Put each person on a row of their own",
+    """One column of whole names. Beside a surname or a given name, `name` may be the other half."""
+    name, surname, given = pl.col("name"), pl.col("surname"), pl.col("given")
+    is_whole = name.str.contains(pl.coalesce(surname, given), literal=True) & name.str.contains(" ")
+    joined = pl.coalesce(
+        surname + ", " + given, surname + ", " + name, name + ", " + given, name, surname
     )
+    rows = rows.with_columns(name=pl.when(is_whole).then(name).otherwise(joined))
+    if not rows["name"].count():
+        raise InputError(f"{table.name} lists no names. {_LAYOUT}")
+    several = name.str.contains(r";\s*\S")
+    _refuse(table, rows, "name", several, "one name. Put each person on a row of their own")
     return rows
 
 
-def _groups(table: Table, rows: pl.DataFrame) -> pl.Expr:
-    """Each group in its first spelling. One that is named once, above its people, reaches down."""
-    group = pl.col("group")
+def _group_column(table: Table) -> str | None:
+    used = [header for header in table.headers if table.rows[header].count()]
+    if "group" in used:
+        return "group"
+    named = [header for header in used if header in _GROUP_WORDS.split()]
+    if len(named) == 1:
+        return named[0]
+    if others := named or [header for header in used if header not in _HEADERS]:
+        raise InputError(
+            f"{table.name} has no `group` column. Add one, or give that header to the column that "
+            f"holds the groups: {', '.join(others)}."
+        )
+    return None
+
+
+def _groups(table: Table, rows: pl.DataFrame, group: pl.Expr) -> pl.Expr:
+    """Each group in its first spelling. If each is named only once, it reaches down."""
     named = rows.select(fold(group).drop_nulls()).to_series()
     if named.n_unique() > MOST_GROUPS:
         raise LimitError(f"{table.name} has more than {MOST_GROUPS:,} groups. Split the file.")
     if named.is_unique().all():
         group = group.forward_fill()
-    if (lost := rows.filter(group.is_null(), pl.col("name").is_not_null())).height:
-        raise InputError(
-            f"{table.place(lost['line'][0])}: {lost['name'][0]} has no group. "
-            "Fill it in, or delete the row."
-        )
-    return group.first().over(fold(group))
+    is_lost = group.is_null() & pl.col("name").is_not_null()
+    _refuse(table, rows, "name", is_lost, "in a group. Fill it in, or delete the row")
+    filled = rows.select(group=group)
+    return pl.lit(filled.select(pl.col("group").first().over(fold(pl.col("group")))).to_series())
 
 
-def _check(table: Table, rows: pl.DataFrame, typed: pl.Expr, read: pl.Expr, wanted: str) -> None:
-    unread = rows.filter(typed.is_not_null() & read.is_null()).select("line", typed.alias("typed"))
-    if unread.height:
-        line, text = unread.row(0)
-        raise InputError(f"{table.place(line)}: {text!r} is not {wanted}.")
+def _refuse(table: Table, rows: pl.DataFrame, column: str, is_wrong: pl.Expr, wanted: str) -> None:
+    if (wrong := rows.filter(is_wrong)).height:
+        raise InputError(f"{table.place(wrong['line'][0])}: {wrong[column][0]!r} is not {wanted}.")

@@ -1,0 +1,96 @@
+import pytest
+
+import bibclust
+from bibclust.errors import InputError
+from support.studies import Paper, make_study, write_roster
+
+PAPERS = [
+    Paper("Varga, Ilona", addresses=[(1, "Elm College", "GB")]),
+    Paper("Varga, Imre; Varga, Ilona"),
+    Paper("Tanaka, Keiko"),
+]
+ROSTER = [("A", "Varga, I."), ("B", "Varga, I."), ("B", "Keiko Tanaka")]
+
+
+@pytest.fixture
+def study(tmp_path):
+    return make_study(PAPERS, folder=tmp_path / "project")
+
+
+@pytest.fixture
+def roster(tmp_path):
+    return write_roster(tmp_path / "staff.csv", ROSTER)
+
+
+def test_institutions_are_compared_until_something_else_is(study, roster):
+    assert (study.comparisons, study.comparison().name) == ([], "institutions")
+    study.groups(by="countries")
+    expected = study.groups(roster, control_size=1, seed=3).summary
+    roster.unlink()
+    again = bibclust.load(study.path)
+    assert again.comparisons == ["countries", "staff"]
+    assert again.comparison().summary.equals(expected)
+    assert again.comparison("countries").summary["group"][0] == "United Kingdom"
+    again.remove_comparison("staff")
+    assert again.comparison().name == "countries"
+    with pytest.raises(InputError, match="no comparison 'staff'"):
+        again.comparison("staff")
+
+
+def test_a_new_roster_replaces_its_namesake(study, roster):
+    study.groups(roster)
+    study.groups(write_roster(roster, ROSTER[2:]))
+    assert study.comparisons == ["staff"]
+    assert study.record_groups().rows() == [(2, "B")]
+
+
+def test_settling_a_name(study, roster):
+    def outcome():
+        return bibclust.load(study.path).comparison().matches["author_ids"].to_list()[:2]
+
+    study.groups(roster)
+    study.settle("varga, i.", 0)
+    assert outcome() == [[0], [0]]
+    study.settle("Varga, I.", [0, 1], group="B")
+    study.groups(roster)
+    assert outcome() == [[0], [0, 1]]
+    assert study.comparison().people["papers"].to_list()[:2] == [2, 2]
+    study.settle("Varga, I.", [], group="A")
+    study.settle("Varga, I.", None, group="B")
+    assert study.comparison().matches["status"].to_list() == ["absent", "ambiguous", "matched"]
+
+
+def test_choices_and_roster_ids_outlast_a_renumbering_of_authors(study, tmp_path):
+    rows = [("A", "Varga, I.", ""), ("B", "I. Varga", 0)]
+    study.groups(write_roster(tmp_path / "r.csv", rows, ("group", "name", "author_id")))
+    study.settle("Varga, I.", 1)
+    with study.store.change() as change:
+        change.stale.append("cache/")
+        for name in ("authors", "authorships"):
+            table = study.corpus.table(name)
+            change.tables[name] = table.with_columns(table["author_id"].replace({0: 1, 1: 0}))
+        change.tables["authors"] = change.tables["authors"].sort("author_id")
+    matches = study.comparison().matches
+    assert matches.select("author", "author_ids").rows() == [
+        ("Varga, Imre", [0]),
+        ("Varga, Ilona", [1]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("act", "message"),
+    [
+        (lambda study, roster: study.groups(roster, by="countries"), "not both"),
+        (lambda study, roster: study.groups(by="cities"), "institutions or countries"),
+        (lambda study, roster: study.groups(by="countries", top=0), "--top"),
+        (lambda study, roster: study.groups(roster, control_size=-1), "--control-size"),
+        (lambda study, roster: study.settle("Nia Nobody", 0), "has no 'Nia Nobody'"),
+        (lambda study, roster: study.settle("Varga, I.", 9), "no author 9"),
+        (lambda study, roster: study.write_workbook(roster), "must end in .xlsx"),
+    ],
+)
+def test_a_mistake_changes_nothing(study, roster, act, message):
+    before = study.groups(roster).summary
+    with pytest.raises(InputError, match=message):
+        act(study, roster)
+    assert bibclust.load(study.path).comparison().summary.equals(before)
