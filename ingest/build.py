@@ -12,7 +12,7 @@ from bibclust.ingest.records import versions
 from bibclust.ingest.records.merging import merge
 from bibclust.ingest.references.grammars import PARTS
 from bibclust.ingest.references.linking import link
-from bibclust.ingest.references.resolving import VARIANTS
+from bibclust.ingest.references.variants import SCHEMA as VARIANTS
 from bibclust.progress import announce
 from bibclust.schema import conform
 

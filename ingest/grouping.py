@@ -28,23 +28,25 @@ class Groups:
 
     def join(self, left: Ints, right: Ints, respecting: Iterable[str] = ()) -> None:
         """One round: join the groups of `left[i]` and `right[i]`."""
-        if len(left):
+        is_pair = left != right
+        if is_pair.any():
             mask = sum(self._bits[name] for name in respecting)
-            pairs = np.column_stack([left, right]).astype(np.int32)
+            pairs = np.column_stack([left[is_pair], right[is_pair]]).astype(np.int32)
             _join(self._parents, self._marks, self._contested, pairs, mask)
 
-    def join_in_rounds(self, pairs: pl.DataFrame, rounds: Mapping[int, Iterable[str]]) -> None:
-        """Join `left` and `right` by their `round`, respecting the marks listed for each."""
-        left, right, round_of = (pairs[name].to_numpy() for name in ("left", "right", "round"))
+    def join_in_rounds(self, pairs: Ints, rounds: Mapping[int, Iterable[str]]) -> None:
+        """Join rows of two items and a round, respecting the marks listed for each round."""
         for number, respecting in rounds.items():
-            chosen = round_of == number
-            self.join(left[chosen], right[chosen], respecting)
+            chosen = pairs[pairs[:, 2] == number]
+            self.join(chosen[:, 0], chosen[:, 1], respecting)
 
     def join_equal(self, values: pl.Series) -> None:
-        """Join the items that have the same value."""
-        known = values.to_frame("value").with_row_index("item").drop_nulls()
-        first = known.select(pl.col("item").first().over("value"))
-        self.join(first["item"].to_numpy(), known["item"].to_numpy())
+        """Join the items that have the same id."""
+        items = values.is_not_null().arg_true().to_numpy()
+        numbers = values.drop_nulls().to_numpy()
+        firsts = np.zeros(numbers.max(initial=0) + 1, items.dtype)
+        firsts[numbers] = items
+        self.join(firsts[numbers], items)
 
     def firsts(self) -> Ints:
         """For each item, the first item of its group."""

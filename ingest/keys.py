@@ -2,6 +2,7 @@
 
 from hashlib import sha256
 
+import numpy as np
 import polars as pl
 
 _CONTENT = ("title", "year", "first_author", "venue", "volume", "first_page")
@@ -25,12 +26,17 @@ def key_order() -> list[pl.Expr]:
 def distinct_keys(keys: pl.Series) -> pl.Series:
     """The keys, with "~2", "~3", … after each that repeats an earlier one."""
     key = pl.col("key")
-    while keys.hash().n_unique() < keys.len():
-        table = keys.to_frame("key").with_row_index().filter(key.is_duplicated())
+    while (repeated := _repeated(keys.hash())).len():
+        table = keys.to_frame("key").with_row_index().filter(key.hash().is_in(repeated.implode()))
         repeats = table.with_columns(turn=key.cum_count().over("key")).filter(pl.col("turn") > 1)
         renamed = repeats.select(pl.format("{}~{}", key, "turn")).to_series()
         keys = keys.clone().scatter(repeats["index"], renamed)
     return keys
+
+
+def _repeated(hashes: pl.Series) -> pl.Series:
+    ordered = np.sort(hashes.to_numpy())
+    return pl.Series(ordered[1:][ordered[1:] == ordered[:-1]])
 
 
 def aliases(records: pl.DataFrame, identifiers: pl.DataFrame) -> pl.DataFrame:

@@ -14,24 +14,24 @@ _ROMAN = {
     for unit, units in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
     if ten or unit
 }
-_NOBODY = ["", "anonymous", "anon", "no author name available", "no author", "unknown"]
+_NOBODY = "^(?:anon|anonymous|no author(?: name available)?|unknown)$"
 
 
 def plain_words(text: pl.Expr) -> pl.Expr:
     """Folded words with one space between them; null if there is none."""
-    spaced = fold(text).str.replace_all(r"</?[a-z]{1,6}>|&amp;|['’`]", "")
+    has_accents = text.str.len_bytes() > text.str.len_chars()
+    folded = pl.coalesce(fold(pl.when(has_accents).then(text)), text.str.to_lowercase())
+    bare = folded.str.replace_all(r"</?[a-z]{1,6}>|&amp;|['’`]", "")
     # Most gaps are one space already, and leaving those alone halves the time.
     gap = r"[^\p{L}\p{N} ][^\p{L}\p{N}]*| [^\p{L}\p{N}]+"
-    words = spaced.str.replace_all(gap, " ").str.strip_chars(" ")
-    return pl.when(words != "").then(words)
+    return bare.str.replace_all(gap, " ").str.strip_chars(" ").replace("", None)
 
 
 def name_words(name: pl.Expr) -> pl.Expr:
     """A name that is written surname first, with particles joined on: "vandenbussche j"."""
-    words = plain_words(name).str.replace(
-        rf"^({_PARTICLES}) (?:({_PARTICLES}) )?([a-z]{{3}})", "${1}${2}${3}"
-    )
-    return pl.when(~words.is_in(_NOBODY)).then(words)
+    particles = rf"^({_PARTICLES}) (?:({_PARTICLES}) )?([a-z]{{3}})"
+    words = plain_words(name).str.replace(particles, "${1}${2}${3}")
+    return words.str.replace(_NOBODY, "").replace("", None)
 
 
 def surname_first(written: pl.Series) -> pl.Series:

@@ -53,11 +53,12 @@ def find_duplicates(versions: pl.DataFrame, identifiers: pl.DataFrame) -> Ints:
         table = table.filter(pl.col("version").is_in(ids["version"].implode()))
     if table.height:
         table = _comparable(table)
-        groups.join_in_rounds(evidence.by_id(_side_by_side(_id_pairs(table, ids), table)), _ROUNDS)
+        pairs = evidence.by_id(_side_by_side(_id_pairs(table, ids), table))
+        groups.join_in_rounds(pairs.to_numpy(), _ROUNDS)
     if by_content:
         table = table.with_columns(group=pl.Series(groups.firsts()))
         pairs = evidence.by_content(_side_by_side(_content_pairs(table), table))
-        groups.join_in_rounds(pairs, _ROUNDS)
+        groups.join_in_rounds(pairs.to_numpy(), _ROUNDS)
     return groups.firsts()
 
 

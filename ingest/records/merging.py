@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints
 from bibclust.corpus import SCHEMAS, Corpus
 from bibclust.ingest import keys
 from bibclust.ingest.batch import Batch
@@ -32,14 +30,6 @@ class Merged:
         """The rows of the batch that say just what an earlier version of their record says."""
         is_first = self.versions.select(pl.struct("doc_id", "fingerprint").is_first_distinct())
         return self.rows["row"].filter(~is_first.to_series().slice(self.known.height))
-
-    @property
-    def doc_ids(self) -> Ints:
-        """The `doc_id` of each row of the batch."""
-        rows = self.rows["row"].to_numpy()
-        doc_ids = np.zeros(rows.max(initial=0) + 1, np.uint32)
-        doc_ids[rows] = self.rows["doc_id"].to_numpy()
-        return doc_ids
 
 
 def merge(corpus: Corpus, known: pl.DataFrame, new: pl.DataFrame, batch: Batch) -> Merged:

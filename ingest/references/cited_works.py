@@ -1,28 +1,41 @@
 """Describing a work that is only cited, from the variants in which it is cited."""
 
+import numpy as np
 import polars as pl
 
 from bibclust.corpus import SCHEMAS
+from bibclust.ingest.references.resolving import Resolved
 from bibclust.schema import conform
 
 _FILLED = ["doi", "title", "year", "first_author", "venue", "volume", "first_page"]
 
 
-def describe(parsed: pl.DataFrame) -> pl.DataFrame:
-    """A row of `documents` for each `doc_id`, each field from the commonest variant that has it."""
-    table = parsed.select(
-        *("doc_id", "count", "text", *_FILLED),
+def described_afresh(works: pl.DataFrame, resolved: Resolved, record_count: int) -> pl.DataFrame:
+    """The cited `works` that were not examined, followed by those that were, old or new.
+
+    Each field comes from the commonest variant that has it.
+    """
+    examined = resolved.parsed["doc_id"]
+    numbers = resolved.works[examined.to_numpy()]
+    variants = resolved.parsed.select(
+        *("count", "text", *_FILLED),
         id=pl.when("is_id").then("text"),
         reference=pl.when(~pl.col("is_id")).then("text"),
+        doc_id=numbers,
     )
-    has_others = pl.col("doc_id").is_duplicated()
+    is_cited_work = numbers >= record_count
+    has_others = np.bincount(numbers + 1)[numbers + 1] > 1
     fields = [*_FILLED, "id", "reference"]
     several = (
-        table.filter(has_others)
-        .sort("count", pl.col("text").str.len_bytes(), "text", descending=True)
+        variants.filter(is_cited_work & has_others)
+        .sort("count", pl.col("text").str.len_bytes(), descending=True, maintain_order=True)
         .group_by("doc_id")
         .agg(pl.col(fields).first(ignore_nulls=True))
+        .sort("doc_id")
     )
-    works = pl.concat([table.filter(~has_others).select("doc_id", *fields), several])
-    key = pl.coalesce("id", "doi", "reference")
-    return conform(works.with_columns(key=key, is_record=False), SCHEMAS["documents"])
+    single = variants.filter(is_cited_work & ~has_others).select("doc_id", *fields)
+    fresh = pl.concat([several, single]).with_columns(
+        key=pl.coalesce("id", "doi", "reference"), is_record=False
+    )
+    untouched = works.filter(~pl.col("doc_id").is_in(examined.implode()))
+    return pl.concat([untouched, conform(fresh, SCHEMAS["documents"])])

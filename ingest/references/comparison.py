@@ -6,12 +6,6 @@ import numpy as np
 
 from bibclust.arrays import Ints, kernel
 
-FIELDS = (
-    *("year", "volume", "page", "last_page", "doi", "author", "title", "source"),
-    *("is_record", "is_new", "is_meeting"),
-)
-YEAR, VOLUME, PAGE, LAST_PAGE, DOI, AUTHOR, TITLE, SOURCE, IS_RECORD, IS_NEW, IS_MEETING = range(11)
-
 # Kinds of match, the surest first.
 NONE = 0
 DOI_AND_PLACE, SAME_DOI, SAME_PLACE, RECORD_TITLE, SAME_TITLE, LIKE_TITLE = range(1, 7)
@@ -27,8 +21,24 @@ WINDOW = 8
 _SPACE = 32
 
 
+class Work(NamedTuple):
+    """A description. 0 is unknown, and a text is an index into `starts`."""
+
+    year: int
+    volume: int
+    page: int
+    last_page: int
+    doi: int
+    author: int
+    title: int
+    source: int
+    is_record: int
+    is_new: int
+    is_meeting: int
+
+
 class Descriptions(NamedTuple):
-    fields: Ints  # a row of FIELDS for each; 0 is unknown, and a text is an index into `starts`
+    fields: Ints  # a row for each, as in `Work`
     letters: Ints  # the texts in UTF-8, each followed by a space
     starts: Ints
 
@@ -203,9 +213,9 @@ def _by_doi(e: _Evidence) -> int:
 
 
 @kernel
-def _by_page(e: _Evidence, a: Ints, b: Ints) -> int:
+def _by_page(e: _Evidence, a: Work, b: Work) -> int:
     """For the same page. Page 1 is not telling: an issue or a numbered article starts there."""
-    is_telling = a[PAGE] > 1
+    is_telling = a.page > 1
     if e.title == DIFFERENT and not (e.author >= CLOSE and e.source >= CLOSE and is_telling):
         return NONE
     if e.year == SAME and e.volume == SAME:
@@ -219,13 +229,13 @@ def _by_page(e: _Evidence, a: Ints, b: Ints) -> int:
         if e.volume == SAME and (e.years_apart <= 1 or is_telling):
             return ONE_SLIP
     # The names of conferences vary too much to be compared.
-    is_related = e.source == RELATED or (a[IS_MEETING] and b[IS_MEETING])
+    is_related = e.source == RELATED or (a.is_meeting and b.is_meeting)
     is_in_proceedings = e.volume == UNKNOWN and e.year == SAME and is_related
     return ONE_SLIP if is_in_proceedings and e.author == SAME and is_telling else NONE
 
 
 @kernel
-def _by_title(e: _Evidence, a: Ints, b: Ints) -> int:
+def _by_title(e: _Evidence, a: Work, b: Work) -> int:
     """For titles that agree. The shorter they are, the more else has to agree."""
     same_outlet = e.source >= CLOSE or e.volume == SAME or e.page == SAME
     if e.author >= RELATED:
@@ -235,12 +245,12 @@ def _by_title(e: _Evidence, a: Ints, b: Ints) -> int:
         is_enough = e.words >= 5 and e.book == SAME and (same_outlet or is_anonymous)
     if not is_enough or e.years_apart > (3 if e.volume == SAME else 1):
         return NONE
-    to_record, is_exact = a[IS_RECORD] or b[IS_RECORD], e.book == SAME and e.words >= 3
-    if e.page == DIFFERENT and min(a[PAGE], b[PAGE]) > 1:
+    to_record, is_exact = a.is_record or b.is_record, e.book == SAME and e.words >= 3
+    if e.page == DIFFERENT and min(a.page, b.page) > 1:
         return OTHER_PAGE if same_outlet and is_exact and e.year == SAME else NONE
     if e.years_apart:
         # Not a yearly report, nor the conference paper on which an article is based.
-        is_one_paper = (to_record or a[VOLUME] or b[VOLUME]) and e.source != DIFFERENT
+        is_one_paper = (to_record or a.volume or b.volume) and e.source != DIFFERENT
         if not is_one_paper or not (same_outlet or is_exact):
             return NONE
         return RECORD_IN_PRESS if to_record and is_exact else OTHER_YEAR
@@ -250,32 +260,32 @@ def _by_title(e: _Evidence, a: Ints, b: Ints) -> int:
 
 
 @kernel
-def _by_source_alone(e: _Evidence, a: Ints, b: Ints) -> int:
+def _by_source_alone(e: _Evidence, a: Work, b: Work) -> int:
     """Where an author is missing, only the title of a book can tell."""
     if e.book < CLOSE or e.year != SAME or e.page != UNKNOWN:
         return NONE
-    is_whole = a[PAGE] == b[PAGE] and not (a[VOLUME] or b[VOLUME] or a[IS_RECORD] or b[IS_RECORD])
-    if is_whole and e.book == SAME and a[AUTHOR] == b[AUTHOR]:
+    is_whole = a.page == b.page and not (a.volume or b.volume or a.is_record or b.is_record)
+    if is_whole and e.book == SAME and a.author == b.author:
         return SAME_BOOK
     is_long = e.words >= (3 if e.book == SAME else 4)
     return NO_AUTHOR if is_long and (is_whole or e.has_one_title) else NONE
 
 
 @kernel
-def _by_author_and_source(e: _Evidence, a: Ints, b: Ints) -> int:
-    to_record, has_volume = a[IS_RECORD] or b[IS_RECORD], a[VOLUME] or b[VOLUME]
+def _by_author_and_source(e: _Evidence, a: Work, b: Work) -> int:
+    to_record, has_volume = a.is_record or b.is_record, a.volume or b.volume
     if e.year == DIFFERENT:
         # A paper that is cited in press has neither volume nor page, and often an earlier year.
-        early, late = (a, b) if a[YEAR] < b[YEAR] else (b, a)
-        is_in_press = e.years_apart <= 2 and late[VOLUME] and not (early[VOLUME] or early[PAGE])
+        early, late = (a, b) if a.year < b.year else (b, a)
+        is_in_press = e.years_apart <= 2 and late.volume and not (early.volume or early.page)
         return OTHER_YEAR if is_in_press and e.source == SAME and e.author == SAME else NONE
     if e.year == UNKNOWN:
         is_same_book = e.book == SAME and e.page != DIFFERENT and (e.has_one_title or not to_record)
         return NO_YEAR if is_same_book else NONE
     if e.page == DIFFERENT:
-        if a[PAGE] <= b[PAGE] <= a[LAST_PAGE] or b[PAGE] <= a[PAGE] <= b[LAST_PAGE]:
+        if a.page <= b.page <= a.last_page or b.page <= a.page <= b.last_page:
             return OTHER_PAGE if e.source >= CLOSE else NONE
-        if has_volume or to_record or e.has_one_title or a[IS_MEETING] or b[IS_MEETING]:
+        if has_volume or to_record or e.has_one_title or a.is_meeting or b.is_meeting:
             return NONE
     if e.volume == SAME and e.source >= CLOSE:
         return SAME_VOLUME
@@ -285,41 +295,41 @@ def _by_author_and_source(e: _Evidence, a: Ints, b: Ints) -> int:
 
 
 @kernel
-def _evidence(a: Ints, b: Ints, author: int, letters: Ints, starts: Ints) -> _Evidence:
-    source = _phrases_agree(letters, starts, a[SOURCE], b[SOURCE])
+def _evidence(a: Work, b: Work, author: int, letters: Ints, starts: Ints) -> _Evidence:
+    source = _phrases_agree(letters, starts, a.source, b.source)
     # In a reference without a title, a book's title stands where a journal's name would.
-    one, other = a[TITLE] or a[SOURCE], b[TITLE] or b[SOURCE]
-    has_title = a[TITLE] or b[TITLE]
+    one, other = a.title or a.source, b.title or b.source
+    has_title = a.title or b.title
     book = _phrases_agree(letters, starts, one, other) if has_title else source
     words = min(
         _count_words(letters, starts[one], starts[one + 1])[0],
         _count_words(letters, starts[other], starts[other + 1])[0],
     )
-    has_both = a[TITLE] != 0 and b[TITLE] != 0
+    has_both = a.title != 0 and b.title != 0
     return _Evidence(
         author,
         book if has_both else UNKNOWN,
         source,
         book,
-        _numbers_agree(a[YEAR], b[YEAR]),
-        _numbers_agree(a[VOLUME], b[VOLUME]),
-        _numbers_agree(a[PAGE], b[PAGE]),
-        abs(a[YEAR] - b[YEAR]) if a[YEAR] and b[YEAR] else 0,
+        _numbers_agree(a.year, b.year),
+        _numbers_agree(a.volume, b.volume),
+        _numbers_agree(a.page, b.page),
+        abs(a.year - b.year) if a.year and b.year else 0,
         words,
         has_title != 0 and not has_both,
     )
 
 
 @kernel
-def _match(a: Ints, b: Ints, letters: Ints, starts: Ints) -> int:
+def _match(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
     """The kind of match between two descriptions."""
-    doi = _numbers_agree(a[DOI], b[DOI])
-    is_at_odds = doi == DIFFERENT or _numbers_agree(a[VOLUME], b[VOLUME]) == DIFFERENT
-    is_anchored = doi == SAME or _numbers_agree(a[PAGE], b[PAGE]) == SAME
+    doi = _numbers_agree(a.doi, b.doi)
+    is_at_odds = doi == DIFFERENT or _numbers_agree(a.volume, b.volume) == DIFFERENT
+    is_anchored = doi == SAME or _numbers_agree(a.page, b.page) == SAME
     if is_at_odds and not is_anchored:
         return NONE
-    author = _authors_agree(letters, starts, a[AUTHOR], b[AUTHOR])
-    if author == DIFFERENT and doi != SAME and not (a[TITLE] or b[TITLE]):
+    author = _authors_agree(letters, starts, a.author, b.author)
+    if author == DIFFERENT and doi != SAME and not (a.title or b.title):
         return NONE
     e = _evidence(a, b, author, letters, starts)
     if doi == SAME:
@@ -339,14 +349,20 @@ def _match(a: Ints, b: Ints, letters: Ints, starts: Ints) -> int:
 
 
 @kernel
-def _likeness(a: Ints, b: Ints, letters: Ints, starts: Ints) -> int:
+def _likeness(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
     """Points for two references in the lists that two databases give for the same paper."""
-    e = _evidence(a, b, _authors_agree(letters, starts, a[AUTHOR], b[AUTHOR]), letters, starts)
+    e = _evidence(a, b, _authors_agree(letters, starts, a.author, b.author), letters, starts)
     points = (-2, 0, 2, 3, 3)[e.author] + (-1, 0, 1, 3, 4)[max(e.source, e.book)]
     points += (-3, 0, 0, 2, 2)[e.title] + 2 * (e.book >= CLOSE and e.words >= 3)
     points += (-2, 0, 0, 0, 2)[e.year] + 2 * (e.years_apart == 1)
     points += (-2, 0, 0, 0, 2)[e.volume] + (-2, 0, 0, 0, 3)[e.page]
     return points if points >= 4 else NONE
+
+
+@kernel
+def _work(fields: Ints, item: int) -> Work:
+    f = fields[item]
+    return Work(f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7], f[8], f[9], f[10])
 
 
 @kernel
@@ -361,15 +377,17 @@ def compare_neighbours(
     fields, letters, starts = descriptions
     found = np.empty((len(items) * WINDOW, 3), np.int32)
     count = 0
-    for place in range(len(items)):
-        a = fields[items[place]]
+    for place in range(len(items) - 1):
+        if blocks[place + 1] != blocks[place]:
+            continue
+        a = _work(fields, items[place])
         for other in range(place + 1, min(place + 1 + WINDOW, len(items))):
             if blocks[other] != blocks[place]:
                 break
-            b = fields[items[other]]
+            b = _work(fields, items[other])
             if is_one_paper:
                 kind = _likeness(a, b, letters, starts)
-            elif (a[IS_NEW] or b[IS_NEW]) and not (a[IS_RECORD] and b[IS_RECORD]):
+            elif (a.is_new or b.is_new) and not (a.is_record and b.is_record):
                 kind = _match(a, b, letters, starts)
             else:
                 continue

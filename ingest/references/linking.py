@@ -5,16 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints
+from bibclust.arrays import Bools, Ints
 from bibclust.corpus import Corpus
 from bibclust.ingest import keys
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.records.merging import Merged
-from bibclust.ingest.records.versions import SCHEMA
-from bibclust.ingest.references import lists as merged_lists
-from bibclust.ingest.references.cited_works import describe
-from bibclust.ingest.references.mentions import find_mentions
-from bibclust.ingest.references.resolving import UNUSABLE, Resolved, numbered, resolve
+from bibclust.ingest.records.versions import SCHEMA as VERSIONS
+from bibclust.ingest.references.cited_works import described_afresh
+from bibclust.ingest.references.lists import counted_twice, rival_lists
+from bibclust.ingest.references.mentions import Mentions, find_mentions
+from bibclust.ingest.references.resolving import UNUSABLE, resolve
+from bibclust.ingest.references.variants import number_variants
 from bibclust.schema import ID, conform
 
 
@@ -23,124 +24,91 @@ class Linked:
     documents: pl.DataFrame
     citations: pl.DataFrame
     variants: pl.DataFrame
-    repeated: int
     self_references: int
     unusable: int
+    repeated: int
 
 
 def link(
     corpus: Corpus, known: pl.DataFrame, stated: pl.DataFrame, merged: Merged, batch: Batch
 ) -> Linked:
-    """Resolve the batch's references, given the `known` variants of the corpus's."""
+    """Resolve the batch's references, given the `known` variants of the corpus's own."""
     mentions = find_mentions(batch, merged)
-    records, growth = mentions.records, mentions.records.height - corpus.record_count
-    doc_id = pl.col("doc_id")
-
-    def moved(column: pl.Expr) -> pl.Expr:
-        return pl.when(column < corpus.record_count).then(column).otherwise(column + growth)
-
-    known = known.with_columns(moved(doc_id))
-    numbers, variants, count = numbered(mentions, known, corpus.documents.height + growth)
-    earlier = corpus.citations.with_columns(moved(pl.col("cited_id")))
+    records = mentions.records
+    moved = _moved(corpus, known, mentions)
+    known = known.with_columns(doc_id=moved.gather(known["doc_id"]))
+    first_new = corpus.documents.height + records.height - corpus.record_count
+    variants = number_variants(mentions.texts, known, records.height, first_new)
+    earlier = corpus.citations.with_columns(cited_id=moved.gather(corpus.citations["cited_id"]))
     citing = np.concatenate([earlier["citing_id"].to_numpy(), mentions.citing])
-    cited = np.concatenate([earlier["cited_id"].to_numpy(), numbers[mentions.cited]])
-    lists = merged_lists.rival_lists(merged, earlier, batch.references["row"], cited)
-    named = (
-        known.filter(doc_id >= records.height)
-        .select("text", work="doc_id")
-        .join(mentions.aliases, on="text")
-        .sort("work", "doc_id")
+    cited = np.concatenate([earlier["cited_id"].to_numpy(), variants.numbers[mentions.cited]])
+    lists = rival_lists(merged, earlier, mentions.rows, cited)
+    works = corpus.documents.with_columns(doc_id=moved).filter(pl.col("doc_id") >= records.height)
+    same_as, kept = np.arange(variants.work_count, dtype=np.int32), known
+    if known.height or variants.new.height:
+        resolved = resolve(variants, _citable(corpus, merged, records), stated, lists)
+        works = described_afresh(works, resolved, records.height)
+        same_as, kept = resolved.works, resolved.variants
+
+    targets = same_as[cited]
+    is_self, is_unusable = targets == citing, targets == UNUSABLE
+    is_kept = ~(is_self | is_unusable)
+    is_kept[counted_twice(lists, same_as, works, records.height)] = False
+    documents, doc_ids = _documents(records, works, _is_among(targets[is_kept], len(same_as)))
+    citations = _citations(citing[is_kept], doc_ids[targets[is_kept]])
+    renumbered = pl.Series(doc_ids[same_as]).cast(ID, strict=False)
+    kept = kept.with_columns(doc_id=renumbered.gather(kept["doc_id"])).drop_nulls("doc_id")
+    dropped = int(np.count_nonzero(is_self)), int(np.count_nonzero(is_unusable))
+    return Linked(
+        documents, citations, kept, *dropped, len(cited) - sum(dropped) - citations.height
     )
-    if stated is not batch.cited_works:
-        variants = variants.with_columns(
-            pl.col("is_touched") | pl.col("text").is_in(batch.cited_works["text"].implode())
-        )
-    resolved = resolve(variants, count, _citable(corpus, merged, records), stated, lists, named)
 
-    old_works = corpus.documents.slice(corpus.record_count).with_columns(doc_id + growth)
-    works = _cited_works(old_works, resolved, records.height)
-    targets = resolved.works[cited]
-    unusable, is_self = targets == UNUSABLE, targets == citing
-    is_kept = ~(unusable | is_self)
-    if lists.height:
-        is_unnamed = np.zeros(count, np.bool_)
-        unnamed = works.filter(
-            pl.all_horizontal(pl.col("first_author", "title", "venue").is_null())
-        )
-        is_unnamed[unnamed["doc_id"].to_numpy()] = True
-        is_kept[merged_lists.counted_twice(lists, resolved.works, is_unnamed, records.height)] = (
-            False
-        )
-    if not is_kept.all():
-        citing, targets = citing[is_kept], targets[is_kept]
 
-    documents, final = _in_order(records, works, targets, count)
-    citations = _citations(citing, final[targets] if works.height else targets)
-    renumbered = pl.Series(np.append(final, UNUSABLE)[resolved.works]).cast(ID, strict=False)
-    variants = resolved.variants.with_columns(doc_id=renumbered.gather(resolved.variants["doc_id"]))
-    selves, lost = int(np.count_nonzero(is_self)), int(np.count_nonzero(unusable))
-    repeated = len(cited) - selves - lost - citations.height
-    return Linked(documents, citations, variants.drop_nulls("doc_id"), repeated, selves, lost)
+def _moved(corpus: Corpus, known: pl.DataFrame, mentions: Mentions) -> pl.Series:
+    """The provisional number of each document: a cited work makes way for, or becomes, a record."""
+    numbers = np.arange(corpus.documents.height, dtype=np.uint32)
+    numbers[corpus.record_count :] += mentions.records.height - corpus.record_count
+    ids = known.filter(
+        pl.col("doc_id") >= corpus.record_count, pl.col("grammar").is_in(["id", "free"])
+    )
+    named = ids.select("text", work="doc_id").join(mentions.aliases, on="text")
+    np.minimum.at(numbers, named["work"].to_numpy(), named["doc_id"].to_numpy())
+    return pl.Series(numbers)
 
 
 def _citable(corpus: Corpus, merged: Merged, records: pl.DataFrame) -> pl.DataFrame:
-    """The versions of the records, and those records without one that have a DOI."""
-    bare = records.filter(pl.col("doi").is_not_null()).join(
-        merged.versions, on="doc_id", how="anti", maintain_order="left"
-    )
-    # Where a database has entered a paper twice, references go to the first entry.
-    entry = pl.struct(
-        "doi", "title", "first_author", "year", "volume", "issue", "first_page"
-    ).hash()
-    is_first = pl.col("doc_id") == pl.col("doc_id").min().over(entry)
+    """The versions of the records, and the records without one that have a DOI."""
+    doc_id = pl.col("doc_id")
     versions = merged.versions.with_columns(is_new=pl.int_range(pl.len()) >= merged.known.height)
+    # Where a database has entered a paper twice, references go to the first entry.
+    entry = pl.struct("doi", "title", "first_author", "year", "volume", "issue", "first_page")
+    firsts = versions.filter(doc_id == doc_id.min().over(entry.hash()))
+    bare = records.filter(pl.col("doi").is_not_null(), ~doc_id.is_in(versions["doc_id"].implode()))
     return pl.concat(
-        [
-            versions.filter(is_first),
-            conform(bare, SCHEMA).with_columns(is_new=pl.col("doc_id") >= corpus.record_count),
-        ]
+        [firsts, conform(bare, VERSIONS).with_columns(is_new=doc_id >= corpus.record_count)]
     )
 
 
-def _cited_works(old_works: pl.DataFrame, resolved: Resolved, record_count: int) -> pl.DataFrame:
-    """The earlier cited works, with those that were looked at described afresh, and the new ones."""
-    if resolved.parsed.is_empty():
-        return old_works
-    looked_at = resolved.parsed["doc_id"]
-    parsed = resolved.parsed.with_columns(doc_id=resolved.works[looked_at.to_numpy()])
-    return pl.concat(
-        [
-            old_works.filter(~pl.col("doc_id").is_in(looked_at.implode())),
-            describe(parsed.filter(pl.col("doc_id") >= record_count)),
-        ]
-    )
+def _is_among(numbers: Ints, count: int) -> Bools:
+    is_among = np.zeros(count, np.bool_)
+    is_among[numbers] = True
+    return is_among
 
 
-def _in_order(
-    records: pl.DataFrame, works: pl.DataFrame, targets: Ints, count: int
+def _documents(
+    records: pl.DataFrame, works: pl.DataFrame, is_cited: Bools
 ) -> tuple[pl.DataFrame, Ints]:
-    """All documents, and the `doc_id` for each provisional number."""
-    final = np.full(count, UNUSABLE, np.int32)
-    final[: records.height] = np.arange(records.height)
-    if works.is_empty():
-        return records, final
-    is_cited = np.zeros(count, np.bool_)
-    is_cited[targets] = True
-    order = (
-        works.select("doc_id", "key")
-        .with_row_index()
-        .filter(is_cited[works["doc_id"].to_numpy()])
-        .sort("key", "doc_id")
-    )
-    final[order["doc_id"].to_numpy()] = records.height + np.arange(order.height)
-    documents = pl.concat(
-        [records.drop("doc_id"), works.drop("doc_id")[order["index"]]]
-    ).with_row_index("doc_id")
-    return documents.with_columns(keys.distinct_keys(documents["key"])), final
+    """The records and the works still cited, and the `doc_id` of each provisional number."""
+    cited = works.filter(is_cited[works["doc_id"].to_numpy()])
+    documents = pl.concat([records, cited])
+    doc_ids = np.full(len(is_cited) + 1, UNUSABLE, np.int32)  # the last answers for UNUSABLE
+    doc_ids[documents["doc_id"].to_numpy()] = np.arange(documents.height)
+    documents = documents.with_columns(keys.distinct_keys(documents["key"]))
+    return documents.drop("doc_id").with_row_index("doc_id"), doc_ids
 
 
 def _citations(citing: Ints, cited: Ints) -> pl.DataFrame:
-    """Distinct links in order. Each is sorted as one 64-bit number, its citing end the high half."""
+    """Distinct links in order. Each is sorted as one number, with its citing end as high half."""
     halves = np.empty((len(citing), 2), "<u4")
     halves[:, 0], halves[:, 1] = cited, citing
     links = halves.view("<u8").ravel()

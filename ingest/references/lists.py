@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from bibclust.arrays import Bools, Ints
+from bibclust.arrays import Ints
 from bibclust.ingest.records.merging import Merged
 from bibclust.schema import ID
 
@@ -39,13 +39,21 @@ def rival_lists(
     return table.with_columns(work=pl.Series(works[table["mention"].to_numpy()], dtype=ID))
 
 
-def counted_twice(lists: pl.DataFrame, works: Ints, is_unnamed: Bools, record_count: int) -> Ints:
+def counted_twice(
+    lists: pl.DataFrame, same_as: Ints, works: pl.DataFrame, record_count: int
+) -> Ints:
     """The mentions to leave out because a list of bare ids cannot be compared with another list.
 
-    Links to records are all kept. For other works the longest list stands for both.
+    Links to records are all kept. For the cited `works`, the longest list stands for both.
     """
-    work = works[lists["work"].to_numpy()]
-    table = lists.with_columns(work=work, is_unnamed=is_unnamed[work]).filter(pl.col("work") >= 0)
+    if lists.is_empty():
+        return lists["mention"].to_numpy()
+    unnamed = works.filter(pl.all_horizontal(pl.col("first_author", "title", "venue").is_null()))
+    table = (
+        lists.with_columns(work=same_as[lists["work"].to_numpy()])
+        .filter(pl.col("work") >= 0)
+        .with_columns(is_unnamed=pl.col("work").cast(ID).is_in(unnamed["doc_id"].implode()))
+    )
     is_cited_work = pl.col("work") >= record_count
     longest = (
         table.group_by("citing_id", "list")
