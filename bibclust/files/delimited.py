@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
 import polars as pl
 
 from bibclust.files import limits
@@ -26,7 +27,7 @@ def split_cells(
     text: bytes, separator: str, width: int, first_line: int
 ) -> tuple[pl.DataFrame, Skipped]:
     """A `line` column, then at least `width` columns of cells, and the lines that are no rows."""
-    if text.strip() and _is_well_quoted(text, separator):
+    if text and not text.isspace() and _is_well_quoted(text, separator):
         try:
             return _split_quickly(text, separator, width + 1, first_line), []
         except pl.exceptions.PolarsError:
@@ -38,10 +39,12 @@ def _is_well_quoted(text: bytes, separator: str) -> bool:
     """Polars takes every quote as the edge of a cell, and would join rows at a stray one."""
     if b'"' not in text:
         return True
-    mark = rf"\x{ord(separator):02x}\n"
-    cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}]*)'
-    whole = pl.Series([text]).cast(pl.String)
-    return bool(whole.str.contains(rf"^{cell}(?:[{mark}]{cell})*$").item())
+    codes = np.frombuffer(text, np.uint8)
+    quotes = np.flatnonzero(codes == ord('"'))
+    # Quotes open and close in turn. Outside each stands a separator, or its twin in a doubled pair.
+    outside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1]).clip(0, len(codes) - 1)
+    allowed = list(f'{separator}\n"'.encode())
+    return len(quotes) % 2 == 0 and bool(np.isin(codes[outside], allowed).all())
 
 
 def _split_quickly(text: bytes, separator: str, width: int, first_line: int) -> pl.DataFrame:

@@ -135,7 +135,7 @@ def _text_table(file: File, known: Collection[str]) -> list[Table]:
         return []
     index, separator, header = found
     _check_width(file.name, header)
-    *_, body = (file.utf8 + b"\n" * (b"\n" not in file.utf8[-1:])).split(b"\n", index + 1)
+    body = b"".join(file.utf8.split(b"\n", index + 1)[index + 1 :])
     cells, skipped = delimited.split_cells(body, separator, len(header), index + 2)
     while not header[-1]:
         header = header[:-1]
@@ -161,15 +161,26 @@ def _table(name: str, unit: str, header: Sequence[str], cells: pl.DataFrame) -> 
         while column in (*names, "column", "surplus"):
             column = f"{column}_{number}"
         names.append(column)
-    value = pl.exclude("line")
-    rows = cells.rename(dict(zip(cells.columns, names, strict=True)))
-    rows = rows.with_columns(value.str.strip_chars().replace("", None))
+    rows = pl.DataFrame([cells["line"], *map(_stripped, cells.drop("line"), names[1:])])
+    value, spare = pl.exclude("line"), names[len(header) + 1 :]
+    if not any(rows[column].count() for column in spare):
+        rows, spare = rows.drop(spare), []
     longest = rows.select(pl.max_horizontal(value.str.len_bytes().max())).item()
     limits.check_field(name, longest or 0)
-    titled = [(column, text.strip()) for column, text in zip(names[1:], header, strict=False)]
-    is_header = pl.all_horizontal(pl.col(c).eq_missing(text) for c, text in titled[:5] if text)
+    titled = [
+        (column, text.strip())
+        for column, text in zip(names[1:], header, strict=False)
+        if text.strip()
+    ]
+    is_header = pl.all_horizontal(pl.col(column).eq_missing(text) for column, text in titled[:5])
     rows = rows.filter(pl.any_horizontal(value.is_not_null()) & ~is_header)
-    spare = names[len(header) + 1 :]
-    if any(rows[column].count() for column in spare):
-        rows = rows.with_columns(surplus=pl.concat_list(spare))
-    return Table(name, rows.drop(spare), unit)
+    if spare:
+        rows = rows.with_columns(surplus=pl.concat_list(spare)).drop(spare)
+    return Table(name, rows, unit)
+
+
+def _stripped(cells: pl.Series, name: str) -> pl.Series:
+    if not cells.count():
+        return cells.alias(name)
+    stripped = cells.str.strip_chars().alias(name)
+    return stripped.set(stripped == "", None)

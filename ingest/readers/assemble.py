@@ -52,7 +52,7 @@ def _listed(fields: pl.DataFrame, grammar: str) -> Iterator[tuple[str, pl.LazyFr
     for name in fields.columns:
         cell = pl.col(name)
         if name == "authors":
-            yield name, items(fields, name=cell.list.eval(tidy(pl.element())).list.drop_nulls())
+            yield name, items(fields, name=cell.list.filter(pl.element().str.strip_chars() != ""))
         elif name == "affiliations":
             yield name, items(fields, affiliation=cell).drop("position")
         elif name == "references":

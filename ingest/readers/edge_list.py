@@ -78,11 +78,22 @@ def read_headerless(file: File) -> Parsed:
     text = pl.col("text")
     header = re.search(_HEADER, file.head, re.MULTILINE)
     order = ["cited", "citing"] if header and header[1].lower() == "ed" else ["citing", "cited"]
-    lines = tagged.lines_of(file).lazy().filter(~text.str.contains(f"{_COMMENT}|{_HEADER}"))
-    ends = text.str.extract_groups(_pattern(file) or _PAIR).struct.rename_fields(order)
+    # Most lines are two plain ids and one blank or comma, which is much quicker to split.
+    found = re.search(r"^\w+([\t ,])\w+$", file.head, re.MULTILINE)
+    gap = found[1] if found else "\t"
+    is_plain = text.str.contains(f"^[A-Za-z]*[0-9]+{gap}[A-Za-z]*[0-9]+$")
+    lines = tagged.lines_of(file).with_columns(is_plain=is_plain)
+    others = lines.filter(~pl.col("is_plain")).filter(~text.str.contains(f"{_COMMENT}|{_HEADER}"))
+    links = [
+        part.select("line", ends.struct.rename_fields(order)).unnest("text")
+        for part, ends in (
+            (lines.filter("is_plain"), text.str.splitn(gap, 2)),
+            (others, text.str.extract_groups(_pattern(file) or _PAIR)),
+        )
+    ]
     is_stated = header or "FromNodeId" in file.head
     report = FileReport(file.name, "edge list", advice=() if is_stated else (_ORDER_ASSUMED,))
-    return _parsed(report, lines.select("line", ends).unnest("text").collect())
+    return _parsed(report, pl.concat(links).sort("line"))
 
 
 def _parsed(report: FileReport, links: pl.DataFrame) -> Parsed:

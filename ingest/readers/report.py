@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from bibclust.ingest.batch import Batch, FileReport, Problem
@@ -46,13 +47,13 @@ def _listed(problems: tuple[Problem, ...]) -> tuple[Problem, ...]:
 
 
 def _tallies(batch: Batch) -> pl.DataFrame:
-    counts = batch.references.group_by("row").len("listed")
-    lists = batch.records.select("row", "file", "source", "declared_references")
+    counts = pl.Series("listed", np.bincount(batch.references["row"], minlength=len(batch.records)))
+    lists = batch.records.select("file", "source", "declared_references")
     listed = pl.col("listed")
     # The declared count is often one or two too high in a sound export.
     is_short = listed.fill_null(0) < 0.8 * pl.col("declared_references") - 2
     return (
-        lists.join(counts, "row", "left", maintain_order="left")
+        lists.with_columns(counts.replace(0, None))
         .group_by("file")
         .agg(
             pl.col("source").first(),

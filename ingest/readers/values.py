@@ -98,7 +98,7 @@ def orcid(text: pl.Expr) -> pl.Expr:
 
 def bare_ids(texts: pl.Series) -> pl.Series:
     """Ids from a user's table as the databases' readers spell them, so that the two join."""
-    odd = texts.str.contains(r"/|[.,]0$").arg_true()
+    odd = (texts.str.contains("/", literal=True) | texts.str.ends_with(".0")).arg_true()
     text = pl.col("text")
     other = whole_number(text).str.replace(r"^https?://openalex\.org/(?:works/)?", "")
     bare = pl.coalesce(pl.when(is_doi(text)).then(clean_doi(text)), other)
