@@ -16,7 +16,7 @@ from bibclust.text import fold
 _KIND = ["scheme", "code"]
 _KNOWN = 0.3
 _LEAST_RARITY = 0.15
-_STEPS = 2
+_STEPS = 3
 _BORROWED_WEIGHT = 0.5
 _BORROWED_CODES = 5
 

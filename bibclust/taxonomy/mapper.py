@@ -47,7 +47,7 @@ def map_clusters(
         profiles=profiles.clusters,
         cosines=cosines,
         rate=meanings.rate if meanings else rate_words,
-        fit=np.maximum(fit, meanings.fit()) if meanings else fit,
+        fit=np.maximum(fit, meanings.fit) if meanings else fit,
         coded=by_category @ codes.concepts,
         voters=by_category.sum(axis=1),
         citations=members @ corpus.citation_matrix[:, : corpus.record_count] @ members.T,

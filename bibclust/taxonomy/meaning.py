@@ -15,8 +15,7 @@ from bibclust.taxonomy.support import CANDIDATES
 _TEXTS = 8000  # shared among the clusters
 _TEXTS_PER_CLUSTER = 2, 10
 _WORD_WEIGHT = 0.7
-_TEMPERATURE = 0.1
-_CENTRING = 1.0
+_TEMPERATURE = 0.12
 _EVEN_ODDS = 0.5
 _SPREAD = 0.03
 _BLOCK_CELLS = 2**22
@@ -24,52 +23,56 @@ _BLOCK_CELLS = 2**22
 
 @dataclass(frozen=True)
 class Meanings:
-    """Embeddings of the finest clusters, and of the leaves that stand in `rows` of the taxonomy."""
+    """The leaves that a few titles of each finest cluster are nearest to."""
 
-    clusters: Floats
-    leaves: Floats
-    rows: Ints
+    titles: Sparse
+    """Clusters by their titles."""
+    nearest: Sparse
+    """Titles by concepts: the odds of the nearest leaves."""
+    fit: Floats
+    """For each cluster, from 0 to 1, whether any leaf is near it at all."""
 
     def rate(self, cosines: Sparse) -> Sparse:
-        """Shares for the best leaves, by meaning and by the `cosines` of words."""
-        # What all clusters have in common would make the most general concept win everywhere.
-        known = self.clusters.any(axis=1)
-        common = self.clusters.sum(axis=0) / (known.sum() + 1)
-        centred = unit(self.clusters - _CENTRING * common * known[:, None])
-        count, by_words = min(CANDIDATES, len(self.rows)), cosines[:, self.rows]
-        columns, weights = [], []
-        for block in self._blocks():
-            scores = centred[block] @ self.leaves.T + _WORD_WEIGHT * by_words[block].toarray()
-            best = np.argpartition(-scores, count - 1)[:, :count]
-            columns.append(self.rows[best].ravel())
-            odds = np.exp(np.take_along_axis(scores, best, 1) / _TEMPERATURE)
-            weights.append((odds * known[block, None]).ravel())
-        rows = np.repeat(np.arange(len(centred)), count)
-        return votes(sparse(rows, np.concatenate(columns), cosines.shape, np.concatenate(weights)))
-
-    def fit(self) -> Floats:
-        """For each cluster, from 0 to 1, whether any leaf is near it in meaning."""
-        nearest = [(self.clusters[block] @ self.leaves.T).max(axis=1) for block in self._blocks()]
-        return np.asarray(1 / (1 + np.exp((_EVEN_ODDS - np.concatenate(nearest)) / _SPREAD)))
-
-    def _blocks(self) -> list[slice]:
-        step = max(_BLOCK_CELLS // len(self.rows), 1)
-        return [slice(at, at + step) for at in range(0, max(len(self.clusters), 1), step)]
+        """Each title divides a vote, by its meaning and its cluster's `cosines` of words."""
+        by_words = (self.titles.T.tocsr() @ cosines * (_WORD_WEIGHT / _TEMPERATURE)).expm1()
+        return votes(self.titles @ votes(self.nearest + self.nearest * by_words))
 
 
-def embed(profiles: Profiles, taxonomy: Taxonomy, encoder: Encoder) -> Meanings:
-    """A cluster is the mean of its most typical records, and a leaf its path and description."""
+def embed(profiles: Profiles, taxonomy: Taxonomy, encoder: Encoder) -> Meanings | None:
+    """Embed each cluster's most typical titles, and each leaf's names. None without titles."""
+    typical = _typical(profiles)
+    if typical.is_empty():
+        return None
     name = pl.col("path").list.tail(3).list.join(": ")
     names = taxonomy.concepts.filter("is_leaf").select(
         pl.concat_str(name, "description", separator=". ", ignore_nulls=True)
     )
     leaves = encoder.encode(names[:, 0].to_list(), "Embedding concepts")
-    count, typical = profiles.clusters.shape[0], _typical(profiles)
-    clusters = np.zeros((count, leaves.shape[1]), np.float32)
-    if typical.height:
-        records = encoder.encode(typical["heading"].to_list(), "Embedding titles")
-        np.add.at(clusters, typical["cluster"].to_numpy(), records)
-    return Meanings(unit(clusters), leaves, np.flatnonzero(taxonomy.is_leaf))
+    records = encoder.encode(typical["heading"].to_list(), "Embedding titles")
+    own = np.arange(typical.height)
+    titles = sparse(typical["cluster"], own, (profiles.clusters.shape[0], typical.height))
+    _, closest = _nearest(unit(titles @ records), leaves, 1)
+    # What all titles have in common would make the most general concept win everywhere.
+    common = records.sum(axis=0) / (len(records) + _TEXTS_PER_CLUSTER[1])
+    best, cosines = _nearest(unit(records - common), leaves, min(CANDIDATES, len(leaves)))
+    nearest = sparse(
+        np.repeat(own, best.shape[1]),
+        np.flatnonzero(taxonomy.is_leaf)[best.ravel()],
+        (typical.height, len(taxonomy.rows)),
+        np.exp(cosines.ravel() / _TEMPERATURE),
+    )
+    return Meanings(titles, nearest, 1 / (1 + np.exp((_EVEN_ODDS - closest[:, 0]) / _SPREAD)))
+
+
+def _nearest(vectors: Floats, leaves: Floats, count: int) -> tuple[Ints, Floats]:
+    """For each vector, the `count` nearest leaves and the cosines with them."""
+    indices, cosines = [], []
+    step = max(_BLOCK_CELLS // len(leaves), 1)
+    for start in range(0, len(vectors), step):
+        block = vectors[start : start + step] @ leaves.T
+        indices.append(np.argpartition(-block, count - 1)[:, :count].copy())
+        cosines.append(np.take_along_axis(block, indices[-1], 1))
+    return np.concatenate(indices), np.concatenate(cosines)
 
 
 def _typical(profiles: Profiles) -> pl.DataFrame:

@@ -13,13 +13,13 @@ from bibclust.taxonomy.shares import strongest
 
 CANDIDATES = 30
 _NEIGHBOURS = 15
-_NEIGHBOUR_WEIGHT = 0.55
+_NEIGHBOUR_WEIGHT = 0.6
 _LEARNT_TERMS = 200
-_LEARNT_WEIGHT = 2
+_LEARNT_WEIGHT = 2.5
 _CONTRAST = 3
-_SHARPNESS = 1.6  # takes back some of the blur that smoothing adds
+_SHARPNESS = 1.8  # takes back some of the blur that smoothing adds
 _AREA_WEIGHT = 0.5
-_TEXT_VOTES = 4  # a cluster's text counts as much as the codes of this many records
+_TEXT_VOTES = 5  # a cluster's text counts as much as the codes of this many records
 _DOUBT = 0.1  # a broad code passes to its leaves as far as their support by text exceeds this
 
 
@@ -57,11 +57,11 @@ def support(grounds: Grounds, taxonomy: Taxonomy) -> Sparse:
         by_code = _refined(grounds.coded, by_text, taxonomy)
         return scale_rows(by_code + scale_rows(by_text, _TEXT_VOTES * fit), 1 / total)
 
-    # Names are short, so each leaf learns the words of the clusters that it draws at first.
-    first = scale_columns(combined(grounds.cosines, 1), taxonomy.is_leaf)
-    learnt = unit_rows(strongest(first.T, grounds.profiles, _LEARNT_TERMS))
-    second = grounds.cosines + _LEARNT_WEIGHT * strongest(grounds.profiles, learnt.T, CANDIDATES)
-    return _favouring_areas(combined(second, _SHARPNESS), taxonomy)
+    # Names are short, so each leaf learns the words of the clusters that it draws.
+    drawn = scale_columns(combined(grounds.cosines, 1), taxonomy.is_leaf)
+    learnt = unit_rows(strongest(drawn.T, grounds.profiles, _LEARNT_TERMS))
+    cosines = grounds.cosines + _LEARNT_WEIGHT * strongest(grounds.profiles, learnt.T, CANDIDATES)
+    return _favouring_areas(combined(cosines, _SHARPNESS), taxonomy)
 
 
 def _sharpened(values: Sparse, power: float) -> Sparse:

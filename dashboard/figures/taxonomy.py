@@ -148,7 +148,7 @@ def _frames(boxes: list[Box], colours: dict[str, str], coverage: pl.DataFrame) -
         headers.append(header)
         for row in box.rows:
             tint = colours.get(row.node_id or box.node_id or "", style.MISSING)
-            fill = style.WASH if row.is_empty else _tinted(tint)
+            fill = style.WASH if row.is_empty else style.tinted(tint, 0.16)
             backgrounds.append(
                 {"left": box.left, "top": row.top, "width": BOX, "height": row.height, "fill": fill}
             )
@@ -191,10 +191,6 @@ def _texts(frames: list[dict[str, Any]], font: dict[str, float]) -> go.Bar:
         hoverinfo="text",
         customdata=[frame["node_id"] and ["concept", frame["node_id"]] for frame in frames],
     )
-
-
-def _tinted(colour: str) -> str:
-    return f"rgba({', '.join(map(str, bytes.fromhex(colour[1:])))}, 0.16)"
 
 
 def _links(dots: pl.DataFrame) -> list[go.Scatter]:

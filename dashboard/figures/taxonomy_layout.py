@@ -17,6 +17,7 @@ _GAP = 14
 BOX = (WIDTH - (_COLUMNS - 1) * _GAP) / _COLUMNS
 LABEL = 0.62 * BOX
 _MARGIN = 8
+_FEW_AREAS = 4
 _MOST_BOXES = 45
 _MOST_ROWS = 25
 _MOST_EMPTY_ROWS = 7
@@ -45,16 +46,13 @@ class Box:
     label: str
     node_id: str | None
     rows: list[Row]
+    is_empty: bool = False
     left: float = 0
     top: float = 0
 
     @property
     def height(self) -> float:
         return HEADER + sum(row.height for row in self.rows)
-
-    @property
-    def is_empty(self) -> bool:
-        return all(row.is_empty for row in self.rows)
 
 
 class Outline:
@@ -73,7 +71,7 @@ class Outline:
             while at is not None:
                 self.under[at].append(dot)
                 at = parents[at]
-        self.crowd = max(3, len(dots) // 30)
+        self.crowd = max(1, len(dots) // 40)
 
     def boxes(self, within: str | None) -> list[Box]:
         """The boxes for the concepts under `within`, or for the areas and the unplaced clusters."""
@@ -82,7 +80,7 @@ class Outline:
         # Concepts without subdivisions share one box, unless they are a few among real areas.
         boxed = parts if len(nested) > len(parts) / 2 else nested
         boxed = self._fullest(boxed, _MOST_BOXES)
-        boxes = [Box(self.labels[part], part, self._rows(part)) for part in boxed]
+        boxes = [box for part in boxed for box in self._boxes(part, len(parts) <= _FEW_AREAS)]
         rest = self._listed([part for part in parts if part not in set(boxed)], 0, 4 * _MOST_ROWS)
         if within is not None:
             rest = [*self._general(within), *rest]
@@ -95,8 +93,16 @@ class Outline:
             boxes.append(Box("Unplaced", None, [Row("No concept fits", dots=self.own[None])]))
         return boxes
 
-    def _rows(self, area: str) -> list[Row]:
-        return [*self._general(area), *self._listed(self.children[area], 0, _MOST_ROWS)]
+    def _boxes(self, area: str, split: bool) -> list[Box]:
+        """An area's box. With `split`, those of its subdivisions that hold much get their own."""
+        below = self.children[area]
+        crowded = [part for part in below if split and self._is_crowded(part)]
+        others = self._listed([part for part in below if part not in crowded], 0, _MOST_ROWS)
+        own = Box(self.labels[area], area, [*self._general(area), *others], not self.under[area])
+        return [own, *(box for part in crowded for box in self._boxes(part, False))]
+
+    def _is_crowded(self, concept: str) -> bool:
+        return len(self.under[concept]) - len(self.own[concept]) >= self.crowd
 
     def _general(self, area: str) -> list[Row]:
         return [Row("In general", area, dots=self.own[area])] if self.own[area] else []
@@ -123,7 +129,7 @@ class Outline:
 
     def _subdivided(self, concept: str, indent: int) -> list[Row]:
         under, own = self.under[concept], self.own[concept]
-        if len(under) - len(own) < self.crowd or indent == _DEEPEST_INDENT:
+        if not self._is_crowded(concept) or indent == _DEEPEST_INDENT:
             return [Row(self.labels[concept], concept, indent, under, not under)]
         below = self._listed(self.children[concept], indent + 1, _MOST_ROWS // 2)
         return [Row(self.labels[concept], concept, indent, own), *below]
