@@ -12,10 +12,12 @@ from bibclust.schema import ID
 from bibclust.tree import ClusterTree
 
 _CANDIDATES = 14
-_PHRASES = 3
-_LENGTH_BONUS = {1: 1.0, 2: 2.6, 3: 3.2}
+_LENGTH_BONUS = {1: 1.0, 2: 2.1, 3: 2.5}
 _WEAKEST_THIRD = 0.25  # of the first phrase's score; a weaker one would only mislead
 _ROOT = 6  # letters that make two stems one word: "agricultur", "agriculturist"
+
+Candidate = tuple[list[str], list[str | None], float]
+"""A phrase's words, stems and score."""
 
 
 def label_clusters(corpus: Corpus, tree: ClusterTree) -> pl.DataFrame:
@@ -24,47 +26,46 @@ def label_clusters(corpus: Corpus, tree: ClusterTree) -> pl.DataFrame:
     A cluster with no words is named after its most-cited record.
     """
     candidates = _candidates(corpus, tree)
-    case = usual_case(corpus) if candidates else {}
-    anchors = _anchors(
-        corpus, tree.memberships.filter(~pl.col("cluster_id").is_in(list(candidates)))
-    )
+    wordless = tree.memberships.filter(~pl.col("cluster_id").is_in(list(candidates)))
+    anchors = _anchors(corpus, wordless)
     taken: set[tuple[int, frozenset[str]]] = set()
-    labels = []
+    chosen = {}
     # Larger clusters come first, and so have first call on a label.
     for cluster_id, level in tree.clusters.select("cluster_id", "level").iter_rows():
-        for parts in _labels(cluster_id, candidates.get(cluster_id, []), anchors, case):
-            key = level, frozenset(part.casefold() for part in parts)
-            if key not in taken:
-                break
-        taken.add(key)
-        label = "; ".join(parts)
-        labels.append(
-            (cluster_id, label[0].upper() + label[1:] if parts[0].split()[0].islower() else label)
-        )
-    return pl.DataFrame(labels, schema={"cluster_id": ID, "label": pl.String}, orient="row")
+        ranked = _distinct(candidates.get(cluster_id, [])) or [(f"Around {anchors[cluster_id]}", 1)]
+        options = _labels(cluster_id, ranked)
+        chosen[cluster_id] = next(o for o in options if (level, frozenset(o)) not in taken)
+        taken.add((level, frozenset(chosen[cluster_id])))
+    case = usual_case(corpus, {phrase for i in candidates for phrase in chosen[i]})
+    labels = [_capitalised("; ".join(case.get(p, p) for p in parts)) for parts in chosen.values()]
+    return pl.DataFrame(
+        [list(chosen), labels], schema={"cluster_id": ID, "label": pl.String}, orient="col"
+    )
 
 
-Candidate = tuple[list[str], list[str], float]
-"""A phrase's words, stems and score."""
-
-
-def _labels(
-    cluster_id: int, candidates: list[Candidate], anchors: dict[int, str], case: dict[str, str]
-) -> Iterator[list[str]]:
-    """Labels in order of preference, as lists of phrases. The last is unique."""
+def _distinct(candidates: list[Candidate]) -> list[tuple[str, float]]:
+    """The phrases that share no word with a better one, and their scores."""
     roots: set[str] = set()
-    distinct: list[tuple[str, float]] = []
+    distinct = []
     for words, stems, score in candidates:
-        own = {part[:_ROOT] for stem in stems for part in stem.split("-")}
+        own = {part[:_ROOT] for stem in filter(None, stems) for part in stem.split("-")}
         if roots.isdisjoint(own):
             roots |= own
-            distinct.append((" ".join(case.get(word, word) for word in words), score))
-    phrases = [phrase for phrase, _ in distinct] or [f"Around {anchors[cluster_id]}"]
-    has_third = len(distinct) >= _PHRASES and distinct[2][1] >= _WEAKEST_THIRD * distinct[0][1]
-    yield phrases[: _PHRASES if has_third else _PHRASES - 1]
-    for other in phrases[_PHRASES - 1 :]:
-        yield [*phrases[: _PHRASES - 1], other]
-    yield [*phrases[: _PHRASES - 1], f"cluster {cluster_id}"]
+            distinct.append((" ".join(words), score))
+    return distinct
+
+
+def _labels(cluster_id: int, ranked: list[tuple[str, float]]) -> Iterator[list[str]]:
+    """Labels in order of preference, as lists of phrases. The last is unique."""
+    phrases = [phrase for phrase, _ in ranked]
+    has_third = len(ranked) > 2 and ranked[2][1] >= _WEAKEST_THIRD * ranked[0][1]
+    yield phrases[: 3 if has_third else 2]
+    for other in [*phrases[2:], f"cluster {cluster_id}"]:
+        yield [*phrases[:2], other]
+
+
+def _capitalised(label: str) -> str:
+    return label[0].upper() + label[1:] if label.split()[0].islower() else label  # not "mRNA"
 
 
 def _candidates(corpus: Corpus, tree: ClusterTree) -> dict[int, list[Candidate]]:
@@ -87,11 +88,12 @@ def _best(phrases: Phrases, tree: ClusterTree, level: int, record_count: int) ->
     inside = count / size
     outside = (pl.col("records") - count + 1) / (record_count - size + 1)
     bonus = pl.col("length").replace_strict(_LENGTH_BONUS, return_dtype=pl.Float64)
-    score = (count - 0.9) / size * (1 + inside / outside).log() ** 1.5 * pl.col("form") * bonus
+    frequency = (count - 0.9) / size * pl.col("weight") / count
+    score = frequency * (1 + inside / outside).log() ** 1.2 * pl.col("form") * bonus
     return (
         phrases.uses.join(members, on="doc_id")
         .group_by("cluster_id", "phrase")
-        .agg(count=pl.len())
+        .agg(pl.col("weight").cast(pl.UInt32).sum(), count=pl.len())
         # A phrase of one record names a cluster only if no two of its records share one.
         .filter((count > 1) | (count.max().over("cluster_id") == 1))
         .join(phrases.phrases, on="phrase")

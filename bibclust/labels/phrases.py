@@ -23,7 +23,7 @@ result review role special study survey technique three toward two vol"""
 @dataclass(frozen=True)
 class Phrases:
     uses: pl.DataFrame
-    """Distinct pairs of `doc_id` and `phrase`."""
+    """Distinct pairs of `doc_id` and `phrase`, with the `weight` of the use."""
     phrases: pl.DataFrame
     """`phrase`, the number of `records` with it, its `form`, and `token`, the start of one use."""
     tokens: pl.DataFrame
@@ -41,7 +41,7 @@ class Phrases:
 
 
 def find_phrases(corpus: Corpus) -> Phrases:
-    """Runs of up to three words that cross no stop word or punctuation.
+    """Runs of up to three words that cross no punctuation, and no stop word but "of".
 
     `form` judges a phrase without a grammar: a whole noun phrase often has a boundary on both
     sides ("stable isotopes"), while a fragment does not ("stable", "age britain").
@@ -60,22 +60,24 @@ def find_phrases(corpus: Corpus) -> Phrases:
         )
         .join(by_spelling.group_by("phrase").agg(commonest), on="phrase")
     )
-    return Phrases(runs.select("doc_id", "phrase").unique(), phrases, tokens)
+    return Phrases(runs.group_by("doc_id", "phrase").agg(pl.col("weight").max()), phrases, tokens)
 
 
 def _tokens(corpus: Corpus) -> pl.DataFrame:
     """Words and marks in order, with a null `stem` at each boundary."""
-    # Keywords from an indexer are broad and noisy, so they stand in only for missing ones.
+    # An indexer's keywords are broad and noisy: they only stand in for missing ones, and weigh less.
     by_author = pl.col("by_author").fill_null(True)
     keywords = corpus.keywords.filter(by_author | ~by_author.any().over("doc_id"))
     texts = pl.concat(
         [
-            corpus.records.select("doc_id", text="title").drop_nulls(),
-            keywords.select("doc_id", text="keyword"),
+            corpus.records.select("doc_id", text="title", weight=3).drop_nulls(),
+            keywords.select("doc_id", text="keyword", weight=1 + by_author.cast(pl.Int32) * 2),
         ]
     )
     text = pl.col("text").str.replace_all(_MARKUP, "").str.to_lowercase() + "."
-    tokens = texts.select("doc_id", word=text.str.extract_all(_WORD_OR_MARK)).explode("word")
+    tokens = texts.select(
+        "doc_id", pl.col("weight").cast(pl.UInt8), word=text.str.extract_all(_WORD_OR_MARK)
+    ).explode("word")
     known = tokens.select(pl.col("word").drop_nulls().unique().sort()).with_row_index("word_id")
     fillers = stem(pl.Series(_FILLERS.split())).drop_nulls().to_list()
     known = known.with_columns(
@@ -88,18 +90,24 @@ def _runs(tokens: pl.LazyFrame, length: int) -> pl.LazyFrame:
     def following(column: str) -> list[pl.Expr]:
         return [pl.col(column).shift(-i).alias(f"{column}{i}") for i in range(length)]
 
+    is_word = [word.is_not_null() for word in following("stem_id")]
+    is_filler = following("is_filler")
+    is_wanted = pl.all_horizontal(is_word) & ~pl.all_horizontal(is_filler)
+    if length == 3:  # "Web of Science"
+        is_of = pl.col("word").shift(-1) == "of"
+        is_wanted |= is_word[0] & is_of & is_word[2] & ~is_filler[0] & ~is_filler[2]
     return (
         tokens.with_row_index("token")
         .select(
             "doc_id",
             "token",
+            "weight",
             length=pl.lit(length, pl.UInt8),
             phrase=pl.struct(following("stem_id")).hash(),
             spelling=pl.struct(following("word_id")).hash(),
             opens=pl.col("stem_id").shift(1).is_null(),
             closes=pl.col("stem_id").shift(-length).is_null(),
-            is_wanted=pl.all_horizontal(word.is_not_null() for word in following("stem_id"))
-            & ~pl.all_horizontal(following("is_filler")),
+            is_wanted=is_wanted,
         )
         .filter("is_wanted")
         .drop("is_wanted")
