@@ -1,12 +1,13 @@
 """The collection: records, the works they cite, and their authors."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
+import numpy as np
 import polars as pl
 
-from bibclust.arrays import Sparse, sparse
+from bibclust.arrays import Ints, Sparse, sparse
 from bibclust.schema import ID, Schema, conform
 
 SCHEMAS: dict[str, Schema] = {
@@ -81,6 +82,31 @@ class Corpus:
 
     def tables(self) -> dict[str, pl.DataFrame]:
         return {name: self.table(name) for name in SCHEMAS}
+
+    def part(self, records: Ints) -> "Corpus":
+        """Some records (in rising order), renumbered from 0, and all that they cite."""
+        chosen = pl.Series(records, dtype=ID).implode()
+        links = self.citations.filter(pl.col("citing_id").is_in(chosen))
+        works = np.setdiff1d(links["cited_id"].to_numpy(), records)
+        kept = np.concatenate([records, works]).astype(np.int64)
+        new_ids = np.zeros(self.documents.height, np.uint32)
+        new_ids[kept] = np.arange(len(kept))
+
+        def renumbered(table: pl.DataFrame, *columns: str) -> pl.DataFrame:
+            return table.with_columns(pl.Series(c, new_ids[table[c].to_numpy()]) for c in columns)
+
+        @cache
+        def fetch(name: str) -> pl.DataFrame:
+            if name == "documents":
+                is_record = pl.col("doc_id") < len(records)
+                return renumbered(self.documents[kept], "doc_id").with_columns(is_record=is_record)
+            if name == "citations":
+                return renumbered(links, *links.columns).sort(links.columns)
+            if name == "authors":
+                return self.authors
+            return renumbered(self.table(name).filter(pl.col("doc_id").is_in(chosen)), "doc_id")
+
+        return Corpus(fetch)
 
     @property
     def documents(self) -> pl.DataFrame:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bibclust.cli import groups, info, map, run, search, serve, show
+from bibclust.cli import add, groups, info, map, run, search, serve, show
 from bibclust.cli.terminal import complain
 from bibclust.errors import BibclustError
 
@@ -22,6 +22,7 @@ for command in [
     serve.demo,
     serve.serve,
     run.run,
+    add.add,
     run.recluster,
     info.info,
     show.show,

@@ -29,7 +29,7 @@ class Evidence:
 
 
 def gather(corpus: Corpus, terms: Terms | None, free: Bools) -> Evidence:
-    """Citations alone if there are no `terms`. The rows of records that are not `free` are empty."""
+    """Citations alone if there are no `terms`. Records that are not `free` get empty rows."""
 
     def of_free(matrix: Sparse) -> Sparse:
         return matrix if free.all() else _without_zeros(scale_rows(matrix, free))

@@ -22,10 +22,12 @@ class Clustering:
     """For each document, the record that absorbed it, or `FREE`."""
     terms: Terms | None = None
     """The records' terms, if the method counted them."""
+    companions: pl.DataFrame | None = None
+    """Cited works that were clustered as items: the `key` of each, and a `record_id` beside it."""
 
 
 def cluster(corpus: Corpus, settings: Settings) -> Clustering:
-    terms = None
+    terms = companions = None
     if settings.method == "leiden" and settings.text:
         announce("Reading titles and abstracts")
         terms = record_terms(corpus)
@@ -34,9 +36,11 @@ def cluster(corpus: Corpus, settings: Settings) -> Clustering:
     if isinstance(options, SinglePassOptions):
         from bibclust.cluster import single_pass
 
-        tree = single_pass.cluster(
+        found = single_pass.cluster_items(
             corpus, free, options, sizes=settings.sizes, text=settings.text, seed=settings.seed
         )
+        keys = corpus.documents["key"].gather(found.companions["doc_id"])
+        tree, companions = found.tree, found.companions.select(keys, "record_id")
     elif isinstance(options, CliqueOptions):
         from bibclust.cluster import cliques
 
@@ -47,7 +51,7 @@ def cluster(corpus: Corpus, settings: Settings) -> Clustering:
         from bibclust.cluster import default
 
         tree = default.cluster(corpus, hosts, terms, sizes=settings.sizes, seed=settings.seed)
-    return Clustering(with_absorbed(tree, hosts[: corpus.record_count]), hosts, terms)
+    return Clustering(with_absorbed(tree, hosts[: corpus.record_count]), hosts, terms, companions)
 
 
 def hosts_for(corpus: Corpus, settings: Settings, terms: Terms | None) -> Ints:

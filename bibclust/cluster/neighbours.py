@@ -1,4 +1,4 @@
-"""Nearest neighbours of sparse vectors, found through inverted lists and never through all pairs."""
+"""Nearest neighbours of sparse vectors, found through inverted lists, never all pairs."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,13 +10,22 @@ _TOTAL_VISITS = 150_000_000
 _LEAST_VISITS = 200
 
 
-def nearest_neighbours(vectors: Sparse, k: int) -> Sparse:
-    """For each row, the `k` other rows with the highest inner product, and those products.
+def nearest_neighbours(vectors: Sparse, k: int, rows: Ints | None = None) -> Sparse:
+    """For each row, or each of `rows`, the `k` others with the highest inner product.
 
     Values must be positive. The search is exact unless a row's inverted lists together are longer
     than `visit_limit`; then the longest lists, which say least, are read only in part.
     """
-    return strongest_products(vectors, vectors.T.tocsr(), k, visit_limit(vectors.shape[0]), True)
+    if rows is None:
+        return strongest_products(
+            vectors, vectors.T.tocsr(), k, visit_limit(vectors.shape[0]), True
+        )
+    found = strongest_products(
+        vectors[rows], vectors.T.tocsr(), k + 1, visit_limit(len(rows)), False
+    )
+    found.data[found.indices == np.repeat(rows, np.diff(found.indptr))] = 0
+    found.eliminate_zeros()
+    return found
 
 
 def visit_limit(rows: int) -> int:

@@ -7,11 +7,11 @@ docs/benchmarks.md. Quality is flat around each of them.
 import numpy as np
 from scipy.sparse import eye_array
 
-from bibclust.arrays import Sparse
+from bibclust.arrays import Ints, Sparse
 from bibclust.cluster.agreement import weighted_by_agreement
 from bibclust.cluster.evidence import Evidence, term_weights
 from bibclust.cluster.neighbours import nearest_neighbours, strongest_products
-from bibclust.ingest.vectors import scale_rows, unit_rows, weighted
+from bibclust.ingest.vectors import scale_rows, unit_rows, weighted, with_values
 from bibclust.progress import announce
 
 _STAGE = "Finding related papers"
@@ -48,6 +48,21 @@ def similarity_graph(evidence: Evidence) -> Sparse:
     announce(_STAGE, 0.8)
     graph = weighted_by_agreement(graph, text)
     return graph + graph.T
+
+
+def votes_of(evidence: Evidence, items: Ints) -> Sparse:
+    """The ties of a few items to all, found without building the graph of the others."""
+
+    def nearest(vectors: Sparse, k: int, share: float) -> Sparse:
+        found = nearest_neighbours(vectors, k, items)
+        return balanced(with_values(found, np.square(found.data)), share)
+
+    ties = balanced(evidence.links[items]) + nearest(weighted(evidence.vectors), _BY_CITATIONS, 1)
+    if evidence.terms is not None:
+        ties += nearest(term_weights(evidence.terms), _BY_TEXT, _TEXT_SHARE)
+    if evidence.authors is not None:
+        ties += nearest(weighted(evidence.authors), _BY_AUTHORS, _AUTHOR_SHARE)
+    return ties
 
 
 def votes(matrix: Sparse) -> Sparse:

@@ -22,6 +22,11 @@ def write_table(table: pl.DataFrame, path: Path) -> None:
         write(table, stream)
 
 
+def check_table_name(path: Path) -> None:
+    """Refuse, before any work is done, a name that `write_table` would refuse."""
+    _writer(path.suffix)
+
+
 def table_bytes(table: pl.DataFrame, extension: str) -> bytes:
     """What `write_table` would write to a file with this extension."""
     stream = BytesIO()

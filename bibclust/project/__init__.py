@@ -5,6 +5,7 @@ from pathlib import Path
 from bibclust.project.building import Building, Location
 from bibclust.project.exploring import Exploring
 from bibclust.project.grouping import Grouping
+from bibclust.project.growing import Growing
 from bibclust.project.mapping import Mapping
 from bibclust.project.reporting import Reporting
 from bibclust.project.searching import Searching
@@ -15,6 +16,7 @@ from bibclust.project.viewing import Viewing
 
 class Project(
     Viewing,
+    Growing,
     Building,
     Searching,
     Grouping,

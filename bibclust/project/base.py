@@ -1,5 +1,6 @@
 """The state of a project, on which each of its features builds."""
 
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,10 +13,12 @@ from bibclust.corpus import Corpus
 from bibclust.errors import InputError, ProjectError
 from bibclust.project import edits
 from bibclust.project.store import CACHE, Store
+from bibclust.text import Terms, record_terms
 from bibclust.tree import ClusterTree
 
 T = TypeVar("T")
 
+TERMS = "terms"
 ANALYSIS = (*corpus.SCHEMAS, "clusters", "memberships")
 """The tables from which everything else is derived."""
 
@@ -26,6 +29,7 @@ class ProjectBase:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._memos: dict[str, tuple[tuple[str | None, ...], Any]] = {}
+        self._builders: dict[str, threading.RLock] = {}
 
     @property
     def path(self) -> Path | None:
@@ -43,6 +47,18 @@ class ProjectBase:
     @property
     def tree(self) -> ClusterTree:
         return ClusterTree(self.store.table("clusters"), self.store.table("memberships"))
+
+    @property
+    def terms(self) -> Terms:
+        """How often each record uses each stem."""
+
+        def stored() -> Terms:
+            prefix = self.cached(TERMS, lambda: record_terms(self.corpus).tables())
+            return Terms.from_tables(
+                lambda name: self.store.query(prefix + name, lambda rows: rows)
+            )
+
+        return self.memo(TERMS, stored)
 
     @property
     def clusters(self) -> pl.DataFrame:
@@ -90,15 +106,15 @@ class ProjectBase:
         them in memory.
         """
         prefix = f"{CACHE}{name}/"
-        if not any(stored.startswith(prefix) for stored in self.store.names()):
-            versions = self._versions()
-            tables = {prefix + part: table for part, table in build().items()}
-            with suppress(ProjectError), self.store.change() as change:
+        with self._builders.setdefault(name, threading.RLock()):  # a second thread waits for it
+            while not any(stored.startswith(prefix) for stored in self.store.names()):
+                versions = self._versions()
+                tables = {prefix + part: table for part, table in build().items()}
+                with suppress(ProjectError), self.store.change() as change:
+                    if versions == self._versions():
+                        change.tables.update(tables)
                 if versions == self._versions():
-                    change.tables.update(tables)
-            if versions != self._versions():
-                return self.cached(name, build)
-            self.store.hold(tables)
+                    self.store.hold(tables)
         return prefix
 
     def cached_table(self, name: str, build: Callable[[], pl.DataFrame]) -> pl.DataFrame:

@@ -12,7 +12,7 @@ from bibclust.corpus import Corpus
 from bibclust.ingest.absorption import host_table
 from bibclust.progress import announce
 from bibclust.project import edits
-from bibclust.project.base import ProjectBase
+from bibclust.project.base import TERMS, ProjectBase
 from bibclust.project.store import CACHE, Change, Store, check_destination
 
 Location: TypeAlias = str | PathLike[str]
@@ -118,11 +118,14 @@ def put_clustering(change: Change, corpus: Corpus, clustering: Clustering) -> No
         absorbed=host_table(clustering.hosts),
         labels=label_clusters(corpus, clustering.tree),
     )
+    if clustering.terms is not None:
+        change.tables |= {f"{CACHE}{TERMS}/{k}": v for k, v in clustering.terms.tables().items()}
 
 
 def _cluster_into(change: Change, corpus: Corpus, settings: Settings) -> Clustering:
     clustering = cluster(corpus, settings)
     put_clustering(change, corpus, clustering)
+    change.tables["companions"] = clustering.companions
     change.notes |= {"parameters": settings.keywords(), "records_clustered": corpus.record_count}
     return clustering
 

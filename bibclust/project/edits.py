@@ -34,6 +34,12 @@ def updated(
     return others.vstack(pl.DataFrame([row], schema=_SCHEMA, orient="row"))
 
 
+def kept(edits: pl.DataFrame, tree: ClusterTree) -> pl.DataFrame:
+    """The edits after the tree has grown. One whose cluster was rebuilt away becomes dormant."""
+    exists = pl.col("cluster_id").is_in(tree.clusters["cluster_id"].implode())
+    return edits.with_columns(cluster_id=pl.when(exists).then("cluster_id"))
+
+
 def carried_over(edits: pl.DataFrame, tree: ClusterTree) -> pl.DataFrame:
     """The edits, each on the cluster of `tree` that is most like the one it was made on."""
     edits = edits.drop("cluster_id").with_row_index("edit")

@@ -10,7 +10,6 @@ from bibclust.errors import InputError
 from bibclust.ingest.absorption import absorb_into_clusters
 from bibclust.ingest.vectors import citation_vectors, weighted
 from bibclust.project.base import ProjectBase
-from bibclust.text import record_terms
 
 
 class Exploring(ProjectBase):
@@ -46,7 +45,7 @@ class Exploring(ProjectBase):
     @property
     def cited_memberships(self) -> pl.DataFrame:
         """Works without a record that belong to a cluster: `doc_id`, `cluster_id` and `level`."""
-        return self.memo("cited_memberships", lambda: absorb_into_clusters(self.corpus, self.tree))
+        return self.memo("cited_memberships", self._place_cited_works)
 
     @property
     def representatives(self) -> pl.DataFrame:
@@ -110,10 +109,23 @@ class Exploring(ProjectBase):
             top = max(self.tree.depth - 1, 0)
             raise InputError(f"There is no level {level}. Levels run from 0 (finest) to {top}.")
 
+    def _place_cited_works(self) -> pl.DataFrame:
+        absorbed = absorb_into_clusters(self.corpus, self.tree)
+        if "companions" not in self.store:
+            return absorbed
+        clustered = (
+            self.corpus.documents.slice(self.corpus.record_count)
+            .join(self.store.table("companions"), on="key")
+            .join(self.memberships.filter("is_primary"), left_on="record_id", right_on="doc_id")
+            .select(absorbed.columns)
+        )
+        others = absorbed.join(clustered, on="doc_id", how="anti")
+        return pl.concat([clustered, others]).sort("level", "doc_id")
+
     def _find_representatives(self) -> pl.DataFrame:
         from scipy.sparse import hstack
 
         from bibclust.cluster.centroids import representatives
 
-        parts = citation_vectors(self.corpus), record_terms(self.corpus).counts.sqrt()
+        parts = citation_vectors(self.corpus), self.terms.counts.sqrt()
         return representatives(self.tree, hstack([weighted(part) for part in parts], format="csr"))

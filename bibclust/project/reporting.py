@@ -67,6 +67,6 @@ def _advice(counts: dict[str, Any], notes: dict[str, Any]) -> list[str]:
     if counts["records"] >= 1.1 * max(clustered := notes["records_clustered"], 1):
         advice.append(
             f"The collection has grown from {clustered:,} to {counts['records']:,} records since "
-            "it was clustered. Use `bibclust recluster` to rebuild the tree."
+            "it was clustered. Cluster it again (bibclust recluster) for the best result."
         )
     return advice

@@ -122,7 +122,7 @@ class Store:
     @contextmanager
     def _locked(self) -> Iterator[None]:
         if self._writing:
-            raise RuntimeError("a change cannot start inside another")
+            raise ProjectError("A change cannot start inside another.")
         lock = self.folder and FileLock(self.folder / _LOCK, timeout=_LOCK_SECONDS)
         try:
             if self.folder and lock:

@@ -126,10 +126,9 @@ class Viewing(Exploring):
         from bibclust.cluster.evidence import gather
         from bibclust.cluster.similarity import similarity_graph
         from bibclust.layout.placement import lay_out
-        from bibclust.text import record_terms
 
         corpus, tree = self.corpus, self.tree
-        terms = record_terms(corpus) if self.store.notes["parameters"]["text"] else None
+        terms = self.terms if self.store.notes["parameters"]["text"] else None
         similarity = similarity_graph(gather(corpus, terms, np.ones(corpus.record_count, np.bool_)))
         points = lay_out(similarity, tree, self.seed)
         members = tree.memberships.select("cluster_id").hstack(points[tree.memberships["doc_id"]])

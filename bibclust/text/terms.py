@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Sparse, in_threads, sparse
+from bibclust.arrays import Ints, Sparse, in_threads, sparse
 from bibclust.corpus import Corpus
 from bibclust.text.words import stem, words
 
@@ -24,6 +25,45 @@ class Terms:
     counts: Sparse
     vocabulary: pl.DataFrame
 
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """For storage; the inverse of `from_tables`."""
+        cells = {"column": self.counts.indices, "count": self.counts.data}
+        return {
+            "cells": pl.DataFrame(cells).cast(pl.Int32),
+            "starts": pl.DataFrame({"start": self.counts.indptr}),
+            "vocabulary": self.vocabulary,
+        }
+
+    @classmethod
+    def from_tables(cls, table: Callable[[str], pl.DataFrame]) -> Self:
+        from scipy.sparse import csr_array
+
+        cells, starts, vocabulary = table("cells"), table("starts")["start"], table("vocabulary")
+        arrays = cells["count"].cast(pl.Float32), cells["column"], starts
+        shape = len(starts) - 1, vocabulary.height
+        return cls(csr_array(tuple(a.to_numpy(writable=True) for a in arrays), shape), vocabulary)
+
+    def updated(self, rows: Ints, fresh: "Terms") -> "Terms":
+        """With the rows of `fresh` in the places `rows`, which may continue past the end."""
+        from scipy.sparse import csr_array, vstack
+
+        both = pl.concat([self.vocabulary, fresh.vocabulary])
+        vocabulary = both.filter(pl.col("stem").is_first_distinct()).sort("stem")
+
+        def widened(terms: Terms) -> Sparse:
+            columns = vocabulary["stem"].search_sorted(terms.vocabulary["stem"]).cast(pl.Int32)
+            arrays = (
+                terms.counts.data,
+                columns.to_numpy()[terms.counts.indices],
+                terms.counts.indptr,
+            )
+            return csr_array(arrays, (terms.counts.shape[0], vocabulary.height))
+
+        held = self.counts.shape[0]
+        source = np.arange(max(held, rows.max(initial=-1) + 1))
+        source[rows] = held + np.arange(len(rows))
+        return Terms(vstack([widened(self), widened(fresh)], format="csr")[source], vocabulary)
+
 
 def record_texts(corpus: Corpus) -> pl.DataFrame:
     """One row per record, in order: `doc_id`, `title`, `keywords` (joined) and `abstract`."""
@@ -35,10 +75,21 @@ def record_texts(corpus: Corpus) -> pl.DataFrame:
     )
 
 
-def record_terms(corpus: Corpus, start: int = 0) -> Terms:
-    """The terms of the records from `start` on. Title and keywords count twice."""
+def record_terms(corpus: Corpus) -> Terms:
+    """The terms of each record. Title and keywords count twice."""
+    return _terms_of(record_texts(corpus))
+
+
+def grown_terms(terms: Terms, before: Corpus, after: Corpus) -> Terms:
+    """`record_terms(after)` from those of `before`, cutting only the texts that have changed."""
+    old, new = record_texts(before), record_texts(after)
+    differs = pl.any_horizontal(pl.col(c.name).ne_missing(c) for c in old.iter_columns())
+    changed = pl.concat([new.head(old.height).filter(differs), new.slice(old.height)])
+    return terms.updated(changed["doc_id"].to_numpy().astype(np.int64), _terms_of(changed))
+
+
+def _terms_of(texts: pl.DataFrame) -> Terms:
     fields = ["title", "title", "keywords", "keywords", "abstract"]
-    texts = record_texts(corpus).slice(start)
     return count_terms(texts.select(pl.concat_str(fields, separator=" ", ignore_nulls=True))[:, 0])
 
 

@@ -1,0 +1,66 @@
+"""How well a record that is to be filed fits a cluster."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from bibclust.arrays import Bools, Floats, Ints, Sparse, sparse
+from bibclust.cluster.evidence import gather
+from bibclust.cluster.options import CliqueOptions
+from bibclust.cluster.settings import Settings
+from bibclust.cluster.similarity import votes_of
+from bibclust.cluster.term_vectors import blend, keyword_vectors, word_vectors
+from bibclust.corpus import Corpus
+from bibclust.ingest.vectors import citation_vectors, unit_rows
+from bibclust.text import Terms
+from bibclust.tree import ClusterTree
+
+Scorer: TypeAlias = Callable[[Ints, Ints], Floats]
+"""Gives the score of each pair of a record and a cluster."""
+Affinity: TypeAlias = Callable[[ClusterTree], Scorer]
+
+
+def by_neighbours(corpus: Corpus, terms: Terms | None, free: Bools, arrivals: Ints) -> Affinity:
+    """For the default method: a leaf scores by the record's ties to it, a parent by its best leaf."""
+    ties = votes_of(gather(corpus, terms, free), arrivals)
+
+    def against(tree: ClusterTree) -> Scorer:
+        leaves = tree.matrix(corpus.record_count, level=0)
+        cells = (ties @ leaves.T).tocoo()
+        # A large leaf collects more stray ties than a small one.
+        values = cells.data / np.maximum(leaves.sum(axis=1)[cells.col], 1) ** 0.25
+        scores = sparse([], [], cells.shape)
+        strongest_first = np.argsort(-values, kind="stable")
+        rows, clusters, values = (a[strongest_first] for a in (cells.row, cells.col, values))
+        parents = tree.parents()
+        for _ in range(tree.depth):
+            best = np.unique(rows.astype(np.int64) * tree.id_limit + clusters, return_index=True)[1]
+            scores += sparse(rows[best], clusters[best], cells.shape, values[best])
+            clusters = parents[clusters]
+        return lambda records, ids: np.asarray(scores[np.searchsorted(arrivals, records), ids])
+
+    return against
+
+
+def by_centroids(corpus: Corpus, settings: Settings) -> Affinity:
+    """For the published methods: the cosine with the centroid, in the vectors that they use."""
+    kind = settings.options.terms if isinstance(settings.options, CliqueOptions) else "auto"
+    has_words = kind == "words" or (kind == "auto" and settings.text)
+    words = word_vectors(corpus, corpus.record_count) if has_words else None
+    binary = keyword_vectors if kind == "keywords" else citation_vectors
+    everyone = np.ones(corpus.record_count, np.bool_)
+    vectors = blend(None if kind == "words" else binary(corpus), words, everyone)
+
+    def against(tree: ClusterTree) -> Scorer:
+        centroids = unit_rows(tree.matrix(corpus.record_count) @ vectors).sorted_indices()
+        return lambda records, ids: _products(vectors[records], centroids, ids)
+
+    return against
+
+
+def _products(vectors: Sparse, centroids: Sparse, ids: Ints) -> Floats:
+    """Row i of `vectors` times row `ids[i]` of `centroids`, without copying any centroid."""
+    cells = vectors.tocoo()
+    shares = cells.data * centroids[ids[cells.row], cells.col] if cells.nnz else cells.data
+    return np.asarray(np.bincount(cells.row, shares, len(ids)), np.float32)
