@@ -1,5 +1,7 @@
 """The table of authors."""
 
+from collections.abc import Callable
+
 import numpy as np
 import polars as pl
 
@@ -19,16 +21,14 @@ def author_statistics(
     """Row i describes author i. `papers` is the table of `paper_indicators`."""
     from bibclust.analytics.bylines import coauthor_counts
 
-    parts = in_threads(
-        lambda part: part(),
-        [
-            lambda: citation_columns(authors, papers),
-            lambda: impact_columns(authors, papers),
-            lambda: _indices_without_self(authors, papers) | _first_author(corpus, authors, papers),
-            lambda: _years(authors, papers) | _clusters(authors, tree),
-            lambda: {"coauthors": counts(coauthor_counts(authors))} | _cited_works(corpus, authors),
-        ],
-    )
+    jobs: list[Callable[[], Columns]] = [
+        lambda: citation_columns(authors, papers),
+        lambda: impact_columns(authors, papers),
+        lambda: _indices_without_self(authors, papers) | _first_author(corpus, authors, papers),
+        lambda: _years(authors, papers) | _clusters(authors, tree),
+        lambda: {"coauthors": counts(coauthor_counts(authors))} | _cited_works(corpus, authors),
+    ]
+    parts = in_threads(lambda job: job(), jobs)
     people = corpus.authors.head(authors.matrix.shape[0])
     table = people.select("author_id", "name").with_columns(
         **{name: column for part in parts for name, column in part.items()}, orcid=people["orcid"]

@@ -30,7 +30,7 @@ class Portfolios:
 
     @property
     def sizes(self) -> Ints:
-        return np.diff(self.matrix.indptr)
+        return np.asarray(np.diff(self.matrix.indptr))
 
     def papers_of(self, owner: int) -> Ints:
         start, stop = self.matrix.indptr[owner : owner + 2]
@@ -74,7 +74,7 @@ class Portfolios:
         running = np.concatenate([[0], np.cumsum(cited)])
 
         def leading(holds: Bools) -> Ints:
-            return np.diff(np.concatenate([[0], np.cumsum(holds)])[ranked.indptr])
+            return np.asarray(np.diff(np.concatenate([[0], np.cumsum(holds)])[ranked.indptr]))
 
         return leading(cited >= ranks), leading(running[1:] - running[starts] >= ranks * ranks)
 

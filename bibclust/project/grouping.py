@@ -7,7 +7,7 @@ figures are derived from those, so they follow `add`, re-clustering and correcti
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Literal
+from typing import Final, Literal
 
 import polars as pl
 
@@ -23,7 +23,7 @@ from bibclust.schema import Schema, conform
 _REQUESTS = "comparisons"
 _SETTLED = "settled_names"
 _SETTLED_SCHEMA: Schema = {"group": pl.String, "name": pl.String, "anchors": pl.List(pl.String)}
-_UNITS = ("institutions", "countries")
+_UNITS: Final = ("institutions", "countries")
 _MOST_UNITS = 1_000
 
 

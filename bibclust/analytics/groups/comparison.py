@@ -10,7 +10,7 @@ from bibclust.analytics.groups import control, profiles
 from bibclust.analytics.groups.addresses import by_address
 from bibclust.analytics.groups.candidates import describe_candidates
 from bibclust.analytics.groups.members import Members
-from bibclust.analytics.groups.name_matching import Settled, match_roster
+from bibclust.analytics.groups.name_matching import VERDICTS, Settled, match_roster
 from bibclust.analytics.groups.notes import notes
 from bibclust.analytics.groups.people import people_table
 from bibclust.analytics.groups.result import Comparison, Request
@@ -18,14 +18,10 @@ from bibclust.analytics.groups.summary import summary_table, tests_table
 from bibclust.analytics.impact import impact_basis
 from bibclust.analytics.portfolios import Portfolios
 from bibclust.corpus import Corpus
-from bibclust.schema import ID, Schema, conform
+from bibclust.schema import Schema, conform
 from bibclust.tree import ClusterTree
 
-_MATCHES: Schema = {
-    **dict.fromkeys(["group", "name", "status", "how"], pl.String),
-    "author_ids": pl.List(ID),
-    "candidates": pl.List(ID),
-}
+_MATCHES: Schema = {"group": pl.String, "name": pl.String, **VERDICTS}
 _SPELLINGS: Schema = {"group": pl.String, "spelling": pl.String, "papers": pl.UInt32}
 
 

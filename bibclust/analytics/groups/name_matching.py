@@ -12,11 +12,18 @@ from bibclust.analytics.groups import candidates
 from bibclust.analytics.groups.anchors import authors_at
 from bibclust.corpus import Corpus
 from bibclust.names import matches, parse
-from bibclust.schema import ID
+from bibclust.schema import ID, Schema
 
 Row = dict[str, Any]
 Settled = Mapping[tuple[str, str], Sequence[str]]
 """The anchors that the user chose for a group and name; none for a person who is absent."""
+
+VERDICTS: Schema = {
+    "status": pl.String,
+    "how": pl.String,
+    "author_ids": pl.List(ID),
+    "candidates": pl.List(ID),
+}
 
 _EVIDENCE = "in_full", "more", "as_typed"
 _SETTLE = "Choose among the candidates, or add an orcid, author_id or affiliation to the roster."
@@ -55,9 +62,7 @@ def match_roster(
         (v.status, v.how, list(v.author_ids), list(v.candidates))
         for v in _without_rivals(verdicts, roster, names)
     ]
-    text, authors = pl.String, pl.List(ID)
-    schema = {"status": text, "how": text, "author_ids": authors, "candidates": authors}
-    return roster.hstack(pl.DataFrame(rows, schema=pl.Schema(schema), orient="row"))
+    return roster.hstack(pl.DataFrame(rows, VERDICTS, orient="row"))
 
 
 def _named_by(ids: Sequence[str], known: Mapping[str, list[int]]) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from bibclust.analytics.groups.result import Comparison
-from bibclust.analytics.impact import BASIS_WORDS, Basis
+from bibclust.analytics.impact import BASIS_WORDS, LEAST_REFERENCE_SET, Basis
 
 _FEW_PAPERS = 30
 
@@ -19,6 +19,7 @@ def notes(comparison: Comparison, basis: Basis, unattributed: int) -> tuple[str,
         *_outside(comparison.summary),
         f"Normalised impact rests on {BASIS_WORDS[basis]}. It is relative to this collection, "
         "where about 1 and 10% are average; it is not a world average.",
+        *_reference_sets(comparison.papers),
         *_small_groups(comparison.summary),
     )
 
@@ -73,6 +74,15 @@ def _outside(summary: pl.DataFrame) -> Iterator[str]:
         )
     else:
         yield "Neither a roster nor the records give outside citations."
+
+
+def _reference_sets(papers: pl.DataFrame) -> Iterator[str]:
+    levels = papers.drop_nulls("ncs")["reference_level"]
+    if levels.has_nulls():
+        yield (
+            f"{levels.null_count() / len(levels):.0%} of the papers are compared with all papers "
+            f"of their year, since none of their clusters has {LEAST_REFERENCE_SET} in that year."
+        )
 
 
 def _small_groups(summary: pl.DataFrame) -> Iterator[str]:
