@@ -1,0 +1,167 @@
+"""Cutting a written name into surname, given names and suffix."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from bibclust.text import fold
+
+PARTICLE = (
+    "(?:van|von|vom|der|den|de|del|della|dela|des|di|da|das|do|dos|du|la|las|le|los|ten|ter"
+    "|zu|zur|el|al|bin|ibn|st|y)"
+)
+UNSPACED = r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]"
+
+_NOBODY = (
+    r"(?i)^\W*(anon(ym\w*)?|an[oó]nimo|unknown( authors?)?|no authors?( .*)?|authors? unknown"
+    r"|et\.? al|(and )?others|n/a|null|none)\W*$|^(NA|nan|\P{L}*)$"
+)
+_ORGANISATION = (
+    r"^\*|(?i-u:\b(univ(ersi[a-z]+)?|institut[a-z]*|consortium|collaborat[a-z]+|committee|group"
+    r"|team|society|association|organi[sz]ation|council|commission|ministry|department|agency"
+    r"|network|project|investigators|foundation|cent(er|re)|academy|bureau|office|initiative"
+    r"|nations|national|international|survey|museum|world|inc|ltd|gmbh)\b)"
+)
+_ASIDE = r"\([^)]*\)|\[[^\]]*\]|^(?:(?:Prof|Dr|Mrs?|Ms|Sir)\.? )+|,? (?:Ph\.?D\.?|et\.? al\.?)$"
+# "JR" and "IV" are initials unless a second comma sets them off. Four digits number DBLP's namesakes.
+_SUFFIX = r"[ ,]+(Jr|Sr|Jnr|III|2nd|3rd|\d{4})\b\.?"
+_LATE_SUFFIX = r"^([^,]+,[^,]+), *(?i:(jr|sr|ii|iv))\.?$"
+
+
+def parse(names: pl.Series) -> pl.DataFrame:
+    """`surname`, `given` and `suffix` of each name, as lower-case words without accents.
+
+    "Van den Bussche, JA" and "J. A. van den Bussche" both give "van den bussche" and "j a".
+    An organisation is all surname, with `given` empty. "[Anonymous]" and the like are all null.
+    Without a comma or initials to go by, the surname is taken to come last.
+    """
+    name = pl.col("name")
+    written = names.cast(pl.String).to_frame("name").lazy()
+    parts = (
+        written.with_columns(pl.when(~name.str.contains(_NOBODY)).then(name))
+        .with_columns(is_body=name.str.contains(_ORGANISATION))
+        .collect()
+    )
+    parts = _where(
+        parts,
+        name.str.contains(r"[^a-zA-Z,. -]|  |Jr|Sr|Jnr|III|Dr|Prof|M[rs]|Sir|Ph|et.? al|,.*,"),
+        _cleaned,
+    )
+    parts = parts.with_columns(name.str.strip_chars(" ,;"))
+    parts = _where(parts, ~name.str.contains(",", literal=True) | pl.col("is_body"), _with_comma)
+    halves = name.str.splitn(",", 2).struct.rename_fields(["surname", "given"])
+    parts = parts.select(halves.struct.unnest(), "suffix")
+    surname, given = pl.col("surname"), pl.col("given")
+    # "AMT" is three initials. So is "Smith, ABCD", but "SMITH, JOHN" has a given name.
+    parts = _where(
+        parts,
+        given.str.contains(r"^ *\p{Lu}{4}$") & surname.str.contains(r"\p{Ll}"),
+        lambda rows: rows.with_columns(given.str.replace_all("", " ")),
+    )
+    parts = parts.with_columns(
+        surname=_by_distinct(parts["surname"], _words),
+        given=_by_distinct(parts["given"].fill_null(""), _given_words),
+    )
+    trailing = rf"(?: {PARTICLE})+$"
+    parts = _where(
+        parts,
+        given.str.contains(trailing) & ~given.str.ends_with(" y"),
+        lambda rows: rows.with_columns(
+            surname=given.str.extract(trailing, 0).str.slice(1) + " " + surname,
+            given=given.str.replace(trailing, ""),
+        ),
+    )
+    return parts.select(pl.when(surname != "").then(pl.col("surname", "given", "suffix")))
+
+
+def _where(
+    table: pl.DataFrame, condition: pl.Expr, change: Callable[[pl.DataFrame], pl.DataFrame]
+) -> pl.DataFrame:
+    """Change only some rows; `when` would run the slow patterns on all of them."""
+    rows = table.select(condition.arg_true()).to_series()
+    changed = change(table[rows])
+    blank = pl.repeat(None, table.height, dtype=pl.String, eager=True)
+    return table.with_columns(
+        table.get_column(column.name, default=blank)
+        .clone()
+        .scatter(rows, column)
+        .alias(column.name)
+        for column in changed
+    )
+
+
+def _by_distinct(texts: pl.Series, change: Callable[[pl.Expr], pl.Expr]) -> pl.Series:
+    table = texts.to_frame("text")
+    changed = table.unique().with_columns(changed=change(pl.col("text")))
+    return table.join(changed, on="text", how="left", maintain_order="left")["changed"]
+
+
+def _cleaned(rows: pl.DataFrame) -> pl.DataFrame:
+    name = pl.col("name")
+    rows = rows.with_columns(
+        name.str.normalize("NFKC")
+        .str.replace_all(_ASIDE, " ")
+        .str.replace_all(r"\p{Pd}", "-")
+        .str.replace_all(r"\s+", " ")
+        .str.strip_chars()
+    )
+    suffix = pl.coalesce(name.str.extract(_SUFFIX), name.str.extract(_LATE_SUFFIX, 2))
+    return rows.with_columns(
+        name.str.replace(_SUFFIX, "")
+        .str.replace(_LATE_SUFFIX, "$1")
+        .str.replace(rf"^({UNSPACED})[ ,]*({UNSPACED}*)[ ,]*({UNSPACED}+)$", "$1,$2$3"),
+        suffix=suffix.str.to_lowercase().replace({"jnr": "jr", "2nd": "ii", "3rd": "iii"}),
+    )
+
+
+def _with_comma(rows: pl.DataFrame) -> pl.DataFrame:
+    """Names without a comma, rewritten as "surname, given"."""
+    name = pl.col("name")
+    # In a name all in capitals, only a short last word can be initials.
+    short = r"(?:\p{Lu}{1,3}|[A-Z--AEIOUY]{4}|(?:\p{Lu}\p{Ll}?\.[ -]*|\p{Lu}[ -]+)+\p{Lu}?)"
+    ending = pl.coalesce(
+        name.str.extract(rf" {short}$", 0),
+        pl.when(
+            name.str.contains(r"\p{Ll} \p{Lu}{4}$") & ~name.str.contains(r"[AEIOU].*[AEIOU]..?$")
+        ).then(name.str.tail(5)),
+    )
+    is_led = name.str.contains(r"^\p{Lu}[. ]") & ~name.str.contains(r"[ .]\p{Lu}\.?$")
+    rows = rows.with_columns(ending=pl.when(~is_led).then(ending))
+    rows = rows.with_columns(
+        name=pl.when("is_body")
+        .then(name.str.replace_all(",", " ", literal=True) + ",")
+        .otherwise(
+            pl.coalesce(name.str.strip_suffix(pl.col("ending")) + "," + pl.col("ending"), name)
+        )
+    )
+    return _where(rows.drop("ending"), ~name.str.contains(",", literal=True), _turned)
+
+
+def _turned(rows: pl.DataFrame) -> pl.DataFrame:
+    """ "Ada Lovelace", "A.B.Lovelace" and "LOVELACE Ada" as "surname, given"."""
+    name = pl.col("name")
+    capitals_first = r"^(\p{Lu}[\p{Lu}' -]{2,}\p{Lu}) (\p{Lu}\p{Ll}.*)$"
+    return rows.with_columns(
+        pl.when(name.str.contains(capitals_first))
+        .then(name.str.replace(capitals_first, "$1,$2"))
+        .when(name.str.contains(rf"^(?:{PARTICLE} )+[^ ]+$"))
+        .then(name)
+        .otherwise(name.str.replace(r"^(.*[ .])([^ .]+)\.?$", "$2,$1"))
+    )
+
+
+def _words(text: pl.Expr) -> pl.Expr:
+    plain = fold(text.str.replace_all(r"['’`´ʼ]", "")).str.replace_all(r"[^\p{L}\p{M}\p{N}]+", " ")
+    return plain.str.strip_chars()
+
+
+def _given_words(text: pl.Expr) -> pl.Expr:
+    # A run of up to three capitals is initials, except beside a word in capitals: "MARY ANN".
+    apart = text.str.replace_all(r"\b(\p{Lu})(\p{Lu})(\p{Lu})?\b", "$1 $2 $3")
+    return _words(
+        pl.when(text.str.contains(r"^ *[A-Z--AEIOUY]{4}$"))
+        .then(text.str.replace_all("", " "))
+        .when(text.str.contains(r"\p{Lu}{4}"))
+        .then(text)
+        .otherwise(apart)
+    )
