@@ -18,6 +18,7 @@ from bibclust.errors import InputError
 from bibclust.search.evaluation import measures
 from bibclust.search.modes import respond
 from bibclust.search.query import Query, plain_terms
+from bibclust.search.request import resolve
 from bibclust.text import record_texts
 
 MODES = ["narrow", "basic", "broad"]
@@ -34,10 +35,10 @@ def queries(project, kind, step):
             yield doc_id, Query(terms=tuple(plain_terms(text)))
 
 
-def answer(index, doc_id, query, mode):
+def answer(index, doc_id, request, mode):
     """The whole response, less the record that is the query, since finding it proves nothing."""
     nmax = NMAX if mode == "basic" else None
-    response = respond(index, query, mode=mode, top=index.record_count, nmax=nmax)
+    response = respond(index, request, mode=mode, top=index.record_count, nmax=nmax)
     others = response.records != doc_id
     return response.records[others], response.scores[others], response.comparisons
 
@@ -46,15 +47,16 @@ def judged(project, kind, step):
     index, rows = project.search_index, defaultdict(list)
     for doc_id, query in queries(project, kind, step):
         try:
-            serial, scores, all_compared = answer(index, doc_id, query, "serial")
+            request = resolve(index, query)
         except InputError:  # a record with no links and no words
             continue
+        serial, scores, all_compared = answer(index, doc_id, request, "serial")
         if not len(serial):
             continue
         rank = np.zeros(index.record_count, int)
         rank[serial] = np.arange(1, len(serial) + 1)
         for mode in MODES:
-            found, _, compared = answer(index, doc_id, query, mode)
+            found, _, compared = answer(index, doc_id, request, mode)
             ranks = rank[found]
             top_share = np.count_nonzero(ranks <= 10) / min(len(serial), 10)
             rows[mode].append(

@@ -13,6 +13,7 @@ from bibclust.search.index import Index, Source
 from bibclust.search.lists import Reader, Tables
 from bibclust.search.modes import respond
 from bibclust.search.query import Papers, Years, parse
+from bibclust.search.request import resolve
 from bibclust.search.results import Catalogue
 
 
@@ -52,16 +53,9 @@ class Searching(Exploring):
         asked = parse(query, like=like, references=references, years=years, author=author)
         catalogue = self._catalogue()
         catalogue.check(cluster)
+        request = resolve(catalogue.index, asked, cluster)
         return catalogue.records(
-            respond(
-                catalogue.index,
-                asked,
-                mode=mode,
-                top=top,
-                cluster=cluster,
-                nmax=nmax,
-                breadth=breadth,
-            )
+            respond(catalogue.index, request, mode=mode, top=top, nmax=nmax, breadth=breadth)
         )
 
     def feedback(

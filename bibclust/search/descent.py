@@ -76,9 +76,7 @@ class Descent:
     def within(self, comparisons: int, counts: Ints) -> "Descent":
         """The best nodes, one at least, that can be searched with so many comparisons in all."""
         spent = self.comparisons + np.cumsum(counts[self.nodes])
-        return Descent(
-            self.nodes[: max(np.count_nonzero(spent <= comparisons), 1)], self.comparisons
-        )
+        return Descent(self.nodes[: max(int(np.sum(spent <= comparisons)), 1)], self.comparisons)
 
 
 def descend(

@@ -46,10 +46,9 @@ class Feedback:
 
     def recall(self, top: int = 20) -> pl.DataFrame:
         """The records under the node, ranked, with the columns of `Project.search`."""
-        catalogue, query = self._catalogue(), self._parse(self.query)
-        return catalogue.records(
-            respond(catalogue.index, query, mode="recall", top=top, cluster=self.node)
-        )
+        catalogue = self._catalogue()
+        request = resolve(catalogue.index, self._parse(self.query), self.node)
+        return catalogue.records(respond(catalogue.index, request, mode="recall", top=top))
 
     def path(self) -> pl.DataFrame:
         """The clusters that one chooses to reach the node, from the top down to the node itself."""

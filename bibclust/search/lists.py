@@ -62,7 +62,7 @@ class Lists(Stored):
     def __init__(self, read: Reader) -> None:
         super().__init__(read, "key")
 
-    def entries(self, keys: Ints, factors: Floats | None = None) -> tuple[Ints, Floats]:
+    def entries(self, keys: Ints, factors: Floats | Ints | None = None) -> tuple[Ints, Floats]:
         """The items of these keys' lists end to end, and their weights times each key's factor."""
         owners, items, weights = (column.to_numpy() for column in self.covering(keys))
         starts, ends = _bounds(owners, keys)
@@ -86,7 +86,7 @@ def gathered(table: pl.DataFrame, rows: Ints) -> list[pl.Series]:
 def distinct(items: Ints) -> Ints:
     """`np.unique`, which hashes whole numbers and so takes several times longer than this."""
     items = np.sort(items)
-    return items[np.diff(items, prepend=-1) != 0]
+    return np.concatenate([items[:1], items[1:][items[1:] != items[:-1]]])
 
 
 def _bounds(column: Ints, keys: Ints) -> tuple[Ints, Ints]:

@@ -11,11 +11,10 @@ from bibclust.errors import InputError
 from bibclust.search import Mode
 from bibclust.search.descent import Descent, SearchTree, descend
 from bibclust.search.index import Index
-from bibclust.search.query import Query
 from bibclust.search.ranking import best, in_context
-from bibclust.search.request import Request, holders, resolve
+from bibclust.search.request import Request, holders
 
-_LEAST_BUDGET = 300  # comparisons; a tenth of a small collection would be a single cluster
+_LEAST_BUDGET = 1000  # comparisons; a tenth of a small collection would go on the centroids
 
 
 @dataclass(frozen=True)
@@ -28,16 +27,14 @@ class Response:
 
 def respond(
     index: Index,
-    query: Query,
+    request: Request,
     *,
     mode: Mode = "ranked",
     top: int = 20,
-    cluster: int | None = None,
     nmax: int | None = None,
     breadth: int | None = None,
 ) -> Response:
     _check(mode, top, nmax, breadth)
-    request = resolve(index, query, cluster)
     if not request.vectors:
         return _listed(index, request, top)
     if mode in ("ranked", "exact"):
@@ -45,7 +42,8 @@ def respond(
     if mode in ("serial", "recall"):
         return _compared(request, np.arange(index.record_count), top, with_zeros=mode == "recall")
     tree = index.tree
-    start, counts = tree.root if cluster is None else cluster, tree.counts(request.allowed)
+    start = tree.root if request.cluster is None else request.cluster
+    counts = tree.counts(request.allowed)
     if mode == "broad":
         descent = _broad(tree, request, start, counts, breadth)
     else:
@@ -100,7 +98,7 @@ def _ranked(index: Index, request: Request, top: int, *, is_exact: bool) -> Resp
     if allowed is not None:
         parts = [part * allowed for part in parts]
     if len(parts) > 1:
-        parts = [sum(part / max(part.max(), 1e-30) for part in parts)]
+        parts = [np.sum([part / max(part.max(), 1e-30) for part in parts], axis=0)]
     if request.words is None:
         records = best(parts[0], top)
         return Response(records, parts[0][records])

@@ -10,6 +10,7 @@ from bibclust.errors import InputError
 from bibclust.search.index import Index
 from bibclust.search.inverted import Vector
 from bibclust.search.query import Paper, Term, plain_terms
+from bibclust.search.reference_lists import candidates
 
 
 def find_papers(index: Index, papers: Sequence[Paper], *, records_only: bool = False) -> list[int]:
@@ -44,9 +45,7 @@ def citation_features(
     """
     parts = [_columns(index, paper) for paper in papers]
     if references:
-        from bibclust.search.cited import cited_documents
-
-        parts.append(cited_documents(index.source.table("documents"), references))
+        parts.append(_cited(index, references))
     if not any(map(len, parts)):
         return None, []
     features = np.unique(np.concatenate(parts))
@@ -71,6 +70,13 @@ def _columns(index: Index, paper: int) -> Ints:
     # A document's own column lists its citers and, if it is a record, itself.
     citers, _ = index.citations.records.lists.entries(own)
     return np.concatenate([cited, own, index.document_count + citers])
+
+
+def _cited(index: Index, references: str) -> Ints:
+    from bibclust.ingest.references.look_up import look_up
+
+    found = look_up(index.source.corpus, pl.Series(candidates(references), dtype=pl.String))
+    return found.drop_nulls().unique().sort().to_numpy()
 
 
 def _texts(index: Index, papers: list[int]) -> list[str]:

@@ -24,6 +24,7 @@ class Request:
     vectors: list[tuple[Space, Vector]]
     """What cosines are taken of: the words times their rarity, and the citation vector."""
     allowed: Bools | None
+    cluster: int | None
     required: list[list[int]]
     """For each word that is asked for, the terms that it stands for."""
 
@@ -52,7 +53,7 @@ def resolve(index: Index, query: Query, cluster: int | None = None) -> Request:
     if papers:
         dropped.append(np.array([paper for paper in papers if paper < index.record_count], int))
     allowed = _allowed(index.record_count, kept, dropped)
-    return Request(words, vectors, allowed, [known[stem] for stem in query.wanted])
+    return Request(words, vectors, allowed, cluster, [known[stem] for stem in query.wanted])
 
 
 def holders(index: Index, words: list[list[int]]) -> Ints:

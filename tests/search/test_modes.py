@@ -7,6 +7,7 @@ from bibclust.errors import InputError
 from bibclust.ingest.vectors import citation_vectors, weighted
 from bibclust.search.modes import respond
 from bibclust.search.query import parse
+from bibclust.search.request import resolve
 from bibclust.tree import ClusterTree
 from support.corpora import make_corpus
 from support.searchable import found, library, project_with_tree
@@ -142,7 +143,8 @@ def test_tree_modes_return_one_class(thesis):
 
 def test_comparisons_count_centroids_and_records(thesis):
     def comparisons(mode):
-        return respond(thesis.search_index, parse("term3 term5"), mode=mode).comparisons
+        index = thesis.search_index
+        return respond(index, resolve(index, parse("term3 term5")), mode=mode).comparisons
 
     assert (comparisons("narrow"), comparisons("serial")) == (2 + 2 + len(Q1), 11)
 
