@@ -23,7 +23,7 @@ class Control(Component):
         self._prop_names = self.available_properties = ["attributes", "options"]
         self._valid_wildcard_attributes = self.available_wildcard_properties = []
         choices = None if options is None else list(options.items())
-        super().__init__(attributes=attributes(**given), options=choices)
+        super().__init__(attributes=attributes(**given), options=choices)  # type: ignore[no-untyped-call]
 
 
 def field(
@@ -53,16 +53,14 @@ def button(text: str, style: str = "primary", **given: Any) -> Node:
     return html.Button(text, type="submit", className=f"button {style}", **given)
 
 
-def action_form(
-    view: View, action: str, *children: Node, style: str = "stack", **fixed: object
-) -> Node:
+def action_form(view: View, action: str, *children: Node, **fixed: object) -> Node:
     """A form for one of the pages' `ACTIONS`, with a place for its error.
 
     It names the project as it was drawn, so that a stale tab cannot edit another.
     """
     fixed |= {"back": view.url(), "edition": view.workspace.edition}
     parts = [*_hidden(fixed), *children, html.P(className="problem", role="alert")]
-    return html.Form(parts, action=f"/do/{action}", method="post", className=style)
+    return html.Form(parts, action=f"/do/{action}", method="post", className="stack")
 
 
 def query_form(

@@ -50,7 +50,8 @@ def paper_table(
     if clusters:
         shown.insert(1, cluster_column(view, "Cluster", "cluster"))
         options["widen"] = view.project.with_clusters
-    return table(view, name, papers, shown, **{"find": "name"} | options)
+    options.setdefault("find", "name")
+    return table(view, name, papers, shown, **options)
 
 
 def cluster_column(view: View, title: str = "Cluster", label: str = "label") -> Column:

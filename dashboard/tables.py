@@ -122,8 +122,10 @@ def _cell(column: Column, row: Row, shown: pl.DataFrame, highest: Any) -> Node:
         return html.Td(value)
     pattern = column.format or (",d" if kind.is_integer() else ",.2f")
     text = "–" if value is None else format(value, pattern)
-    if highest and value:
-        return html.Td(text, className="number bar", style={"--part": f"{value / highest:.3f}"})
+    if highest:
+        return html.Td(
+            text, className="number bar", style={"--part": f"{(value or 0) / highest:.3f}"}
+        )
     return html.Td(text, className="number")
 
 

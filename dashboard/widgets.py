@@ -68,7 +68,7 @@ def empty(title: str, text: Node = None, *actions: Node) -> Node:
     return box("empty", html.H3(title), note(text) if text else None, box("tools", *actions))
 
 
-def figures(values: Mapping[str, object]) -> Node:
+def figures(values: Mapping[str, Node]) -> Node:
     """A row of headline numbers. Those that are None are left out."""
     shown = {name: value for name, value in values.items() if value is not None}
     items = [
@@ -84,10 +84,9 @@ def facts(values: Mapping[str, Node]) -> Node:
     return html.Dl([part for pair in pairs for part in pair], className="facts")
 
 
-def entry(name: Node, value: object) -> Node:
-    """A line of a short list: a name, with a count or remark at the right."""
-    text = f"{value:,}" if isinstance(value, int) else value
-    return box("entry", name, html.Span(text, className="note"))
+def entry(name: Node, value: int) -> Node:
+    """A line of a short list: a name, with a count at the right."""
+    return box("entry", name, html.Span(f"{value:,}", className="note"))
 
 
 def year_span(first: object, last: object) -> str | None:

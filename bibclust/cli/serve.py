@@ -40,7 +40,7 @@ def serve(
     library: Library = None,
 ) -> None:
     """Open the dashboard in your browser."""
-    _serve(path and bibclust.load(path), port, host, no_browser, library)
+    _serve(bibclust.load(path) if path else None, port, host, no_browser, library)
 
 
 def demo(

@@ -12,6 +12,7 @@ import polars as pl
 
 _MOST_CLUSTERS = 28  # in view, at the level that is coloured and named first
 _MOST_LABELS = 44
+_LEAST_MINOR = 12  # papers; the label of a smaller cluster would hide it
 _CANDIDATES = 150
 _LINE_LENGTH = 24
 _TRIES = (2, 0), (2, 16), (2, -16), (1, 0), (1, 18), (1, -18)  # phrases, and pixels upward
@@ -76,7 +77,8 @@ def fit_labels(places: pl.DataFrame, window: Window, level: int) -> list[Label]:
 
     `places` has each cluster's `level`, `size`, `label`, `x` and `y`. Larger clusters go first.
     """
-    shown = places.filter(window.holds, pl.col("level").is_between(level - 1, level))
+    is_minor = (pl.col("level") == level - 1) & (pl.col("size") >= _LEAST_MINOR)
+    shown = places.filter(window.holds, (pl.col("level") == level) | is_minor)
     shown = shown.sort("level", "size", "cluster_id", descending=[True, True, False])
     kept: list[Label] = []
     for cluster in shown.head(_CANDIDATES).iter_rows(named=True):

@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 import plotly.graph_objects as go
 
-from bibclust.dashboard.figures.style import GRID, MISSING, empty_figure, new_figure, plain
+from bibclust.dashboard.figures.style import GRID, MISSING, empty_figure, new_figure, plain, surname
 from bibclust.dashboard.figures.tree import colours_of
 from bibclust.project import Project
 
@@ -34,10 +34,7 @@ def citation_network(project: Project, cluster_id: int, papers: int = 40) -> go.
         x=[places[doc_id][0] for doc_id in rows],
         y=[places[doc_id][1] for doc_id in rows],
         mode="markers+text",
-        text=[
-            plain((row["first_author"] or row["name"] or row["key"]).split(",")[0], limit=16)
-            for row in rows.values()
-        ],
+        text=[plain(surname(row["first_author"] or row["key"]), limit=16) for row in rows.values()],
         textposition="middle right",
         textfont={"size": 11, "shadow": "auto"},
         marker={
@@ -54,7 +51,7 @@ def citation_network(project: Project, cluster_id: int, papers: int = 40) -> go.
         _lines((places[a], places[b]) for a, b in _essential(graph)),
         dots,
         showlegend=False,
-        height=60 + 36 * len(years),
+        height=60 + 30 * len(years),
         xaxis={"visible": False, "range": [0, 1.08]},
         yaxis={
             "tickvals": list(range(len(years))),
@@ -90,7 +87,7 @@ def coauthor_network(project: Project, author_id: int) -> go.Figure:
         x=[x for x, _ in places.values()],
         y=[y for _, y in places.values()],
         mode="markers+text",
-        text=[plain(name.split(",")[0], limit=16) for name in people["name"]],
+        text=[plain(surname(name), limit=16) for name in people["name"]],
         textposition=[
             "bottom center",
             *("middle right" if places[n][0] > 0 else "middle left" for n in ring),

@@ -21,6 +21,7 @@ from bibclust.project import Project
 
 MOST_POINTS = 50_000
 _MOST_DISCS = 4000
+_MOST_LINES = 200
 _MOST_TITLES = 20_000
 
 
@@ -34,8 +35,8 @@ def paper_map(
 ) -> go.Figure:
     """The map, or a `window` of it, coloured by cluster, year, impact, area or group.
 
-    Papers outside `cluster_id` fade, and `doc_id` gets a ring. Without `titles` the marks carry
-    only their ids, which keeps the figure small.
+    Papers outside `cluster_id` fade, and `doc_id` gets a ring and its citations. Without `titles`
+    the marks carry only their ids, which keeps the figure small.
     """
     if project.layout.is_empty():
         return empty_figure("There are no records to map.")
@@ -56,7 +57,9 @@ def paper_map(
         _trace(marks.filter(is_faint), {"color": MISSING, "opacity": 0.55}),
         _trace(marks.filter(~is_faint), _paint(marks.filter(~is_faint)["value"], colours)),
         *_legend(colours),
-        annotations=[_note(label) for label in fit_labels(project.cluster_places, window, level)],
+        annotations=[
+            _note(label) for label in fit_labels(_named(project, cluster_id), window, level)
+        ],
         xaxis=hidden | {"range": window.x_range},
         yaxis=hidden | {"range": window.y_range, "scaleanchor": "x"},
         margin=dict.fromkeys("tlrb", 0) | {"autoexpand": False},
@@ -66,12 +69,40 @@ def paper_map(
         height=window.height,
     )
     if doc_id is not None:
-        x, y = project.layout["x", "y"].row(doc_id)
-        ring = {"symbol": "circle-open", "size": 22, "color": INK, "line": {"width": 3}}
-        figure.add_scattergl(
-            x=[x], y=[y], mode="markers", marker=ring, hoverinfo="skip", showlegend=False
-        )
+        figure.add_traces(_spotlight(project, doc_id))
     return figure
+
+
+def _spotlight(project: Project, doc_id: int) -> list[go.Scattergl]:
+    """A ring around a paper, and a line to each record that it cites or that cites it."""
+    paper, points = project.paper(doc_id), project.layout["x", "y"]
+    linked = pl.concat([paper.references.filter(paper.references < points.height), paper.citers])
+    x, y = points.row(doc_id)
+    path = [
+        point
+        for end in points[linked.head(_MOST_LINES)].rows()
+        for point in ((x, y), end, (None, None))
+    ]
+    quiet = {"hoverinfo": "skip", "showlegend": False}
+    ring = {"symbol": "circle-open", "size": 22, "color": INK, "line": {"width": 3}}
+    line = {"color": "rgba(28,36,51,0.4)", "width": 1}
+    return [
+        go.Scattergl(
+            x=[p[0] for p in path], y=[p[1] for p in path], mode="lines", line=line, **quiet
+        ),
+        go.Scattergl(x=[x], y=[y], mode="markers", marker=ring, **quiet),
+    ]
+
+
+def _named(project: Project, cluster_id: int | None) -> pl.DataFrame:
+    """The clusters that may get a label: all, or those above, at and below a chosen one."""
+    places = project.cluster_places
+    if cluster_id is None:
+        return places
+    kept, below = [cluster_id, *project.ancestors(cluster_id)["cluster_id"]], [cluster_id]
+    while below := places.filter(pl.col("parent_id").is_in(below))["cluster_id"].to_list():
+        kept += below
+    return places.filter(pl.col("cluster_id").is_in(kept))
 
 
 def _lit(project: Project, cluster_id: int | None) -> pl.Series:
@@ -106,7 +137,7 @@ def _diameters(project: Project, papers: pl.Series, window: Window) -> pl.Series
     """In pixels: larger for a paper that is cited more, and where there is more room."""
     spacing = 1.5 / np.sqrt(project.corpus.record_count) / window.scale
     cited = project.local_citations[papers.to_numpy()]
-    return pl.Series(np.clip(0.5 * spacing, 2.2, 7) * (0.9 + 0.26 * np.log1p(cited)))
+    return pl.Series(np.clip(0.5 * spacing, 2.6, 8) * (0.9 + 0.26 * np.log1p(cited)))
 
 
 def _titles(project: Project, marks: pl.DataFrame) -> pl.Series:
@@ -188,5 +219,5 @@ def _note(label: Label) -> dict[str, Any]:
         "font": {"size": label.size, "weight": 650 if label.is_major else 450, "shadow": halo},
         "bgcolor": "rgba(255,255,255,0.6)" if label.is_major else None,
         "showarrow": False,
-        "captureevents": True,
+        "captureevents": label.is_major,
     }

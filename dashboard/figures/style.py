@@ -127,3 +127,9 @@ def tinted(colour: str, strength: float) -> str:
         "#"
         + bytes(round(255 - (255 - part) * strength) for part in bytes.fromhex(colour[1:])).hex()
     )
+
+
+def surname(name: str) -> str:
+    """For a short label, spelt as it was given: what precedes a comma, or the last full word."""
+    words = [word for word in name.split() if not word.isupper()] or name.split()[:1]
+    return name.split(",")[0] if "," in name or not words else words[-1]

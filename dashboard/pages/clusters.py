@@ -146,11 +146,14 @@ def _summary(view: View, report: ClusterReport) -> list[Node]:
     project, cluster_id = view.project, report.cluster_id
     trends = project.trends(report.level)
     own = trends.clusters.filter(cluster_id=cluster_id).drop_nulls("trend").to_dicts()
-    trend = own and [
-        badge(own[0]["trend"]),
-        f" {own[0]['recent'] / own[0]['dated']:.0%} of its papers are from {trends.recent_from} "
-        f"on, against {trends.recent_share:.0%} of the collection.",
-    ]
+    trend: Node = None
+    if own:
+        trend = [
+            badge(own[0]["trend"]),
+            f" {own[0]['recent'] / own[0]['dated']:.0%} of its papers are from "
+            f"{trends.recent_from} "
+            f"on, against {trends.recent_share:.0%} of the collection.",
+        ]
     people = [entry(author_link(row), row["items"]) for row in report.authors.head(5).to_dicts()]
     about = {
         "Typical paper": paper_cell(report.representative),

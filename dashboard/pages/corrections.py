@@ -5,6 +5,7 @@ from dash import html
 
 from bibclust.analytics.author_profile import AuthorProfile
 from bibclust.dashboard.actions import Submission
+from bibclust.dashboard.figures.style import surname
 from bibclust.dashboard.forms import action_form, button, search_box, tick
 from bibclust.dashboard.listings import source_line
 from bibclust.dashboard.tables import Row, matching
@@ -36,7 +37,7 @@ def _form(view: View, action: str, profile: AuthorProfile, choices: list[Node], 
 
 
 def _merging(view: View, profile: AuthorProfile) -> Node:
-    wanted = view.text("who") or profile.name.split(",")[0]
+    wanted = view.text("who") or surname(profile.name)
     others = view.project.authors.filter(
         matching("name", wanted), pl.col("author_id") != profile.author_id
     )

@@ -35,7 +35,7 @@ def draw(view: View) -> Node:
         }
     tab = view.choice("tab", tabs)
     lead = (
-        "From the files that you exported to a map of the literature. Nothing leaves this computer."
+        "From the files that you exported to a map of the literature. No outside service is used."
     )
     return [
         heading("Import", lead),

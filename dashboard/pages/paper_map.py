@@ -20,10 +20,12 @@ from bibclust.dashboard.widgets import (
     Node,
     attributes,
     box,
+    card,
     cluster_link,
     counted,
     empty,
     entry,
+    heading,
     image_buttons,
     link,
     note,
@@ -47,7 +49,7 @@ _MEANINGS = {
 def draw(view: View) -> Node:
     project = view.project
     if project.layout.is_empty():
-        raise InputError("There are no records to map.")
+        return [heading("Map"), card(None, empty("There are no records to map"))]
     view.downloads["map"] = lambda: project.with_clusters(project.describe(project.layout))
     blank = new_figure(xaxis={"visible": False}, yaxis={"visible": False})
     graph = dcc.Graph(
@@ -86,7 +88,7 @@ def add_callbacks(app: Dash, workspace: Workspace) -> None:
         home = link("Whole map", address("/map", colour=view.text("colour")), "button")
         try:
             with workspace.watched():
-                figure, panel = _contents(view, request["width"], request["height"])
+                figure, panel = contents(view, request["width"], request["height"])
         except Exception as error:
             failure = box("failure", empty("This cannot be shown", explain(error)))
             return no_update, failure, link("Whole map", "/map", "button"), request["request"]
@@ -125,7 +127,7 @@ def _marks(figure: go.Figure) -> Patch:
     return patch
 
 
-def _contents(view: View, width: int, height: int) -> tuple[go.Figure, Node]:
+def contents(view: View, width: int, height: int) -> tuple[go.Figure, Node]:
     project, colour = view.project, view.choice("colour", COLOURINGS)
     cluster_id, doc_id = view.number("cluster"), view.number("paper")
     if doc_id is not None and doc_id >= project.corpus.record_count:
@@ -202,6 +204,7 @@ def _selection(view: View, cluster_id: int | None, doc_id: int | None) -> Node:
                 )
             ),
             *(cluster_link(view, *pair) for pair in finest),
+            note("Lines lead to the papers that it cites and that cite it."),
             box(
                 "tools",
                 link("Open the paper", address("/paper", paper=doc_id), "button small"),

@@ -68,7 +68,7 @@ def draw(view: View, mapping: TaxonomyMap, cluster_id: int) -> Node:
     ]
     evidence = [
         Column("evidence", "Term or code"),
-        Column("concept", "Points to", concept),
+        Column("concept", "Points to"),
         Column("weight", "Weight", bar=True),
     ]
     best, reasons = (
@@ -100,7 +100,12 @@ def draw(view: View, mapping: TaxonomyMap, cluster_id: int) -> Node:
             card(
                 "Evidence",
                 table(
-                    view, "evidence", reasons, evidence, length=10, nothing="There is no evidence"
+                    view,
+                    "evidence",
+                    reasons.sort("weight", descending=True, maintain_order=True),
+                    evidence,
+                    length=10,
+                    nothing="There is no evidence",
                 ),
                 hint="The words and subject codes of the cluster's papers that counted most.",
             ),

@@ -96,7 +96,8 @@ def _concept(view: View, mapping: TaxonomyMap, level: int) -> Node:
     taxonomy = mapping.taxonomy
     node_id = taxonomy.find(view.text("concept"))
     concept = taxonomy.concepts.row(taxonomy.rows[node_id], named=True)
-    trail, parent = [], concept["parent_id"]
+    trail: list[Node] = []
+    parent = concept["parent_id"]
     while parent is not None:
         above = taxonomy.concepts.row(taxonomy.rows[parent], named=True)
         trail.insert(0, concept_link(view, mapping, parent, above["label"]))

@@ -23,7 +23,7 @@ def test_a_window_around_points_holds_them_all():
 
 
 def test_of_two_colliding_minor_labels_the_larger_cluster_keeps_its_own():
-    rows = [(0, 5, "small", 0.01, 0.0), (0, 9, "large", 0.0, 0.0), (0, 2, "far", 0.5, 0.0)]
+    rows = [(0, 50, "small", 0.01, 0.0), (0, 90, "large", 0.0, 0.0), (0, 20, "far", 0.5, 0.0)]
     assert [label.lines for label in fit_labels(places(rows), WINDOW, 1)] == [("large",), ("far",)]
 
 

@@ -1,0 +1,153 @@
+"""Every page and interaction of the dashboard in Chromium, at 18,000 and at a million papers.
+
+Each step is done twice, on different clusters, papers, people and words. The first time it may have
+to read or build what it needs; what it builds stays in a copy of the project in the work folder.
+"""
+
+import shutil
+import time
+
+import polars as pl
+
+import bibclust
+from benchmarks.collections import project
+from benchmarks.harness import print_table, work_folder
+from tests.support.browser import Tab, chromium, served
+
+
+def own_copy(name):
+    original = project(name)
+    version = bibclust.load(original).store.version("clusters")
+    folder = work_folder() / "dashboard" / f"{name}-{version[-20:-8]}"
+    if not folder.exists():
+        shutil.copytree(original, folder)
+    return folder
+
+
+def subjects(opened, turn):
+    """Among the largest clusters, the most cited papers and the most published people."""
+    leaf = opened.clusters.filter(level=0).sort("size", descending=True).row(turn, named=True)
+    authors = opened.authors.sort("papers", descending=True)
+    roster = work_folder() / "dashboard" / "roster.csv"
+    people = authors.select("name").slice(200 * turn, 200)
+    people.with_columns(group=pl.format("Group {}", pl.int_range(pl.len()) % 5)).write_csv(roster)
+    return {
+        "top": opened.children()["cluster_id"][turn],
+        "leaf": leaf["cluster_id"],
+        "words": leaf["label"].replace(";", ""),
+        "paper": opened.overview.papers["doc_id"][turn],
+        "author": authors["author_id"][turn],
+        "surname": authors["name"][turn].split(",")[0],
+        "roster": roster,
+    }
+
+
+def steps(tab, of):
+    page = tab.page
+
+    def go(url):
+        return lambda: page.evaluate("url => bibclust.go(url)", url.format(**of))
+
+    def zoom():
+        page.mouse.move(500, 400)
+        page.mouse.wheel(0, -400)
+
+    def rename():
+        page.get_by_text("Rename").click()
+        page.get_by_label("Name").fill(f"Renamed at {time.time()}")
+        page.keyboard.press("Enter")
+
+    def upload_roster():
+        page.locator("input[type=file]").set_input_files(of["roster"])
+        page.get_by_role("button", name="Compare the groups").click()
+
+    return {
+        "Import report": go("/import?tab=report"),
+        "Overview": go("/overview"),
+        "Map": go("/map"),
+        "Map: zoom": zoom,
+        "Map: colour by impact": go("/map?colour=impact"),
+        "Map: go to a broad cluster": go("/map?cluster={top}"),
+        "Map: go to a paper": go("/map?paper={paper}"),
+        "Clusters": go("/clusters"),
+        "Clusters: finest, sorted": go("/clusters?level=0&clusters.sort=-mean_year"),
+        "Broad cluster": go("/clusters?cluster={top}"),
+        "… its papers, sorted": go("/clusters?cluster={top}&tab=papers&papers.sort=name"),
+        "… its references": go("/clusters?cluster={top}&tab=references"),
+        "… who cites it": go("/clusters?cluster={top}&tab=citers"),
+        "… its authors": go("/clusters?cluster={top}&tab=authors"),
+        "… its neighbours": go("/clusters?cluster={top}&tab=neighbours"),
+        "… its citation network": go("/clusters?cluster={top}&tab=network"),
+        "Finest cluster": go("/clusters?cluster={leaf}"),
+        "… renaming it": rename,
+        "Paper": go("/paper?paper={paper}"),
+        "Taxonomy": go("/taxonomy"),
+        "Taxonomy: coverage": go("/taxonomy?tab=coverage"),
+        "Taxonomy: evidence": go("/taxonomy?cluster={leaf}"),
+        "… pinning it": page.get_by_role("button", name="Pin here").first.click,
+        "Trends": go("/trends"),
+        "Trends: finest": go("/trends?level=0"),
+        "Authors": go("/authors"),
+        "Authors: sorted": go("/authors?authors.sort=-h_index&authors.page=2"),
+        "Authors: filtered": go("/authors?authors.find={surname}"),
+        "Author": go("/authors?author={author}"),
+        "… co-authors": go("/authors?author={author}&tab=coauthors"),
+        "… merge or split": go("/authors?author={author}&tab=correct"),
+        "Groups: start": go("/groups?tab=new"),
+        "Groups: upload 200 names": upload_roster,
+        "Groups: topics": go("/groups?tab=topics"),
+        "Groups: names": go("/groups?tab=names"),
+        "Search": go("/search?q={words}"),
+        "Search: similar papers": go("/search?like={paper}"),
+        "Search: guided": go("/search?q={words}&tab=guided&within={top}"),
+    }
+
+
+def measure(browser, name):
+    """For each step the seconds of its two turns, and the largest response in megabytes."""
+    folder, seconds, sizes = own_copy(name), {}, []
+    with served("serve", folder) as url:
+        tab = Tab(browser, url, patience=900)
+        tab.page.on(
+            "response",
+            lambda reply: sizes.append((reply.url, int(reply.headers.get("content-length", 0)))),
+        )
+        for turn in range(2):
+            for step, act in steps(tab, subjects(bibclust.load(folder), turn)).items():
+                start = time.perf_counter()
+                tab.after(act)
+                seconds.setdefault(step, []).append(time.perf_counter() - start)
+                assert not tab.page.locator(".failure").count(), (step, tab.text())
+        assert not tab.faults, tab.faults
+        tab.page.close()
+    return seconds, max(size for url, size in sizes if "_dash-update" in url) / 1e6
+
+
+def main():
+    with chromium() as browser:
+        (small, small_size), (large, large_size) = (
+            measure(browser, n) for n in ("archaeology", "million")
+        )
+    rows = [
+        [
+            step,
+            *(
+                round(value, 2)
+                for value in (
+                    small[step][1],
+                    large[step][1],
+                    large[step][1] / small[step][1],
+                    small[step][0],
+                    large[step][0],
+                )
+            ),
+        ]
+        for step in small
+    ]
+    header = ["Step", "18,000", "1M", "Ratio", "First time, 18,000", "First time, 1M"]
+    print_table("Seconds from the click to the drawn page", header, rows)
+    print_table("Largest answer, in MB", ["18,000", "1M"], [[small_size, large_size]])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,163 @@
+import io
+
+import pytest
+
+import bibclust
+from bibclust.dashboard import uploads
+from bibclust.dashboard.access import Access
+from bibclust.dashboard.app import create_app
+from bibclust.dashboard.workspace import safe_name
+from support.dashboard import drawn, nodes
+
+TABLE = b"title,year\nglacier melt ice again,2021\nglacier melt snow again,2022\n"
+
+
+def send(client, action, **values):
+    report = client.post(f"/do/{action}", data=values).json
+    while report.get("ticket"):
+        report = client.get("/progress", query_string={"ticket": report["ticket"]}).json
+    return report
+
+
+def form_on(workspace, url, action):
+    """What the first such form of a page would send if it were left as it is."""
+    form = next(f for f in nodes(drawn(workspace, url), "Form") if f["action"] == f"/do/{action}")
+    controls = [control["attributes"] for control in nodes(form["children"], "Control")]
+    return {
+        control["name"]: control.get("value", control.get("defaultValue", ""))
+        for control in controls
+        if control.get("defaultChecked", True) and control.get("type") != "file"
+    }
+
+
+def upload(name, content=TABLE):
+    return io.BytesIO(content), name
+
+
+def test_an_import_is_saved_in_the_library_and_replaces_nothing(workspace, client):
+    for _ in range(2):
+        assert "go" in send(client, "import", name="Ice", text="on", files=upload("a.csv"))
+    assert sorted(folder.name for folder in workspace.library.iterdir()) == ["Ice", "Ice 2"]
+    assert workspace.project.path == workspace.library / "Ice 2"
+    assert bibclust.load(workspace.library / "Ice").info()["records"] == 2
+
+
+def test_uploads_cannot_choose_their_path(workspace, client, tmp_path):
+    other = TABLE.replace(b"glacier", b"honeybee hive")
+    files = [upload("../../a.csv"), upload(str(tmp_path / "a.csv"), other)]
+    send(client, "import", name="../outside", files=files)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["field", "library"]
+    assert workspace.project.path.parent == workspace.library
+    assert {file["name"] for file in workspace.project.info()["files"]} == {"a.csv", "2 a.csv"}
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [
+        ("..\\..\\a.txt", "a.txt"),
+        ("..", "_"),
+        ("NUL.csv", "_NUL.csv"),
+        ("c:a\0", "c_a_"),
+        ("考古 1.ris", "考古 1.ris"),
+    ],
+)
+def test_file_names_are_valid_everywhere(given, kept):
+    assert safe_name(given) == kept
+
+
+def test_an_unreadable_upload_is_named_and_leaves_nothing_behind(workspace, client):
+    before = workspace.project
+    error = send(client, "import", files=upload("notes.txt", b"Dear diary"))["error"]
+    assert "notes.txt" in error
+    assert "bibclust-upload" not in error
+    assert workspace.project is before
+    assert not workspace.library.exists()
+
+
+def test_an_upload_past_the_limit_is_refused(workspace, monkeypatch):
+    monkeypatch.setattr(uploads, "LIMIT", 1000)
+    client = create_app(workspace, Access.for_host("localhost")).server.test_client()
+    reply = client.post("/do/import", data={"files": upload("a.csv", TABLE * 100)})
+    assert (reply.status_code, uploads.LIMIT_TEXT in reply.json["error"]) == (413, True)
+
+
+def test_records_can_be_added(workspace, client):
+    send(client, "add", **form_on(workspace, "/import?tab=add", "add"), files=upload("more.csv"))
+    assert workspace.current().info()["records"] == 62
+
+
+def test_clustering_again_takes_the_form_s_settings(workspace, client):
+    form = form_on(workspace, "/import?tab=recluster", "recluster")
+    assert "whole number" in send(client, "recluster", **form | {"seed": "x"})["error"]
+    send(client, "recluster", **form | {"method": "single-pass", "threshold": "0,05"})
+    settings = workspace.current().settings
+    assert (settings.method, settings.sizes, settings.options.threshold) == (
+        "single-pass",
+        (8, 20),
+        0.05,
+    )
+
+
+def test_two_tabs_lose_nothing(workspace, client):
+    first, second, third = (
+        form_on(workspace, f"/clusters?cluster={n}", "rename") for n in (0, 1, 0)
+    )
+    send(client, "rename", **first | {"label": "First"})
+    send(client, "rename", **second | {"label": "Second"})
+    assert "“First”" in send(client, "rename", **third | {"label": "Third"})["error"]
+    assert bibclust.load(workspace.project.path).clusters["label"][:2].to_list() == [
+        "First",
+        "Second",
+    ]
+
+
+def test_a_tab_from_before_the_clusters_changed_cannot_edit(workspace, client):
+    form = form_on(workspace, "/clusters?cluster=0", "rename")
+    bibclust.load(workspace.project.path).recluster(sizes=(5,))
+    assert "Reload" in send(client, "rename", **form | {"label": "Stale"})["error"]
+    assert "Stale" not in workspace.project.clusters["label"]
+
+
+def test_a_taxonomy_can_be_uploaded_and_a_cluster_pinned(workspace, client):
+    taxonomy = b"id,parent_id,label\ng,,Glacier ice\nh,,Honeybee hive\ns,,Sonnet verse\n"
+    form = form_on(workspace, "/taxonomy", "map")
+    assert send(client, "map", **form, files=upload("own.csv", taxonomy))["go"].endswith(
+        "mapping=own"
+    )
+    send(
+        client,
+        "pin",
+        **form_on(workspace, "/taxonomy?cluster=0", "pin") | {"concept": "sonnet verse"},
+    )
+    placed = workspace.project.mapping("own").placements.row(0, named=True)
+    assert (placed["placed_node_id"], placed["is_pinned"]) == ("s", True)
+
+
+def test_the_name_of_a_taxonomy_is_never_read_as_a_path(workspace, client, tmp_path):
+    (tmp_path / "own.csv").write_text("id,parent_id,label\ng,,Glacier\n")
+    form = form_on(workspace, "/taxonomy", "map") | {"taxonomy": tmp_path / "own.csv"}
+    assert "error" in send(client, "map", **{k: str(v) for k, v in form.items()})
+
+
+def test_people_can_be_merged_and_split(workspace, client):
+    ids = dict(workspace.project.authors["name", "author_id"].rows())
+    papers = workspace.project.authors["papers"].to_list()
+    jana, jonas = ids["Quill, Jana"], ids["Quill, Jonas"]
+    form = form_on(workspace, f"/authors?author={jana}&tab=correct", "merge")
+    merged = int(send(client, "merge", **form, other=jonas)["go"].split("=")[1])
+    profile = workspace.project.author(merged)
+    assert profile.papers.height == papers[jana] + papers[jonas]
+    assert "Reload" in send(client, "merge", **form, other=0)["error"]
+
+    form = form_on(workspace, f"/authors?author={merged}&tab=correct", "split")
+    moved = profile.papers["doc_id"][:2].to_list()
+    new = int(send(client, "split", **form, paper=moved)["go"].split("=")[1])
+    assert sorted(workspace.project.author(new).papers["doc_id"]) == sorted(moved)
+
+
+def test_another_project_can_be_opened(workspace, client, field, tmp_path):
+    bibclust.Project(field.store).save(tmp_path / "other")
+    assert "not a bibclust project" in send(client, "open", folder=str(tmp_path))["error"]
+    send(client, "open", folder=f'"{tmp_path / "other"}"')
+    assert workspace.name == "other"
+    assert {folder.name for folder in workspace.known_projects()} == {"field", "other"}

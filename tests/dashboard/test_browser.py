@@ -1,0 +1,149 @@
+"""The whole product in Chromium, served by the real command."""
+
+import fastexcel
+import polars as pl
+import pytest
+
+import bibclust
+from support.browser import CHROMIUM, Tab, chromium, served
+from support.dashboard import MARKUP, ROSTER
+
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+def downloaded(tab, target, folder):
+    with tab.page.expect_download() as waiting:
+        target.click()
+    waiting.value.save_as(path := folder / waiting.value.suggested_filename)
+    return path
+
+
+def import_exports(tab, exports):
+    tab.page.locator("input[type=file]").set_input_files(exports)
+    tab.page.get_by_label("Name of the project").fill("Invented field")
+    tab.page.get_by_text("Method and cluster size").click()
+    tab.page.get_by_label("Cluster sizes").first.fill("20,8")
+    tab.click("Import and cluster", "button")
+    assert "rising whole numbers" in tab.text(".problem")
+    tab.page.get_by_label("Cluster sizes").first.fill("8,20")
+    tab.click("Import and cluster", "button")
+    assert "Duplicates merged\n5\nPapers kept\n60" in tab.text(".figures")
+
+
+def explore_clusters(tab, folder):
+    tab.click("Explore the collection")
+    tab.after(tab.page.locator("g.slice", has_text="Glacier").last.click)
+    assert tab.text("h1").startswith("Glacier")
+    tab.page.get_by_text("Rename").click()
+    tab.page.get_by_label("Name").fill("Ice <b>sheets</b>")
+    tab.after(lambda: tab.page.keyboard.press("Enter"))
+    assert tab.text("h1") == "Ice <b>sheets</b>"
+    picture = downloaded(tab, tab.page.get_by_role("button", name="SVG").first, folder)
+    assert picture.read_text().startswith("<svg")
+    tab.click("Papers", within=".tabs")
+    tab.click("Next")
+    assert "16–20 of 20" in tab.text(".pager")
+    assert (
+        pl.read_csv(downloaded(tab, tab.page.get_by_role("link", name="CSV"), folder)).height == 20
+    )
+    tab.after(tab.page.go_back)
+    assert "1–15 of 20" in tab.text(".pager")
+    tab.click("glacier ice <img")
+    assert tab.text("h1") == f"glacier ice {MARKUP}"
+
+
+def explore_map(tab, project):
+    tab.click("Show on the map")
+    assert MARKUP in tab.text(".selection")
+    tab.click("Clear")
+    tab.click("Year")
+    marked = project.documents.filter(pl.col("title").str.contains("<img"))["doc_id"][0]
+    x, y = project.layout["x", "y"].row(marked)
+    tab.open(f"/map?colour=year&x={x - 0.004}&y={y}&span=0.03")
+    tab.page.mouse.move(*tab.map_pixel(x, y), steps=2)
+    tab.page.locator("#tip", has_text=MARKUP).wait_for()
+    tab.after(lambda: tab.page.mouse.click(*tab.map_pixel(x, y), delay=50))
+    assert f"paper={marked}" in tab.page.url
+    assert MARKUP in tab.text(".selection")
+    tab.after(lambda: tab.page.mouse.wheel(0, 300))
+    assert float(tab.page.url.split("span=")[1].split("&")[0]) > 0.031
+    tab.click("Whole map")
+    assert "span" not in tab.page.url
+    tab.after(tab.page.locator("#map .annotation", has_text="Sonnet").first.click)
+    assert tab.text(".selection").startswith("Sonnet")
+
+
+def map_onto_taxonomy(tab, folder):
+    (folder / "fields.csv").write_text(
+        "id,parent_id,label\ng,,Glacier ice\nh,,Honeybee hive\nm,,Music\n"
+    )
+    tab.click("Taxonomy")
+    tab.page.get_by_text("Change the taxonomy").click()
+    tab.page.locator("input[type=file]").set_input_files(folder / "fields.csv")
+    tab.click("Upload and map", "button")
+    assert "Music" in tab.text("figure")
+    tab.click("Clusters", within=".tabs")
+    tab.click("Evidence")
+    tab.click("Pin here", "button")
+    assert "pinned" in tab.text(".lead")
+
+
+def compare_groups(tab, folder):
+    (folder / "staff.csv").write_text(ROSTER)
+    tab.click("Groups")
+    tab.page.locator("input[type=file]").set_input_files(folder / "staff.csv")
+    tab.click("Compare the groups", "button")
+    tab.click("Settle them")
+    tab.page.get_by_label("Quill, Jana").check()
+    tab.click("Save the choice", "button")
+    assert "ambiguous" not in tab.text()
+    workbook = downloaded(tab, tab.page.get_by_role("link", name="Download the workbook"), folder)
+    book = fastexcel.read_excel(workbook)
+    cells = [
+        row
+        for name in book.sheet_names
+        for row in book.load_sheet(name, header_row=None).to_polars().rows()
+    ]
+    assert any("Earth" in row and "Quill, Jana" in row for row in cells)
+
+
+def test_a_research_officer_s_whole_job(browser, exports, tmp_path):
+    with served("serve", "--projects", tmp_path / "library") as url:
+        tab = Tab(browser, url)
+        import_exports(tab, exports)
+        explore_clusters(tab, tmp_path)
+        explore_map(tab, bibclust.load(tmp_path / "library" / "Invented field"))
+        map_onto_taxonomy(tab, tmp_path)
+        compare_groups(tab, tmp_path)
+        assert tab.page.evaluate("window.ran") is None
+        assert tab.faults == []
+        tab.page.close()
+
+
+def test_the_demo_on_a_tablet_and_by_keyboard(browser, tmp_path):
+    with served("demo", "--projects", tmp_path) as url:
+        tab = Tab(browser, url)
+        page = tab.page
+        page.set_viewport_size({"width": 768, "height": 1024})
+        assert "613 papers" in tab.text(".lead")
+        for name in page.locator("#navigation nav a").all_inner_texts():
+            page.locator("#navigation").get_by_role("link", name=name).focus()
+            tab.after(lambda: page.keyboard.press("Enter"))
+            assert (name, page.locator(".failure").count()) == (name, 0)
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
+        page.keyboard.press("Tab")
+        page.keyboard.type("journal impact factor")
+        tab.after(lambda: page.keyboard.press("Enter"))
+        assert "impact factor" in tab.text("tbody tr").lower()
+        assert page.evaluate("document.activeElement.name") == "q"
+        tab.click("Guided search")
+        tab.after(page.locator("td .chip").first.click)
+        assert "Best matches in this cluster" in tab.text()
+        assert tab.faults == []
+        page.close()

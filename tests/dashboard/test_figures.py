@@ -1,0 +1,87 @@
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+
+import bibclust
+from bibclust.dashboard.figures import FIGURES, figure, paper_map, style
+from bibclust.dashboard.figures.tree import colours_of
+from bibclust.errors import InputError
+from bibclust.layout.window import Window
+from support.dashboard import MARKUP, ROSTER
+
+NEEDED = {"cluster-years": "cluster_id", "cluster-network": "cluster_id", "coauthors": "author_id"}
+
+
+def texts(value):
+    if isinstance(value, dict):
+        value = [part for name, part in value.items() if name != "customdata"]
+    if isinstance(value, list | tuple):
+        return [text for part in value for text in texts(part)]
+    return [value] if isinstance(value, str) else []
+
+
+@pytest.fixture(scope="module")
+def marked(field, tmp_path_factory):
+    """A project with markup in a title, and in the name of every cluster and of a group."""
+    folder, project = tmp_path_factory.mktemp("marked"), bibclust.Project(field.store)
+    project.save(folder / "project")
+    for cluster_id in project.clusters["cluster_id"]:
+        project.rename_cluster(cluster_id, f"{MARKUP} {cluster_id}")
+    (folder / "staff.csv").write_text(ROSTER.replace("Earth", "<img src=x>"))
+    project.groups(folder / "staff.csv")
+    return project
+
+
+@pytest.mark.parametrize("kind", FIGURES)
+def test_no_figure_lets_text_become_markup(marked, kind):
+    drawn = figure(marked, kind, **({NEEDED[kind]: 0} if kind in NEEDED else {})).to_dict()
+    assert drawn["data"] or drawn["layout"]["annotations"]
+    assert [text for text in texts(drawn) if "<img" in text or "<a " in text] == []
+
+
+def test_plain_text_keeps_its_characters():
+    assert style.plain("a <b> & %{x}") == "a &lt;b&gt; &amp; &#37;{x}"
+    assert style.plain("one two three four", limit=14, wrap=8) == "one two<br>three…"
+
+
+def test_siblings_differ_in_colour_and_a_first_child_keeps_its_parent_s():
+    clusters = pl.DataFrame(
+        {"cluster_id": range(4), "parent_id": [None, None, 1, 1], "level": [1, 1, 0, 0]}
+    )
+    colours = style.cluster_colours(clusters)
+    assert colours[0] != colours[1] == colours[2] != colours[3]
+
+
+def test_a_cluster_has_one_colour_in_every_figure(field):
+    colour = colours_of(field)[1]
+    assert figure(field, "cluster-years", cluster_id=1).data[0].marker.color == colour
+    assert figure(field, "tree").data[0].marker.line.color[1] == colour
+    leaves = field.primary_clusters(0)
+    dots = figure(field, "map").data[1]
+    found = [style.PALETTE[place] for place in dots.marker.color]
+    assert found == [colours_of(field)[leaves[int(doc_id)]] for doc_id in dots.customdata]
+
+
+def test_a_large_map_shows_clusters_first_and_papers_on_zoom(field, monkeypatch):
+    monkeypatch.setattr(paper_map, "MOST_POINTS", 30)
+    whole = figure(field, "map", colour="year").data[1]
+    assert (whole.meta, set(whole.customdata)) == (
+        "cluster",
+        set(field.clusters.filter(level=0)["cluster_id"]),
+    )
+    x, y = field.layout["x", "y"].row(7)
+    near = figure(field, "map", window=Window(x, y, 1e-4, 800, 600)).data[1]
+    assert (near.meta, 7 in near.customdata, len(near.x) < 30) == ("paper", True, True)
+
+
+def test_an_unknown_figure_is_answered_with_the_known(field):
+    with pytest.raises(InputError, match="cluster-network"):
+        figure(field, "pie")
+
+
+def test_figures_do_not_need_dash():
+    modules = {f"bibclust.dashboard.figures.{place.split('.')[0]}" for place in FIGURES.values()}
+    code = f"import sys, {', '.join(modules)}; sys.exit('dash' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

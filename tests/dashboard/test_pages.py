@@ -1,0 +1,143 @@
+import io
+from urllib.parse import parse_qsl, urlsplit
+
+import polars as pl
+import pytest
+
+import bibclust
+from bibclust.dashboard import pages
+from bibclust.dashboard.figures.colourings import COLOURINGS
+from bibclust.dashboard.pages import paper_map
+from bibclust.dashboard.view import View
+from bibclust.dashboard.workspace import Workspace
+from support.corpora import make_corpus
+from support.dashboard import ROSTER, drawn, nodes, text_of
+
+CHOICES = {"tab", "measure", "works", "cited", "ranking", "link"}
+
+
+def kind_of(url):
+    parts = urlsplit(url)
+    query = [(k, v if k in CHOICES else "") for k, v in parse_qsl(parts.query) if "." not in k]
+    tab = dict(query).get("tab")
+    return parts.path, tab, *sorted(pair for pair in query if pair[0] not in CHOICES | {"level"})
+
+
+def crawl(workspace):
+    """Follow one link of each kind from the start, and return the pages by their addresses."""
+    found, seen = {}, set()
+    waiting = [path for path, page in pages.PAGES.items() if page.is_listed]
+    waiting += ["/search?q=glacier", "/paper?paper=0"][
+        : 2 * bool(workspace.project.corpus.record_count)
+    ]
+    while waiting:
+        url = waiting.pop()
+        if kind_of(url) not in seen:
+            seen.add(kind_of(url))
+            found[url] = drawn(workspace, url)
+            links = [a["href"] for a in nodes(found[url], "A") if "download" not in a]
+            waiting += [link for link in reversed(links) if link.startswith("/")]
+    return found
+
+
+def failures(found):
+    return {
+        url: text_of(page) for url, page in found.items() if "This cannot be shown" in text_of(page)
+    }
+
+
+def rows_of(page, table=0):
+    body = list(nodes(page, "Tbody"))[table]
+    return [
+        [text_of(cell) for cell in nodes(row["children"], "Td")]
+        for row in nodes(body["children"], "Tr")
+    ]
+
+
+def test_every_link_leads_to_a_page(workspace, tmp_path):
+    (tmp_path / "staff.csv").write_text(ROSTER)
+    workspace.project.groups(tmp_path / "staff.csv")
+    found = crawl(workspace)
+    assert failures(found) == {}
+    assert {urlsplit(url).path for url in found} == set(pages.PAGES)
+    assert len(found) > 40
+
+
+def test_overlapping_clusters_can_be_explored(exports, tmp_path):
+    assert failures(crawl(Workspace(bibclust.run(exports, method="cliques"), tmp_path))) == {}
+
+
+@pytest.mark.parametrize(
+    "corpus",
+    [
+        make_corpus(0),
+        make_corpus(1, titles=["Alone"], years=[2001]),
+        make_corpus(5),
+        make_corpus(6, [(0, 1), (1, 2), (2, 0), (3, 4), (4, 3), (5, 6)], 1, years=[2001] * 6),
+        make_corpus(8, titles=["冰川 融化 研究", "ледник таяние льда"] * 4, years=[1990, 2020] * 4),
+    ],
+    ids=["none", "one", "unrelated", "cycles", "non-Latin"],
+)
+def test_poor_collections_get_pages_and_no_errors(corpus, tmp_path):
+    workspace = Workspace(bibclust.Project.from_corpus(corpus), tmp_path)
+    assert failures(crawl(workspace)) == {}
+    for colour in COLOURINGS if corpus.record_count else ():
+        figure, _ = paper_map.contents(View.of(workspace, f"/map?colour={colour}"), 800, 600)
+        assert sum(len(trace.x) for trace in figure.data[:2]) == corpus.record_count
+
+
+@pytest.mark.parametrize(
+    ("url", "reason"),
+    [
+        ("/nowhere", "no such page"),
+        ("/clusters?cluster=999", "no cluster 999"),
+        ("/clusters?cluster=x", "whole number"),
+        ("/paper?paper=99999", "no document 99999"),
+        ("/authors?author=999", "author 999"),
+        ("/trends?level=7", "no level 7"),
+        ("/taxonomy?concept=zzz", "no concept"),
+        ("/groups?comparison=zzz", "no comparison"),
+    ],
+)
+def test_a_wrong_address_is_explained(workspace, url, reason):
+    assert reason in text_of(drawn(workspace, url))
+
+
+def test_without_a_project_the_start_is_the_import_page(tmp_path):
+    workspace = Workspace(None, tmp_path)
+    assert "Drop your exports here" in text_of(drawn(workspace, "/"))
+    assert "No project is open" in text_of(drawn(workspace, "/map"))
+
+
+def test_tables_sort_filter_and_page(workspace):
+    names = sorted(workspace.project.authors["name"], reverse=True)
+    assert [row[0] for row in rows_of(drawn(workspace, "/authors?authors.sort=-name"))] == names
+    found = rows_of(drawn(workspace, "/authors?authors.sort=name&authors.find=QUILL+j"))
+    assert [row[0] for row in found] == ["Quill, Jana", "Quill, Jonas"]
+    second = rows_of(drawn(workspace, "/overview?papers.sort=year&papers.page=2"))
+    assert [row[1] for row in second] == ["2002", *["2003"] * 3, *["2004"] * 3, "2005"]
+    assert len(rows_of(drawn(workspace, "/overview?papers.page=99"))) == 60 % 8
+
+
+def test_a_download_holds_every_page_in_the_order_shown(client):
+    reply = client.get("/download/papers.csv", query_string={"page": "/overview?papers.sort=-year"})
+    years = pl.read_csv(io.BytesIO(reply.data))["year"].to_list()
+    assert years == [year for year in range(2019, 1999, -1) for _ in range(3)]
+
+
+def test_every_table_downloads(workspace, client):
+    workspace.project.groups(by="institutions")
+    links = {
+        (urlsplit(a["href"]).path, urlsplit(url).path): a["href"]
+        for url, page in crawl(workspace).items()
+        for a in nodes(page, "A")
+        if ".csv?" in a["href"]
+    }
+    assert len(links) > 25
+    assert {link for link in links.values() if client.get(link).data.count(b"\n") < 2} == set()
+
+
+def test_an_edit_from_the_command_line_shows_at_once(workspace):
+    assert "Named outside" not in text_of(drawn(workspace, "/clusters?cluster=0"))
+    bibclust.load(workspace.project.path).rename_cluster(0, "Named outside")
+    assert "Named outside" in text_of(drawn(workspace, "/clusters?cluster=0"))
