@@ -9,8 +9,9 @@ import bibclust
 from benchmarks.collections import scratch_copy
 from benchmarks.harness import print_table, timed, work_folder
 from bibclust.analytics.author_statistics import author_statistics
-from bibclust.analytics.bylines import author_portfolios, coauthorship
+from bibclust.analytics.bylines import coauthorship
 from bibclust.analytics.impact import paper_indicators
+from bibclust.analytics.portfolios import author_portfolios
 from bibclust.cluster.methods import cluster
 from bibclust.cluster.settings import Settings
 from bibclust.corpus import Corpus

@@ -13,13 +13,6 @@ LINKED_NEIGHBOURS = 24
 LONGEST_COUNTED_BYLINE = 200
 
 
-def author_portfolios(corpus: Corpus) -> Portfolios:
-    """The authors of records, by the records."""
-    bylines = corpus.authorships.select("author_id", "doc_id").drop_nulls()
-    authors = int(bylines["author_id"].to_numpy().astype(np.int64).max(initial=-1)) + 1
-    return Portfolios.of(bylines["author_id"], bylines["doc_id"], (authors, corpus.record_count))
-
-
 def self_citations(corpus: Corpus, authors: Portfolios) -> Ints:
     """For each record, the citations from records that share an author with it."""
     links = corpus.citations.filter(pl.col("cited_id") < corpus.record_count)

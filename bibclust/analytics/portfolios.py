@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from bibclust.arrays import Bools, Floats, Ints, Sparse, sparse
+from bibclust.corpus import Corpus
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,18 @@ class Portfolios:
             return np.asarray(np.diff(np.concatenate([[0], np.cumsum(holds)])[ranked.indptr]))
 
         return leading(cited >= ranks), leading(running[1:] - running[starts] >= ranks * ranks)
+
+
+def record_author_count(corpus: Corpus) -> int:
+    """The authors of records have the ids below this."""
+    return int(corpus.authorships.select((pl.col("author_id").max() + 1).fill_null(0)).item())
+
+
+def author_portfolios(corpus: Corpus) -> Portfolios:
+    """The authors of records, by the records."""
+    bylines = corpus.authorships.select("author_id", "doc_id").drop_nulls()
+    shape = record_author_count(corpus), corpus.record_count
+    return Portfolios.of(bylines["author_id"], bylines["doc_id"], shape)
 
 
 def row_reduction(matrix: Sparse, function: np.ufunc, cells: Floats) -> Floats:

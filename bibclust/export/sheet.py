@@ -5,13 +5,14 @@ from textwrap import wrap
 from typing import Any
 
 import polars as pl
+from xlsxwriter.utility import xl_range_abs
 
 from bibclust.analytics.groups.glossary import COLUMNS, Column
 
 INK, MUTED, ACCENT, RULE = "#1F2933", "#5F6B7A", "#1F4E79", "#D9DEE4"
 
 _NUMBER_FORMATS = {"count": "#,##0", "decimal": "#,##0.00", "share": "0.0%", "p": "0.0000"}
-_NARROWEST, _WIDEST = 12, 60
+_NARROWEST, _WIDEST = 13, 60
 _LINE_HEIGHT = 15
 
 
@@ -26,6 +27,10 @@ class Block:
     def cells(self, column: str) -> list[Any]:
         index = self.table.get_column_index(column)
         return [self.sheet, self.header_row + 1, index, self.header_row + len(self.table), index]
+
+    def formula(self, column: str) -> str:
+        sheet, *corners = self.cells(column)
+        return f"='{sheet}'!{xl_range_abs(*corners)}"
 
     def header(self, index: int) -> list[Any]:
         return [self.sheet, self.header_row, index]
@@ -65,7 +70,7 @@ class Sheet:
             self.book.add_format(
                 body | {"num_format": _NUMBER_FORMATS.get(column.kind, "0")}
                 if dtype.is_numeric()
-                else body | {"indent": int(index > 0)}
+                else body | {"align": "left", "indent": int(index > 0)}
             )
             for index, (column, dtype) in enumerate(zip(columns, table.dtypes, strict=True))
         ]
@@ -88,12 +93,19 @@ class Sheet:
         self.cells.freeze_panes(header + 1, 0)
         self.cells.repeat_rows(header)
 
+    def shade(self, block: Block) -> None:
+        """Colour the numbers after the first column by their size."""
+        top, (height, width) = block.header_row, block.table.shape
+        shading = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#9DC3E6"}
+        if height and width > 1:
+            self.cells.conditional_format(top + 1, 1, top + height, width - 1, shading)
+
     def _header(self, table: pl.DataFrame, headings: list[str]) -> None:
         look = {"bold": True, "font_color": "white", "bg_color": ACCENT, "text_wrap": True}
         lines = 1
         for index, (heading, column) in enumerate(zip(headings, table, strict=True)):
             is_number = column.dtype.is_numeric()
-            place = {"align": "right"} if is_number else {"indent": int(index > 0)}
+            place = {"align": "right"} if is_number else {"align": "left", "indent": int(index > 0)}
             self._text(index, heading, self.book.add_format(look | place | {"valign": "top"}))
             longest = (
                 0 if is_number else column.str.len_chars().fill_null(0).to_numpy().max(initial=0)
@@ -104,7 +116,7 @@ class Sheet:
             )
             self._widths[index] = width
             self.cells.set_column(index, index, width)
-            lines = max(lines, len(wrap(heading, width - 1)))
+            lines = max(lines, len(wrap(heading, width)))
         self.cells.set_row(self.row, _LINE_HEIGHT * lines + 4)
         self.row += 1
 

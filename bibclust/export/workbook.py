@@ -5,6 +5,7 @@ from textwrap import wrap
 from typing import Any
 
 import polars as pl
+from xlsxwriter import Workbook
 
 from bibclust.analytics.groups.glossary import COLUMNS
 from bibclust.analytics.groups.result import Comparison
@@ -37,19 +38,26 @@ _PAPERS = (
 _CANDIDATES = (
     "group name status author_id author is_taken papers first_year last_year institution title"
 )
+_INTERVALS = {
+    "papers_per_person": ("papers_per_person", "Papers per person"),
+    "mncs": ("mncs", "MNCS (about 1 is average here)"),
+    "top10_share": ("top10", "Share in this collection's top 10%"),
+}
 
 
-def workbook_bytes(comparison: Comparison, areas: pl.DataFrame, about: str) -> bytes:
-    """`areas` is the groups' profile over a taxonomy, and `about` describes the collection."""
-    from xlsxwriter import Workbook
-
+def workbook_bytes(
+    comparison: Comparison, areas: pl.DataFrame, concepts: pl.DataFrame, about: str
+) -> bytes:
+    """`areas` and `concepts` are the groups' profiles over a taxonomy, broad and fine."""
     stream = BytesIO()
     with Workbook(stream, {"in_memory": True}) as book:
         blocks = _summary(Sheet(book, "Summary"), comparison, about)
         gallery = Sheet(book, "Charts")
+        _tests(book, comparison.tests)
         _people(book, comparison)
         _papers(book, comparison)
         blocks += _profiles(book, comparison, areas)
+        Sheet(book, "Taxonomy profiles").listing(concepts)
         blocks.append(_trends(Sheet(book, "Trends"), comparison))
         _flows(Sheet(book, "Flows"), comparison)
         _names(book, comparison)
@@ -71,11 +79,15 @@ def _summary(sheet: Sheet, comparison: Comparison, about: str) -> list[Block]:
     ):
         sheet.title(title)
         blocks.append(sheet.table(comparison.summary.select(columns.split())))
-    if comparison.tests.height:
-        sheet.title("Permutation tests against the control")
-        headings = {name: COLUMNS[name].heading for name in comparison.tests["measure"]}
-        sheet.table(comparison.tests.with_columns(pl.col("measure").replace(headings)))
     return blocks[1:]
+
+
+def _tests(book: Any, tests: pl.DataFrame) -> None:
+    if tests.height:
+        sheet = Sheet(book, "Tests")
+        sheet.title("Permutation tests against the control sample")
+        headings = {name: COLUMNS[name].heading for name in tests["measure"]}
+        sheet.listing(tests.with_columns(pl.col("measure").replace(headings)))
 
 
 def _listing(book: Any, name: str, table: pl.DataFrame, source: str) -> None:
@@ -92,7 +104,11 @@ def _listing(book: Any, name: str, table: pl.DataFrame, source: str) -> None:
 
 def _highest_first(table: pl.DataFrame, column: str) -> pl.DataFrame:
     return table.sort(
-        pl.col("group").rle_id(), -pl.col(column), nulls_last=True, maintain_order=True
+        pl.col("group").rle_id(),
+        column,
+        descending=[False, True],
+        nulls_last=True,
+        maintain_order=True,
     )
 
 
@@ -124,7 +140,12 @@ def _profiles(book: Any, comparison: Comparison, areas: pl.DataFrame) -> list[Bl
         groups = comparison.summary.select("group")
         blocks.append(_matrix(sheet, table.with_columns(topic), groups, column, largest, "papers"))
     columns = "group", "level", "cluster_id", "label", "papers", "share", "specialisation"
-    _listing(book, "Cluster profiles", profiles.select(columns), "group-profiles")
+    _listing(
+        book,
+        "Cluster profiles",
+        _highest_first(profiles.select(columns), "level"),
+        "group-profiles",
+    )
     return blocks
 
 
@@ -145,9 +166,12 @@ def _matrix(
 
 def _trends(sheet: Sheet, comparison: Comparison) -> Block:
     trends = comparison.trends
-    sheet.title("Distinct papers by year")
     years, groups = (trends[column].unique(maintain_order=True) for column in ("year", "group"))
-    return _matrix(sheet, trends, years.to_frame(), "group", groups, "papers")
+    sheet.title("Distinct papers by year")
+    sheet.shade(_matrix(sheet, trends, years.to_frame(), "group", groups, "papers"))
+    sheet.title("Distinct papers up to each year")
+    running = trends.with_columns(pl.col("papers").cum_sum().over("group"))
+    return _matrix(sheet, running, years.to_frame(), "group", groups, "papers")
 
 
 def _flows(sheet: Sheet, comparison: Comparison) -> None:
@@ -158,9 +182,7 @@ def _flows(sheet: Sheet, comparison: Comparison) -> None:
         ("Citations from the papers of the row's group to those of the column's", "citations"),
     ):
         sheet.title(title)
-        top = _matrix(sheet, flows, groups, "target", groups["group"], value).header_row
-        shading = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#9DC3E6"}
-        sheet.cells.conditional_format(top + 1, 1, top + len(groups), len(groups), shading)
+        sheet.shade(_matrix(sheet, flows, groups, "target", groups["group"], value))
 
 
 def _names(book: Any, comparison: Comparison) -> None:
@@ -191,17 +213,25 @@ def _charts(sheet: Sheet, comparison: Comparison, *blocks: Block) -> None:
     summary, book = comparison.summary, sheet.book
     if summary.is_empty():
         return
-    drawn = [charts.bars(book, output, "distinct_papers", "Distinct papers", None)]
-    for column, stem, title in (
-        ("papers_per_person", "papers_per_person", "Papers per person"),
-        ("mncs", "mncs", "MNCS (about 1 is average here)"),
-        ("top10_share", "top10", "Share in this collection's top 10%"),
-    ):
-        bounds = summary.select(f"{stem}_low", f"{stem}_high")
-        drawn.append(charts.bars(book, impact, column, f"{title}, with 95% interval", bounds))
-    for block, title in ((clusters, "Papers by cluster"), (areas, "Papers by taxonomy area")):
-        if block.table.width > 1:
-            drawn.append(charts.stacked(book, block, title))
-    if trends.table.height:
-        drawn.append(charts.lines(book, trends, "Distinct papers by year"))
-    charts.lay_out(sheet, drawn, summary.height)
+    hidden = Sheet(book, "Whiskers")
+    hidden.cells.hide()
+    distances = {
+        f"{column}_{side}": (pl.col(column) - pl.col(f"{stem}_{end}")).abs()
+        for column, (stem, _) in _INTERVALS.items()
+        for side, end in (("below", "low"), ("above", "high"))
+    }
+    whiskers = hidden.table(summary.select("group", **distances))
+    narrow = [charts.bars(book, output, "distinct_papers", "Distinct papers")] + [
+        charts.bars(book, impact, column, f"{title}, with 95% interval", whiskers)
+        for column, (_, title) in _INTERVALS.items()
+    ]
+    wide = [
+        draw(book, block, title)
+        for draw, block, title in (
+            (charts.stacked, clusters, "Papers by cluster"),
+            (charts.stacked, areas, "Papers by taxonomy area"),
+            (charts.lines, trends, "Distinct papers up to each year"),
+        )
+        if block.table.width > 1
+    ]
+    charts.lay_out(sheet, narrow, wide, summary.height)

@@ -144,11 +144,17 @@ class Grouping(Statistics, Mapping, Exploring):
 
         `mapping` is by default the latest. A paper is in the area of its finest cluster.
         """
-        from bibclust.analytics.groups.profiles import profile
+        areas = self.mapping(mapping).record_areas()
+        return self._profile(name, areas.select("doc_id", area="area_label"))
 
-        areas = self.mapping(mapping).record_areas().select("doc_id", area="area_label")
-        papers = self.comparison(name).papers
-        return profile(papers, areas.drop_nulls(), "area", self.corpus.record_count)
+    def group_concepts(self, name: str | None = None, mapping: str | None = None) -> pl.DataFrame:
+        """`group_areas`, for each `concept` on which a finest cluster is placed."""
+        placed = self.mapping(mapping)
+        paths = placed.concepts.select(
+            "node_id", concept=pl.col("path").list.reverse().list.join(" < ")
+        )
+        concepts = placed.record_areas().join(paths, on="node_id")
+        return self._profile(name, concepts.select("doc_id", "concept"))
 
     def write_workbook(self, path: Location, name: str | None = None) -> None:
         """Write a comparison, by default the latest, as a formatted xlsx workbook with charts."""
@@ -164,7 +170,7 @@ class Grouping(Statistics, Mapping, Exploring):
         """What `write_workbook` would write."""
         from bibclust.export.workbook import workbook_bytes
 
-        comparison, areas = self.comparison(name), self.group_areas(name)
+        parts = self.comparison(name), self.group_areas(name), self.group_concepts(name)
         years = self.corpus.records["year"]
         span = f" from {years.min()!s} to {years.max()!s}" if years.count() else ""
         about = (
@@ -172,7 +178,13 @@ class Grouping(Statistics, Mapping, Exploring):
             f"not counted. The taxonomy is {self.mapping().title}."
         )
         announce("Writing the workbook")
-        return workbook_bytes(comparison, areas, about)
+        return workbook_bytes(*parts, about)
+
+    def _profile(self, name: str | None, places: pl.DataFrame) -> pl.DataFrame:
+        from bibclust.analytics.groups.profiles import profile
+
+        papers, records = self.comparison(name).papers, self.corpus.record_count
+        return profile(papers, places.drop_nulls(), places.columns[1], records)
 
     def _request(self, name: str | None) -> Request:
         stored = {asked["name"]: Request(**asked) for asked in self.store.notes.get(_REQUESTS, [])}

@@ -8,7 +8,7 @@ import polars as pl
 from bibclust.analytics import communities, impact
 from bibclust.analytics.author_profile import AuthorProfile, author_profile
 from bibclust.analytics.author_statistics import author_statistics
-from bibclust.analytics.portfolios import Portfolios
+from bibclust.analytics.portfolios import Portfolios, author_portfolios
 from bibclust.cluster.settings import Settings
 from bibclust.errors import InputError
 from bibclust.project.base import ProjectBase
@@ -94,6 +94,4 @@ class Statistics(ProjectBase):
 
     @property
     def _author_portfolios(self) -> Portfolios:
-        from bibclust.analytics.bylines import author_portfolios
-
         return self.memo("author_portfolios", lambda: author_portfolios(self.corpus))

@@ -58,25 +58,32 @@ def by_name(roster: pl.DataFrame, corpus: Corpus, spellings: pl.DataFrame) -> pl
     return _with_affiliation(best.filter((ours == theirs).fill_null(True)), roster, corpus)
 
 
-def similar(name: dict[str, str], spellings: pl.DataFrame) -> list[int]:
-    """The authors a slip of the finger away from a parsed name, or with a bare surname."""
+def similar(names: pl.DataFrame, spellings: pl.DataFrame) -> dict[int, list[int]]:
+    """For the `entry` of each parsed name, a few authors who are a slip of the finger away.
+
+    For a bare surname they are some of its bearers.
+    """
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    if not name["given"]:
-        return spellings.filter(surname=name["surname"])["author_id"][:_MOST_SIMILAR].to_list()
-    near = spellings.filter(
-        pl.col("initial") == name["given"][0], pl.col("surname").str.starts_with(name["surname"][0])
+    surname, first = pl.col("surname"), pl.col("given").str.extract(r"^(\S+)")
+    letters = surname.str.head(1) + first.str.head(1)
+    typed = names.with_columns(letters=letters, first=first)
+    near = spellings.with_columns(letters=letters).join(
+        typed, on="letters", how="semi", maintain_order="left"
     )
-    first = name["given"].split()[0]
-    firsts = pl.col("given").str.extract(r"^(\S+)").str.head(1 if len(first) == 1 else 100)
-    texts = near.select(pl.concat_str("surname", firsts, separator=" ")).to_series().to_list()
-    found = [
-        row
-        for typed in dict.fromkeys(f"{name['surname']} {form}" for form in (first, first[0]))
-        for _, _, row in process.extract(typed, texts, scorer=OSA.distance, score_cutoff=1)
-    ]
-    return near["author_id"].gather(found).unique(maintain_order=True)[:_MOST_SIMILAR].to_list()
+    blocks = near.group_by("letters").agg("author_id", text=surname + " " + first)
+    bearers = typed.filter(given="").join(spellings, on="surname", maintain_order="right")
+    found = dict(bearers.group_by("entry").agg(pl.col("author_id").head(_MOST_SIMILAR)).rows())
+    for block, authors, texts in blocks.iter_rows():
+        for entry, family, given in typed.filter(letters=block)["entry", "surname", "first"].rows():
+            close = [
+                authors[row]
+                for text in (f"{family} {given}", f"{family} {given[0]}")
+                for _, _, row in process.extract(text, texts, scorer=OSA.distance, score_cutoff=1)
+            ]
+            found[entry] = list(dict.fromkeys(close))[:_MOST_SIMILAR]
+    return found
 
 
 def describe_candidates(corpus: Corpus, candidates: pl.DataFrame) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from bibclust.analytics.groups.people import people_table
 from bibclust.analytics.groups.result import Comparison, Request
 from bibclust.analytics.groups.summary import summary_table, tests_table
 from bibclust.analytics.impact import impact_basis
-from bibclust.analytics.portfolios import Portfolios
+from bibclust.analytics.portfolios import Portfolios, record_author_count
 from bibclust.corpus import Corpus
 from bibclust.schema import Schema, conform
 from bibclust.tree import ClusterTree
@@ -45,7 +45,8 @@ def compare(
     settled: Settled,
 ) -> Comparison:
     """Compare the groups of `roster` or, without one, the units that `request.by` names."""
-    corpus, limit = collection.corpus, _author_limit(collection.corpus, request)
+    corpus = collection.corpus
+    limit = corpus.authors.height if request.cited_works else record_author_count(corpus)
     matched, spellings, unattributed = [], None, 0
 
     def members_of(rows: pl.DataFrame) -> Members:
@@ -75,13 +76,6 @@ def compare(
         spellings=conform(spellings, _SPELLINGS),
     )
     return replace(comparison, notes=notes(comparison, impact_basis(corpus), unattributed))
-
-
-def _author_limit(corpus: Corpus, request: Request) -> int:
-    """The number of authors who count: those of records come first."""
-    if request.cited_works:
-        return corpus.authors.height
-    return int(corpus.authorships.select((pl.col("author_id").max() + 1).fill_null(0)).item())
 
 
 def _measure(

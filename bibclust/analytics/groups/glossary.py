@@ -17,7 +17,7 @@ class Column:
 _INTERVAL = (
     f"The 95% interval from {inference.BOOTSTRAP_SAMPLES:,} bootstrap samples (the normal formula "
     f"past {inference.MOST_RESAMPLED:,} values). It shows how much the figure depends on single "
-    f"papers or persons. Empty with fewer than {inference.LEAST_VALUES} values."
+    f"papers or persons. Empty with fewer than {inference.LEAST_VALUES} values, or only equal ones."
 )
 _HEADINGS = {
     "group": "Group",
@@ -41,6 +41,7 @@ _HEADINGS = {
     "cluster_id": "Cluster id",
     "label": "Cluster",
     "area": "Area",
+    "concept": "Concept",
     "measure": "Measure",
     "in_author_cluster": "In an author cluster",
 }

@@ -9,7 +9,7 @@ from bibclust.arrays import Floats, kernel
 BOOTSTRAP_SAMPLES = 1_000
 PERMUTATIONS = 4_999
 LEAST_VALUES = 5
-"""With fewer values a bootstrap interval is far too narrow, so none is given."""
+"""With fewer values, or only equal ones, a bootstrap interval is far too narrow to give."""
 MOST_RESAMPLED = 2_000
 """Past this many values the resampled mean is close to normal, and its formula is used."""
 
@@ -17,7 +17,7 @@ MOST_RESAMPLED = 2_000
 def interval(values: Floats, seed: int) -> tuple[float, float]:
     """The 95% percentile bootstrap interval of the mean."""
     count = len(values)
-    if count < LEAST_VALUES:
+    if count < LEAST_VALUES or values.min() == values.max():
         return nan, nan
     if count > MOST_RESAMPLED:
         margin = 1.96 * values.std() / sqrt(count)

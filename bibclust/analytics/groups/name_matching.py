@@ -53,14 +53,19 @@ def match_roster(
     ids = {text for texts in [*roster["ids"].to_list(), *settled.values()] for text in texts}
     with_orcid = corpus.authors.filter(pl.col("orcid").is_in(roster["orcid"].implode()))
     known = authors_at(corpus, ids) | dict(with_orcid.group_by("orcid").agg("author_id").rows())
-    names, verdicts = parse(roster["name"]), []
-    for entry, person in enumerate(roster.iter_rows(named=True)):
-        verdict = _by_choice(person, settled, known) or _by_id(person, fits[entry], known)
-        verdict = verdict or _by_name(fits[entry]) or _absent(names[entry].to_dicts()[0], spellings)
-        verdicts.append(verdict)
+    found = [
+        _by_choice(person, settled, known)
+        or _by_id(person, fits[entry], known)
+        or _by_name(fits[entry])
+        for entry, person in enumerate(roster.iter_rows(named=True))
+    ]
+    names = parse(roster["name"]).with_row_index("entry")
+    missing = names[[entry for entry, verdict in enumerate(found) if verdict is None]]
+    near = candidates.similar(missing, spellings) if missing.height else {}
+    verdicts = [verdict or _absent(near.get(entry, [])) for entry, verdict in enumerate(found)]
     rows = [
-        (v.status, v.how, list(v.author_ids), list(v.candidates))
-        for v in _without_rivals(verdicts, roster, names)
+        (verdict.status, verdict.how, list(verdict.author_ids), list(verdict.candidates))
+        for verdict in _without_rivals(verdicts, roster, names)
     ]
     return roster.hstack(pl.DataFrame(rows, VERDICTS, orient="row"))
 
@@ -118,8 +123,7 @@ def _by_name(fits: list[Row]) -> Verdict | None:
     return Verdict("matched", how, [fit["author_id"]], others, fit)
 
 
-def _absent(name: Row, spellings: pl.DataFrame) -> Verdict:
-    near = candidates.similar(name, spellings) if name["surname"] else []
+def _absent(near: list[int]) -> Verdict:
     hint = " Similar names are among the candidates." if near else ""
     return Verdict("absent", f"No author fits.{hint}", (), near)
 
@@ -132,9 +136,12 @@ def _without_rivals(
     for entry, verdict in enumerate(verdicts):
         for author in verdict.author_ids:
             claims[author].append(entry)
+    shared = {author: entries for author, entries in claims.items() if len(entries) > 1}
+    if not shared:
+        return verdicts
     alike = set(matches(names, names).select("left", "right").iter_rows())
     orcids, judged = roster["orcid"].to_list(), list(verdicts)
-    for author, entries in claims.items():
+    for author, entries in shared.items():
         for one, other in permutations(entries, 2):
             ours, theirs = verdicts[one].fit, verdicts[other].fit
             has_two_orcids = len({orcids[one], orcids[other]} - {None}) == 2

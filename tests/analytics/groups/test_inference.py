@@ -10,7 +10,7 @@ from bibclust.analytics.groups.inference import MOST_RESAMPLED, holm, interval, 
 def test_a_hand_worked_interval():
     # Ten draws from five 0s and five 1s are binomial: 1.1% lie under 2, and 5.5% at or under it.
     assert interval(np.array([0.0, 1.0] * 5), seed=0) == pytest.approx((0.2, 0.8))
-    assert np.isnan(interval(np.ones(4), seed=0)).all()
+    assert np.isnan([interval(values, 0) for values in (np.arange(4.0), np.zeros(9))]).all()
 
 
 @pytest.mark.parametrize("count", [80, MOST_RESAMPLED + 1])
