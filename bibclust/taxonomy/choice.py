@@ -5,6 +5,7 @@ from math import log
 import polars as pl
 
 from bibclust.corpus import Corpus
+from bibclust.datasets.taxonomies import TITLES
 from bibclust.taxonomy.codes import distinct_categories
 from bibclust.taxonomy.profiles import profile
 from bibclust.taxonomy.sources import named
@@ -12,18 +13,23 @@ from bibclust.tree import ClusterTree
 
 _LEAST_CODED = 0.1
 _ENOUGH_CATEGORIES = 30
-_OECD_COMPUTING = "1.2"
+_GENERAL = "oecd"
+_SPECIALIST_LEAD = 1.3
+_COMPARED = 12
 
 
 def choose(corpus: Corpus, tree: ClusterTree) -> tuple[str, str]:
     """The name of a taxonomy, and a sentence on why it was chosen."""
-    for scheme, coded, codes in _schemes(corpus).select("scheme", "coded", "codes").iter_rows():
-        if scheme == "cacm":  # bare numbers, which the 1976 areas give names to
+    if not (schemes := _schemes(corpus)).is_empty():
+        scheme, coded, codes = schemes.select("scheme", "coded", "codes").row(0)
+        if scheme == "cacm":  # bare numbers, to which the 1976 areas give names
             return "computing-1976", f"It knows the codes that {coded:.0%} of the records carry."
         return scheme, f"{coded:.0%} of the records carry its codes, {codes:,} different ones."
-    if _is_computing(corpus, tree):
-        return "computing-1976", "The records have no usable codes, and are mostly on computing."
-    return "oecd", "The records have no usable codes, and it covers all research."
+    matches = {name: _match(corpus, tree, name) for name in TITLES}
+    best = max(matches, key=matches.__getitem__)
+    if matches[best] > _SPECIALIST_LEAD * matches[_GENERAL]:
+        return best, "The records have no usable codes, and it fits their words best."
+    return _GENERAL, "The records have no usable codes, and it covers all research."
 
 
 def _schemes(corpus: Corpus) -> pl.DataFrame:
@@ -45,10 +51,10 @@ def _schemes(corpus: Corpus) -> pl.DataFrame:
     )
 
 
-def _is_computing(corpus: Corpus, tree: ClusterTree) -> bool:
-    """Whether most of the broadest clusters read more like computing than any other field."""
-    broadest = tree.clusters.filter(pl.col("parent_id").is_null()).head(20)["cluster_id"]
-    fields = named("oecd", corpus)
-    profiles = profile(corpus, tree.matrix(corpus.record_count)[broadest.to_numpy()], fields)
-    nearest = (profiles.clusters @ profiles.leaves.T).toarray().argmax(axis=1)
-    return bool((nearest == fields.rows[_OECD_COMPUTING]).sum() > len(nearest) / 2)
+def _match(corpus: Corpus, tree: ClusterTree, name: str) -> float:
+    """The cosines of the largest clusters with their nearest branch of a taxonomy, added up."""
+    top = tree.clusters.filter(pl.col("parent_id").is_null())
+    largest = top.sort("size", descending=True, maintain_order=True).head(_COMPARED)["cluster_id"]
+    members = tree.matrix(corpus.record_count, max(tree.depth - 1, 0))[largest.to_numpy()]
+    profiles = profile(corpus, members, named(name, corpus))
+    return float((profiles.clusters @ profiles.branches.T).toarray().max(axis=1).sum())

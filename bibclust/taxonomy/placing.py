@@ -8,7 +8,10 @@ from bibclust.taxonomy.shares import cells
 RANKS = 5
 _UNIT = 10**6  # shares are added as integers, so that no sum depends on the order of rows
 _LEAST_TOTAL = 0.5
-_LEAD = 2  # a branch is clear if it has this many times the support of any other
+# A branch is clear if it has so many times the support of any other.
+_AREA_LEAD = 2
+_LEAD = 1.5
+_LEAST_SCORE = 0.2
 _LEAST_PART = 0.4  # of the support for the concept above
 _MOST_AREAS = 3
 _TOP = 2**32 - 1
@@ -23,7 +26,7 @@ def positions(shares: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
     steps = _steps(taxonomy)
     held = shares.with_columns((pl.col("share") * _UNIT).cast(pl.Int64), at=pl.lit(_TOP, pl.UInt32))
     held = held.filter(pl.col("share").sum().over("cluster_id") >= _LEAST_TOTAL * _UNIT)
-    areas = _contenders(held, steps).filter(pl.len().over("cluster_id") <= _MOST_AREAS)
+    areas = _contenders(held, steps, _AREA_LEAD).filter(pl.len().over("cluster_id") <= _MOST_AREAS)
     # Each area of a straddler is followed down on its own.
     tracks = areas.with_row_index("track")
     held = tracks.select("track", "cluster_id", at="branch").join(held.drop("at"), on="cluster_id")
@@ -33,10 +36,11 @@ def positions(shares: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
     while not (held := held.join(beneath, on=["concept", "at"], how="semi")).is_empty():
         above = held.group_by("cluster_id").agg(above=pl.col("share").sum())
         clear = (
-            _contenders(held, steps)
+            _contenders(held, steps, _LEAD)
             .join(above, on="cluster_id")
             .filter(
-                pl.len().over("cluster_id") == 1, pl.col("share") >= _LEAST_PART * pl.col("above")
+                pl.len().over("cluster_id") == 1,
+                pl.col("share") >= (_LEAST_PART * pl.col("above")).clip(_LEAST_SCORE * _UNIT),
             )
         )
         reached.append(clear.select(track="cluster_id", branch="branch", share="share"))
@@ -82,7 +86,7 @@ def _steps(taxonomy: Taxonomy) -> pl.DataFrame:
     )
 
 
-def _contenders(held: pl.DataFrame, steps: pl.DataFrame) -> pl.DataFrame:
+def _contenders(held: pl.DataFrame, steps: pl.DataFrame, lead: float) -> pl.DataFrame:
     """Each cluster's best `branch` from where it is `at`, then those that rival it, with `share`.
 
     A concept under both the best branch and another does not make that other a rival.
@@ -97,6 +101,6 @@ def _contenders(held: pl.DataFrame, steps: pl.DataFrame) -> pl.DataFrame:
     taken = options.join(best, on=["cluster_id", "branch"], how="semi")
     others = totals(options.join(taken, on=["cluster_id", "concept"], how="anti"))
     rivals = others.join(best, on="cluster_id", suffix="_best", maintain_order="left").filter(
-        pl.col("share") * _LEAD > pl.col("share_best")
+        pl.col("share") * lead > pl.col("share_best")
     )
     return pl.concat([best, rivals.select(best.columns)]).sort("cluster_id", maintain_order=True)

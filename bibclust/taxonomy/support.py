@@ -7,7 +7,7 @@ import numpy as np
 
 from bibclust.arrays import Floats, Sparse, sparse
 from bibclust.cluster.similarity import votes
-from bibclust.ingest.vectors import scale_columns, scale_rows, unit_rows, with_values
+from bibclust.ingest.vectors import scale_columns, scale_rows, with_values
 from bibclust.taxonomy.concepts import Taxonomy
 from bibclust.taxonomy.shares import strongest
 
@@ -16,6 +16,7 @@ _NEIGHBOURS = 15
 _NEIGHBOUR_WEIGHT = 0.6
 _LEARNT_TERMS = 200
 _LEARNT_WEIGHT = 2.5
+_LEARNT_DOUBT = 0.2
 _CONTRAST = 3
 _SHARPNESS = 1.8  # takes back some of the blur that smoothing adds
 _AREA_WEIGHT = 0.5
@@ -57,11 +58,20 @@ def support(grounds: Grounds, taxonomy: Taxonomy) -> Sparse:
         by_code = _refined(grounds.coded, by_text, taxonomy)
         return scale_rows(by_code + scale_rows(by_text, _TEXT_VOTES * fit), 1 / total)
 
-    # Names are short, so each leaf learns the words of the clusters that it draws.
     drawn = scale_columns(combined(grounds.cosines, 1), taxonomy.is_leaf)
-    learnt = unit_rows(strongest(drawn.T, grounds.profiles, _LEARNT_TERMS))
-    cosines = grounds.cosines + _LEARNT_WEIGHT * strongest(grounds.profiles, learnt.T, CANDIDATES)
+    cosines = grounds.cosines + _LEARNT_WEIGHT * _learnt(drawn, grounds.profiles)
     return _favouring_areas(combined(cosines, _SHARPNESS), taxonomy)
+
+
+def _learnt(drawn: Sparse, profiles: Sparse) -> Sparse:
+    """Each cluster's likeness to the other clusters that each leaf has drawn.
+
+    Names are short, so leaves learn words in this way. One that drew little has learnt little.
+    """
+    words = strongest(drawn.T, profiles, _LEARNT_TERMS)
+    trust = 1 / (np.sqrt(words.power(2).sum(axis=1)) + _LEARNT_DOUBT)
+    likeness = strongest(profiles, scale_rows(words, trust).T, CANDIDATES)
+    return (likeness - scale_columns(drawn, trust)).maximum(0)
 
 
 def _sharpened(values: Sparse, power: float) -> Sparse:

@@ -153,7 +153,7 @@ def _frames(boxes: list[Box], colours: dict[str, str], coverage: pl.DataFrame) -
                 {"left": box.left, "top": row.top, "width": BOX, "height": row.height, "fill": fill}
             )
             indent = _INDENT * row.indent
-            width = (LABEL if row.is_beside else BOX) - indent
+            width = (LABEL if row.dots and row.is_beside else BOX) - indent
             ink = _FAINT if row.is_empty else style.INK
             labels.append(label(row, box.left + indent, width, ROW) | {"fill": _CLEAR, "ink": ink})
     return [

@@ -4,7 +4,7 @@ Lengths are pixels in a picture of `WIDTH`, measured from its top left.
 """
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import ceil
 
 import polars as pl
@@ -99,7 +99,8 @@ class Outline:
         crowded = [part for part in below if split and self._is_crowded(part)]
         others = self._listed([part for part in below if part not in crowded], 0, _MOST_ROWS)
         own = Box(self.labels[area], area, [*self._general(area), *others], not self.under[area])
-        return [own, *(box for part in crowded for box in self._boxes(part, False))]
+        parts = [box for part in crowded for box in self._boxes(part, False)]
+        return [own, *(replace(box, label=f"{own.label} › {box.label}") for box in parts)]
 
     def _is_crowded(self, concept: str) -> bool:
         return len(self.under[concept]) - len(self.own[concept]) >= self.crowd

@@ -5,6 +5,7 @@ from pathlib import Path
 TITLES = {
     "oecd": "OECD fields of research and development",
     "computing-1976": "Areas of the 1976 Encyclopedia of Computer Science",
+    "science-studies": "Topics of quantitative science studies",
 }
 
 
