@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bibclust.cli import add, groups, info, map, run, search, serve, show
+from bibclust.cli import add, correct, groups, info, map, run, search, serve, show
 from bibclust.cli.terminal import complain
 from bibclust.errors import BibclustError
 
@@ -28,6 +28,7 @@ for command in [
     show.show,
     search.search,
     show.rename,
+    correct.correct,
     map.map,
     map.pin,
     groups.groups,

@@ -7,6 +7,7 @@ from bibclust.project.exploring import Exploring
 from bibclust.project.grouping import Grouping
 from bibclust.project.growing import Growing
 from bibclust.project.mapping import Mapping
+from bibclust.project.people import People
 from bibclust.project.reporting import Reporting
 from bibclust.project.searching import Searching
 from bibclust.project.statistics import Statistics
@@ -16,6 +17,7 @@ from bibclust.project.viewing import Viewing
 
 class Project(
     Viewing,
+    People,
     Growing,
     Building,
     Searching,

@@ -1,0 +1,191 @@
+"""The first authors of works that are only cited: authors of records, or people of their own."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from bibclust.corpus import Corpus
+from bibclust.ingest.authors.bylines import Bylines
+from bibclust.ingest.authors.mentions import AT
+from bibclust.ingest.interning import intern
+from bibclust.names import matches, parse
+from bibclust.names.matching import match_keys
+from bibclust.names.parsing import PARTICLE
+
+_SAFE_ODDS = 0.0
+_CAREER = 50  # years; a work older than this at someone's first record is not theirs
+_STEM = r"^[^,]*,(?: .)?"  # of a label: the surname and first initial
+
+
+def cited_mentions(
+    corpus: Corpus, bylines: Bylines, previous: Corpus | None, named: Sequence[int]
+) -> pl.DataFrame:
+    works = corpus.documents.slice(corpus.record_count)
+    works = works.select("doc_id", "key", "year", name="first_author").drop_nulls("name")
+    if previous is None:
+        works = _with_writers(corpus, _labelled(works, bylines), bylines)
+    else:
+        works = _updated(corpus, works, bylines, previous, named)
+    outsiders = intern(works["label"])[0] + 2 * bylines.table.height
+    return works.select(
+        "doc_id", "name", "label", person=pl.col("person").fill_null(pl.Series(outsiders))
+    )
+
+
+def _updated(
+    corpus: Corpus, works: pl.DataFrame, bylines: Bylines, previous: Corpus, named: Sequence[int]
+) -> pl.DataFrame:
+    """Decide the new works, and the old ones of the names that have news. The rest stay."""
+    cited = previous.cited_authorships
+    before = previous.documents.select("key", name="first_author")[cited["doc_id"]]
+    identity = pl.col("key").hash() ^ pl.col("name").hash(1)
+    before = before.select(identity, earlier=cited["author_id"]).unique("key")
+    works = works.with_columns(identity).join(before, on="key", how="left", maintain_order="left")
+    is_new = pl.col("earlier").is_null()
+    new = _labelled(works.filter(is_new), bylines)
+
+    table = bylines.table
+    stems = bylines.keys.select(_label("whole", "first").str.extract(_STEM, 0)).to_series()
+    labels = previous.authors["key"].str.splitn(AT, 2).struct[0]
+    news = [stems.gather(table.filter("is_redone")["name_id"]), new["label"], labels.gather(named)]
+    changed = pl.concat(news).str.extract(_STEM, 0).unique().implode()
+    is_touched = pl.col("is_redone") | stems.is_in(changed).gather(table["name_id"])
+    stale = labels.str.extract(_STEM, 0).is_in(changed).arg_true()
+    stale = pl.concat([stale, table.filter(is_touched)["earlier"].drop_nulls()])
+    is_stale = is_new | pl.col("earlier").is_in(stale.implode())
+
+    redone = _with_writers(corpus, _labelled(works.filter(is_stale), bylines), bylines)
+    writers = table.select("earlier", "person").unique("earlier", keep="first")
+    kept = works.filter(~is_stale).join(writers, on="earlier", how="left")
+    kept = kept.with_columns(label=labels.gather(kept["earlier"]))
+    return pl.concat([kept, redone], how="diagonal").sort("doc_id")
+
+
+def _label(surname: str, given: str) -> pl.Expr:
+    return (pl.col(surname) + ", " + pl.col(given)).str.strip_chars_end().alias("label")
+
+
+def _labelled(works: pl.DataFrame, bylines: Bylines) -> pl.DataFrame:
+    """The works that name somebody, with a `label` that is the same for the forms of one name.
+
+    A form that leaves something out takes it from the fuller forms, if those agree.
+    """
+    spelling, spellings = intern(works["name"])
+    parsed = parse(_surname_first(spellings, bylines))
+    given, first, middle = pl.col("given"), pl.col("first"), pl.col("middle")
+    keys = match_keys(parsed).with_columns(
+        middle=given.str.splitn(" ", 2).struct[1].str.replace_all(r"([^ ])[^ ]+", "$1"),
+        full=pl.when(first.str.len_chars() > 1).then(first),
+        initial=first.str.head(1),
+        stem=(pl.col("whole") + "," + first.str.head(1)).hash(),
+    )
+    keys = _filled(_filled(keys, "middle", ["stem"]), "full", ["stem", "middle"])
+    keys = keys.with_columns(
+        given=pl.concat_str(
+            pl.coalesce("full", "initial"), middle, separator=" ", ignore_nulls=True
+        )
+    )
+    works = works.with_columns(
+        label=keys.select(_label("whole", "given"))["label"].gather(spelling)
+    )
+    return works.hstack(parsed.select("surname")[spelling]).drop_nulls("label")
+
+
+def _filled(keys: pl.DataFrame, column: str, within: list[str]) -> pl.DataFrame:
+    values = keys.select(*within, only=column).drop_nulls("only").unique()
+    sole = values.unique(within, keep="none")
+    joined = keys.join(sole, on=within, how="left", nulls_equal=True, maintain_order="left")
+    return joined.with_columns(pl.coalesce(column, "only")).drop("only")
+
+
+def _surname_first(spellings: pl.Series, bylines: Bylines) -> pl.Series:
+    """Put a comma into "Hodder Ian" and "Binford Lewis R.", as references write them.
+
+    The records' bylines show which words are surnames and which are given names. Where they show
+    nothing, a name follows the majority.
+    """
+    shape = rf"^((?:(?i:{PARTICLE}) )*[^ ,.]*\p{{Ll}}) (\p{{Lu}}\p{{Ll}}+\b)([^,]*)$"
+    rows = spellings.str.contains(shape).arg_true()
+    parts = spellings.gather(rows).str.extract_groups(shape).struct.unnest()
+    names = bylines.names.select("surname", first=pl.col("given").str.splitn(" ", 2).struct[0])
+
+    def givenness(column: str) -> pl.Expr:
+        word = pl.col(column).str.to_lowercase()
+        as_given, as_surname = (word.is_in(names[part].implode()) for part in ("first", "surname"))
+        return as_given.cast(int) - as_surname.cast(int)
+
+    lean = givenness("2") - givenness("1")
+    has_initials = pl.col("3").str.contains(r"\p{Lu}\.?$")
+    is_turned = (
+        pl.when(has_initials).then(givenness("2") > 0).otherwise(2 * lean + lean.sum().sign() >= 0)
+    )
+    turned = parts.with_columns(row=rows).filter(is_turned)
+    return spellings.clone().scatter(turned["row"], turned["1"] + ", " + turned["2"] + turned["3"])
+
+
+def _with_writers(corpus: Corpus, works: pl.DataFrame, bylines: Bylines) -> pl.DataFrame:
+    """Add the `person` who wrote both the work and a record, where that is reasonably safe.
+
+    It is when that person cites the work. It also is when the name fits no other author of a
+    record, and is either rare or often cited by that person.
+    """
+    label_ids, _ = intern(works["label"])
+    works = works.with_columns(label_id=pl.Series(label_ids, dtype=pl.UInt32))
+    names = works.filter(pl.col("label_id").is_first_distinct()).select(
+        "surname",
+        given=pl.col("label").str.splitn(", ", 2).struct[1].fill_null(""),
+        suffix=pl.lit(None, pl.String),
+    )
+    pairs = matches(names, bylines.names)
+    pairs = pairs.select(
+        label_id="left",
+        name_id=pl.col("right").cast(pl.Int32),
+        odds=bylines.frequencies.log_odds(pairs),
+    )
+    table = bylines.table.select("name_id", "person", citing_id="doc_id")
+    table = table.with_columns(debut=corpus.documents["year"].gather(table["citing_id"]))
+    self_cited = _self_cited(corpus, works, table, pairs)
+    # Two bearers of a name are enough to show that it is not one person's.
+    bearers = table.group_by("name_id", "person").agg(pl.col("debut").min())
+    bearers = bearers.sort("person").group_by("name_id").head(2)
+    sole = (
+        pairs.join(bearers, on="name_id")
+        .group_by("label_id", "person")
+        .agg(pl.col("odds").max(), pl.col("debut").min())
+        .join(
+            self_cited.group_by("label_id", "person").len("own"),
+            on=["label_id", "person"],
+            how="left",
+        )
+        .join(works.group_by("label_id").len("works"), on="label_id")
+        .with_columns(support=pl.col("own").fill_null(0) / pl.col("works"))
+        # A far-fetched reading of the name is no rival.
+        .filter(pl.col("odds") > pl.col("odds").max().over("label_id") - 3)
+        .unique("label_id", keep="none")
+        .filter((pl.col("odds") >= _SAFE_ODDS) | (pl.col("support") >= 0.25))
+        .select("label_id", "debut", by_name="person")
+    )
+    works = works.join(sole, on="label_id", how="left", maintain_order="left")
+    works = works.join(self_cited.drop("label_id"), on="doc_id", how="left", maintain_order="left")
+    is_timely = (pl.col("year") >= pl.col("debut") - _CAREER).fill_null(True)
+    return works.with_columns(person=pl.coalesce("person", pl.when(is_timely).then("by_name")))
+
+
+def _self_cited(
+    corpus: Corpus, works: pl.DataFrame, bylines: pl.DataFrame, pairs: pl.DataFrame
+) -> pl.DataFrame:
+    """`doc_id`, `label_id` and `person`, for the works that one fitting person cites."""
+    # Joining on the name's block keeps a long byline from meeting each of a paper's references.
+    pairs = pairs.with_columns(block=pl.col("name_id").min().over("label_id"))
+    fitting = pairs.select("label_id", "block").unique()
+    citers = bylines.join(pairs.select("name_id", "block").unique(), on="name_id")
+    return (
+        works.select("doc_id", "label_id")
+        .join(fitting, on="label_id")
+        .join(corpus.citations, left_on="doc_id", right_on="cited_id")
+        .join(citers, on=["citing_id", "block"])
+        .join(pairs, on=["label_id", "name_id"], how="semi")
+        .select("doc_id", "label_id", "person")
+        .unique()
+        .unique("doc_id", keep="none")
+    )

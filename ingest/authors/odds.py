@@ -1,0 +1,86 @@
+"""How strongly two compatible names suggest one person, before any other evidence.
+
+The odds are the chance that any two bylines are by one person, over the chance that two people
+would agree in what both names state. Frequencies come from the collection's own bylines.
+"""
+
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Self
+
+import polars as pl
+
+_LEAST_PEOPLE = 4000  # a small collection is drawn from a field of at least so many
+_RARE_SURNAME, _RARE_GIVEN = 3e-5, 3e-4
+_INITIAL = 0.08  # the chance that two people share a first initial
+_SAME_PERSON = 1.5
+# What each feature of a pair adds to the log odds.
+_MORE_SURNAMES, _MORE_GIVEN, _UNEQUAL, _RESHAPED, _NICKNAME = 3.5, 2.2, -1.5, -2.0, -2.0
+_CONTESTED = -1.0  # the most that an initial scores when it fits several first names
+
+_COMMON = {
+    surname: float(line.split()[0])
+    for line in files(__package__).joinpath("common_surnames.txt").read_text("utf-8").splitlines()
+    for surname in line.split()[1:]
+}
+
+
+@dataclass(frozen=True)
+class Frequencies:
+    surnames: pl.DataFrame
+    firsts: pl.DataFrame
+    people: int
+
+    @classmethod
+    def of(cls, keys: pl.DataFrame) -> Self:
+        """From the `match_keys` of distinct names. Forms of one name do not make it common."""
+        first = pl.col("first")
+        names = keys.select("first", "given", surname="head").with_columns(
+            initial=first.str.head(1), is_full=first.str.len_chars() > 1
+        )
+        by_initial = names.group_by("surname", "initial").agg(
+            full=first.filter("is_full").n_unique(), short=(~pl.col("is_full")).sum()
+        )
+        bearers = by_initial.group_by("surname").agg(
+            bearers=pl.max_horizontal("full", pl.col("short") / 2, 1).sum()
+        )
+        firsts = names.filter("is_full").select("first", "surname").unique()
+        shares = firsts.group_by("first").agg(
+            first_share=(pl.len() - 1) / max(firsts.height, _LEAST_PEOPLE / 4)
+        )
+        return cls(bearers, shares, max(int(bearers["bearers"].sum()), _LEAST_PEOPLE))
+
+    def log_odds(self, pairs: pl.DataFrame) -> pl.Series:
+        """For each row of `names.matches`."""
+        pairs = pairs.join(self.surnames, on="surname", how="left", maintain_order="left")
+        pairs = pairs.join(self.firsts, on="first", how="left", maintain_order="left")
+        surname = pl.max_horizontal(
+            (pl.col("bearers").fill_null(1) - 1) / self.people + _RARE_SURNAME,
+            pl.col("surname").replace_strict(_COMMON, default=0.0),
+        )
+        is_initial = pl.col("first").str.contains(r"^\p{Ll}$")
+        first = (
+            pl.when(is_initial)
+            .then(_INITIAL)
+            .otherwise(pl.col("first_share").fill_null(0) + _RARE_GIVEN)
+        )
+        odds = (
+            (_SAME_PERSON / self.people / surname / first).log()
+            + pl.col("more_surnames") * _MORE_SURNAMES
+            + pl.col("more_given") * _MORE_GIVEN
+            + (~pl.col("is_same")).cast(int) * _UNEQUAL
+            + pl.col("is_reshaped").cast(int) * _RESHAPED
+            + pl.col("is_nickname").cast(int) * _NICKNAME
+        )
+        return pairs.select(odds.cast(pl.Float32)).to_series()
+
+
+def doubting_contested(pairs: pl.DataFrame, firsts: pl.Series) -> pl.DataFrame:
+    """Lower the `odds` of "Quill, E." with "Quill, Eva" if there is also a "Quill, Egon"."""
+    lengths = firsts.str.len_chars()
+    short, full = lengths.gather(pairs["left"]) == 1, lengths.gather(pairs["right"]) > 1
+    expansions = pairs.select("left", stem=firsts.gather(pairs["right"]).str.head(3))
+    rivals = expansions.filter(short & full).unique().filter(pl.col("left").is_duplicated())
+    is_contested = pl.any_horizontal(pl.col("left", "right").is_in(rivals["left"].implode()))
+    lowered = pl.when(is_contested & ~pl.col("is_same")).then(pl.col("odds").clip(None, _CONTESTED))
+    return pairs.with_columns(odds=lowered.otherwise("odds"))
