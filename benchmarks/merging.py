@@ -19,8 +19,8 @@ SEARCHES = {
     "regtech": (["wos-1.txt.zip", "wos-2.txt.zip"], ["scopus-2016-2025.csv.zip"]),
     "bibexpy": (["savedrecs.txt.gz"], ["scopus.csv.gz"]),
 }
-FULL_LISTS = ["data-science-education", "mcda", "bibexpy"]
-"""In the other two, Scopus cut each list off at about ten references."""
+FULL_LISTS = ["data-science-education", "mcda"]
+"""In the others, Scopus cut each list off at about ten references, or gave none."""
 
 
 def without_references(batch):

@@ -31,13 +31,18 @@ def name_words(name: pl.Expr) -> pl.Expr:
     """A name that is written surname first, with particles joined on: "vandenbussche j"."""
     particles = rf"^({_PARTICLES}) (?:({_PARTICLES}) )?([a-z]{{3}})"
     words = plain_words(name).str.replace(particles, "${1}${2}${3}")
-    return words.str.replace(_NOBODY, "").replace("", None)
+    # "Boerger" is "Börger", but "Xue" is not "Xu".
+    plain = words.str.replace("([aou])e([b-df-hj-np-tv-z])", "${1}${2}")
+    return plain.str.replace(_NOBODY, "").replace("", None)
 
 
 def surname_first(written: pl.Series) -> pl.Series:
-    """Names in any order as "surname, given"."""
-    parts = names.parse(written)
-    return parts.select(pl.format("{}, {}", "surname", "given").alias(written.name)).to_series()
+    """Names with the surname in front. Those with a comma have it there already."""
+    rows = (~written.str.contains(",", literal=True)).arg_true()
+    if rows.is_empty():
+        return written
+    turned = names.parse(written[rows]).select(pl.format("{}, {}", "surname", "given"))
+    return written.clone().scatter(rows, turned.to_series())
 
 
 def first_word(words: pl.Expr) -> pl.Expr:

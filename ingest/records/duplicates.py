@@ -3,16 +3,8 @@
 import polars as pl
 
 from bibclust.arrays import Ints
+from bibclust.ingest import match_keys
 from bibclust.ingest.grouping import Groups
-from bibclust.ingest.match_keys import (
-    first_word,
-    name_words,
-    number,
-    page_number,
-    plain_words,
-    surname_first,
-    volume_number,
-)
 from bibclust.ingest.records import evidence
 from bibclust.ingest.records.versions import DATABASES
 
@@ -23,7 +15,7 @@ _SHARED_BY_MANY = ["isbn", "issn"]
 _ROUNDS = {
     evidence.SAME_ID: ["doc_id"],
     evidence.SAME_PLACE: ["doc_id"],
-    evidence.SAME_TITLE: ["doc_id", "doi", "volume"],
+    evidence.SAME_TITLE: ["doc_id", "doi", "volume", "page"],
 }
 
 
@@ -31,34 +23,34 @@ def find_duplicates(versions: pl.DataFrame, identifiers: pl.DataFrame) -> Ints:
     """For each version, the first version of the same work.
 
     Versions that have a `doc_id` stay with it, and two such records are never joined.
-    `identifiers` has a `version` (a row number) and an `id`, as "scheme:value".
+    `identifiers` has the `scheme` and `value` of further ids of a `version`, a row number.
     """
+    # Within one numbering, a database's or a table's, different ids are different works.
+    numbering = pl.when(pl.col("source").is_in(DATABASES)).then("source").otherwise("file")
     table = versions.with_row_index("version").with_columns(
-        # Within one numbering, different ids are different works.
-        numbering=pl.when(pl.col("key").is_not_null()).then(
-            pl.when(pl.col("source").is_in(DATABASES))
-            .then("source")
-            .otherwise("file")
-            .fill_null("")
-        ),
+        numbering=pl.when(pl.col("key").is_not_null()).then(numbering.fill_null("")),
         is_new=pl.col("doc_id").is_null(),
-        volume=volume_number(pl.col("volume")),
+        volume=match_keys.volume_number(pl.col("volume")),
+        page=match_keys.page_number(pl.col("first_page")),
     )
-    groups = Groups(table.select("doc_id", "doi", "volume"))
+    # Databases may paginate a paper differently, so only pages that no id vouches for are marks.
+    page = pl.when(pl.col("key").is_null() & pl.col("doi").is_null() & (pl.col("page") > 1))
+    groups = Groups(table.select("doc_id", "doi", "volume", page=page.then("page")))
     groups.join_equal(table["doc_id"])
     groups.join(*_copies(table), ["doc_id"])
     ids = _shared_ids(table, identifiers)
     by_content = table["numbering"].n_unique() > 1 or table["numbering"].has_nulls()
     if not by_content:
         table = table.filter(pl.col("version").is_in(ids["version"].implode()))
-    if table.height:
-        table = _comparable(table)
-        pairs = evidence.by_id(_side_by_side(_id_pairs(table, ids), table))
-        groups.join_in_rounds(pairs.to_numpy(), _ROUNDS)
+    if not table["is_new"].any():
+        return groups.firsts()
+    table = _comparable(table)
+    pairs = _neighbours(ids.join(table, on="version"), pl.col("id"), ["title", "author", "page"])
+    groups.join_in_rounds(evidence.by_id(_side_by_side(pairs, table)).to_numpy(), _ROUNDS)
     if by_content:
-        table = table.with_columns(group=pl.Series(groups.firsts()))
-        pairs = evidence.by_content(_side_by_side(_content_pairs(table), table))
-        groups.join_in_rounds(pairs.to_numpy(), _ROUNDS)
+        table = table.with_columns(group=groups.firsts())
+        pairs = _content_pairs(table)
+        groups.join_in_rounds(evidence.by_content(_side_by_side(pairs, table)).to_numpy(), _ROUNDS)
     return groups.firsts()
 
 
@@ -71,78 +63,77 @@ def _copies(table: pl.DataFrame) -> tuple[Ints, Ints]:
 
 
 def _shared_ids(table: pl.DataFrame, identifiers: pl.DataFrame) -> pl.DataFrame:
+    """Each `version` with each `id` that it shares, if a new version is among those that do."""
     others = identifiers.filter(~pl.col("scheme").is_in(_SHARED_BY_MANY))
     ids = pl.concat(
         [
             table.select("version", id="key"),
             table.select("version", id="doi"),
             others.select("version", id=pl.format("{}:{}", "scheme", "value")),
-            others.filter(pl.col("value").str.contains(r"\D")).select("version", id="value"),
+            others.filter(pl.col("value").str.contains("[^0-9]")).select("version", id="value"),
         ]
-    )
+    ).drop_nulls()
     is_shared = pl.col("id").is_duplicated()
-    return ids.drop_nulls().filter(is_shared).unique().filter(is_shared)
+    ids = ids.filter(is_shared).unique().filter(is_shared)
+    new = ids["id"].filter(table["is_new"].gather(ids["version"]))
+    return ids.filter(pl.col("id").is_in(new.implode()))
 
 
 def _comparable(table: pl.DataFrame) -> pl.DataFrame:
     # Scopus follows a title with its translation, and WoS marks a retraction in front.
     title = pl.col("title").str.replace(r"(?i)^retracted(?: article)?: |;? \[[^\[\]]{20,}\]$", "")
-    umlauts = {"ae": "a", "oe": "o", "ue": "u"}
-    reduced = table.with_columns(surname_first(table["first_author"])).select(
-        *("version", "is_new", "numbering", "source", "key", "doi", "year", "volume"),
-        title=plain_words(title),
-        name=name_words(pl.col("first_author")).str.replace_many(umlauts),
-        venue=plain_words(pl.coalesce("venue", "venue_short")),
-        issue=number(pl.col("issue")),
-        page=page_number(pl.col("first_page")),
-        last_page=page_number(pl.col("last_page")),
-        article=page_number(pl.col("article_number")),
+    reduced = table.with_columns(match_keys.surname_first(table["first_author"])).select(
+        *("version", "is_new", "numbering", "source", "key", "doi", "year", "volume", "page"),
+        title=match_keys.plain_words(title),
+        name=match_keys.name_words(pl.col("first_author")),
+        venue=match_keys.plain_words(pl.coalesce("venue", "venue_short")),
+        issue=match_keys.number(pl.col("issue")),
+        last_page=match_keys.page_number(pl.col("last_page")),
+        article=match_keys.page_number(pl.col("article_number")),
     )
     return reduced.with_columns(
-        author=first_word(pl.col("name")).str.head(6),
+        author=match_keys.first_word(pl.col("name")).str.head(6),
         length=pl.col("last_page") - pl.col("page") + 1,
     )
 
 
-def _id_pairs(table: pl.DataFrame, ids: pl.DataFrame) -> pl.DataFrame:
-    return _neighbours(ids.join(table, on="version"), pl.col("id"), ["title", "author", "page"])
-
-
 def _content_pairs(table: pl.DataFrame) -> pl.DataFrame:
     letters = pl.col("title").str.replace_all(" ", "", literal=True)
-    table = table.with_columns(letters=letters)
-    place = ["year", "volume", "issue", "page", "author"]
-    by_author = pl.format("{} {}", "author", "year")
+    # Equal titles are brought together by their hash, and then ordered by where they appeared.
+    table = table.with_columns(
+        start=letters.str.head(24), end=letters.str.tail(24), whole=letters.hash()
+    )
+    place = ["year", "volume", "page", "author"]
     by_page = pl.format("{} {}", "volume", pl.coalesce("page", "article"))
     blocks = [
-        _neighbours(table, pl.col("letters").str.head(24), ["letters", *place]),
-        _neighbours(table, pl.col("letters").str.tail(24), ["author", *place]),
-        _neighbours(table, by_author, ["letters", *place]),
-        _neighbours(table, by_page, ["year", "author", "letters"]),
+        _neighbours(table, pl.col("start"), ["whole", *place]),
+        _neighbours(table, pl.col("end"), ["author", *place[:-1]]),
+        _neighbours(table, pl.format("{} {}", "author", "year"), ["start", "page"]),
+        _neighbours(table, by_page, ["year", "author"]),
     ]
-    return pl.concat(blocks).unique().sort("left", "right")
+    pairs = pl.concat(blocks)
+    numbering = table["numbering"]
+    is_one_numbering = numbering.gather(pairs["left"]) == numbering.gather(pairs["right"])
+    return pairs.filter(~is_one_numbering.fill_null(False)).unique().sort("left", "right")
 
 
 def _neighbours(table: pl.DataFrame, block: pl.Expr, order: list[str]) -> pl.DataFrame:
-    """Pairs that are close together within a block: a block of any size costs linear time."""
+    """Pairs that are close together within a block, so that one of any size costs linear time."""
     ordered = (
-        table.with_columns(block=block)
-        .filter(pl.col("block").is_not_null() & pl.col("block").is_duplicated())
+        table.select("version", "is_new", *order, block=block)
+        .drop_nulls("block")
+        .with_columns(pl.col("block").hash())
+        .filter(pl.col("block").is_duplicated())
         .sort("block", *order, "version")
     )
-    version, is_new = pl.col("version"), pl.col("is_new")
-    return pl.concat(
-        ordered.lazy()
-        .select(
-            left=pl.min_horizontal(version, version.shift(step)),
-            right=pl.max_horizontal(version, version.shift(step)),
-            is_pair=(pl.col("block") == pl.col("block").shift(step))
-            & (is_new | is_new.shift(step)),
+    version, block, is_new = (ordered[name] for name in ("version", "block", "is_new"))
+    pairs = [
+        pl.DataFrame({"one": version, "other": version.shift(step)}).filter(
+            (block == block.shift(step)) & (is_new | is_new.shift(step))
         )
-        .filter("is_pair")
-        .drop("is_pair")
         for step in range(1, WINDOW + 1)
-    ).collect(engine="in-memory")
+    ]
+    return pl.concat(pairs).select(left=pl.min_horizontal("*"), right=pl.max_horizontal("*"))
 
 
 def _side_by_side(pairs: pl.DataFrame, table: pl.DataFrame) -> pl.LazyFrame:

@@ -39,32 +39,37 @@ def merged_details(corpus: Corpus, versions: pl.DataFrame, batch: Batch) -> dict
     What the corpus already holds on a record counts as one more version, of rank 0.
     """
     places = versions.select("row", "doc_id", rank=pl.int_range(1, pl.len() + 1, dtype=pl.UInt32))
-    is_touched = pl.col("doc_id").is_in(versions["doc_id"].implode())
     stated = _stated(versions, batch)
-    parts = {}
-    for name in _DETAILS:
-        schema = {**SCHEMAS[name], "rank": pl.UInt32}
-        new = stated[name].join(places, on="row", maintain_order="left")
-        old = corpus.table(name).filter(is_touched).with_columns(rank=0)
-        parts[name] = pl.concat([conform(old, schema), conform(new, schema)])
-    merged_ids = versions.filter(
-        pl.col("doc_id").is_duplicated() | (pl.col("doc_id") < corpus.record_count)
-    )["doc_id"]
-    has_others = pl.col("doc_id").is_in(merged_ids.implode())
-    merged = {}
+    has_others = pl.col("doc_id").is_duplicated() | (pl.col("doc_id") < corpus.record_count)
+    is_merged = pl.col("doc_id").is_in(
+        (merged_ids := versions.filter(has_others)["doc_id"]).implode()
+    )
+    parts = {
+        name: conform(
+            stated[name].join(places, on="row", maintain_order="left"),
+            {**SCHEMAS[name], "rank": pl.UInt32},
+        )
+        for name in _DETAILS
+    }
+    tables = {name: [corpus.table(name), part.drop("rank")] for name, part in parts.items()}
     if merged_ids.len():
-        merged = _merged({name: part.filter(has_others) for name, part in parts.items()})
-    tables = {}
-    for name, part in parts.items():
-        pieces = [
-            corpus.table(name).filter(~is_touched),
-            part.filter(~has_others),
-            merged.get(name),
-        ]
-        order = ["doc_id", "position"] if name == "authorships" else ["doc_id"]
-        whole = pl.concat(conform(piece, SCHEMAS[name]) for piece in pieces)
-        tables[name] = whole.sort(order, maintain_order=True)
-    return tables
+        rivals = {
+            name: pl.concat(
+                [corpus.table(name).with_columns(rank=pl.lit(0, pl.UInt32)), part]
+            ).filter(is_merged)
+            for name, part in parts.items()
+        }
+        for name, merged in _merged(rivals).items():
+            tables[name] = [
+                *(t.filter(~is_merged) for t in tables[name]),
+                conform(merged, SCHEMAS[name]),
+            ]
+    return {
+        name: pl.concat(pieces).sort(
+            "doc_id", *(["position"] if name == "authorships" else []), maintain_order=True
+        )
+        for name, pieces in tables.items()
+    }
 
 
 def _stated(versions: pl.DataFrame, batch: Batch) -> dict[str, pl.DataFrame]:

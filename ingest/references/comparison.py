@@ -241,7 +241,7 @@ def _by_title(e: _Evidence, a: Work, b: Work) -> int:
     if e.author >= RELATED:
         is_enough = same_outlet or e.words >= (3 if e.book == SAME else 5)
     else:
-        is_anonymous = e.author == UNKNOWN and e.year == SAME
+        is_anonymous = e.author == UNKNOWN and e.year != DIFFERENT
         is_enough = e.words >= 5 and e.book == SAME and (same_outlet or is_anonymous)
     if not is_enough or e.years_apart > (3 if e.volume == SAME else 1):
         return NONE

@@ -42,13 +42,9 @@ def of_records(versions: pl.DataFrame) -> pl.DataFrame:
 
 def of_references(parsed: pl.DataFrame) -> pl.DataFrame:
     """A description of each parsed variant, in their order."""
-    is_any_order = (
-        ~pl.col("grammar").is_in(["wos", "scopus"]) & pl.col("first_author").is_not_null()
-    )
-    rows = parsed.select(is_any_order.arg_true()).to_series()
+    rows = (~parsed["is_surname_first"] & parsed["first_author"].is_not_null()).arg_true()
     authors = parsed["first_author"].clone()
-    if rows.len():
-        authors.scatter(rows, match_keys.surname_first(authors[rows]))
+    authors.scatter(rows, match_keys.surname_first(authors[rows]))
     return _reduced(
         parsed.with_columns(
             authors,

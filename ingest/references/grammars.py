@@ -27,9 +27,10 @@ _NAME_IN_FULL = (
 
 
 def parse(variants: pl.DataFrame, stated: pl.DataFrame, record_dois: pl.Series) -> pl.DataFrame:
-    """The variants with `is_id` and the `PARTS` that their text has, or a source has `stated`.
+    """The variants with the `PARTS` that their text has, or that a source has `stated`.
 
-    Of several DOIs in one reference, one that is among `record_dois` is preferred.
+    `is_id` and `is_surname_first` tell how a text is written. Of several DOIs in one reference,
+    one that is among `record_dois` is preferred.
     """
     parsers = {
         "id": _id,
@@ -50,7 +51,9 @@ def parse(variants: pl.DataFrame, stated: pl.DataFrame, record_dois: pl.Series) 
     parts = _preferring(parts, record_dois)
     if stated.height:
         parts = parts.update(stated, on="text", maintain_order="left")
-    return variants.hstack(parts.drop("place", "text")).with_columns(is_id=shaped["shape"] == "id")
+    return variants.hstack(parts.drop("place", "text")).with_columns(
+        is_id=shaped["shape"] == "id", is_surname_first=~shaped["shape"].is_in(["id", "free"])
+    )
 
 
 def _shapes(variants: pl.DataFrame) -> pl.Series:

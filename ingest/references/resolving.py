@@ -32,8 +32,9 @@ def resolve(
     """
     record_dois = records["doi"].drop_nulls()
     parsed = parse(variants.new.with_columns(is_new=True), stated, record_dois)
-    described, citable = descriptions.of_references(parsed), descriptions.of_records(records)
-    known = variants.known
+    bare_ids, parsed = parsed.filter(_is_bare_id()), parsed.filter(~_is_bare_id())
+    described, known = descriptions.of_references(parsed), variants.known
+    citable = descriptions.of_records(records if parsed.height or known.height else records.clear())
     if known.height:
         arrivals = pl.concat([citable.filter("is_new"), described])
         near = known.filter(pl.col("is_touched") | blocks.is_near(arrivals))
@@ -50,4 +51,10 @@ def resolve(
         works[table["work"].to_numpy()] = match(table, variants.record_count, lists)
     works[parsed["doc_id"].filter(is_vague & ~parsed["is_id"] & parsed["is_new"])] = UNUSABLE
     examined = parsed.with_columns(described.select(blocks.KEYS.keys()))
-    return Resolved(works, pl.concat(conform(part, SCHEMA) for part in (known, examined)), parsed)
+    kept = pl.concat(conform(part, SCHEMA) for part in (known, examined, bare_ids))
+    return Resolved(works, kept, pl.concat([parsed, bare_ids]))
+
+
+def _is_bare_id() -> pl.Expr:
+    """Whether a variant is an id of which nothing more is known, so that nothing can match it."""
+    return pl.col("is_id") & pl.all_horizontal(pl.col("doi", "first_author", "title").is_null())
