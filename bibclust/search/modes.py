@@ -81,7 +81,7 @@ def _listed(index: Index, request: Request, top: int) -> Response:
     """What passes the filters, newest first."""
     assert request.allowed is not None
     records = np.flatnonzero(request.allowed)
-    years = index.documents.rows(records)["year"].fill_null(0).to_numpy()
+    years = index.years[records].fill_null(0).to_numpy()
     records = records[np.argsort(-years, kind="stable")[:top]]
     return Response(records, np.ones(len(records)))
 

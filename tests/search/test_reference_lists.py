@@ -45,6 +45,10 @@ def test_a_reference_in_another_style_finds_those_that_cite_the_work(project):
     assert keys(project, references=f"{QUILL}\nhttps://doi.org/10.5555/IRON")[0] == "b"
 
 
+def test_a_list_of_dois(project):
+    assert sorted(keys(project, references="10.5555/iron\n10.5555/none")) == ["b", "c"]
+
+
 def test_a_reference_to_a_record_finds_it_and_its_citers(project):
     reference = "I. Reed, “Warm iron revisited,” Iron Letters, 1992."
     assert sorted(keys(project, references=reference)) == ["c", "d"]
