@@ -15,7 +15,7 @@ def header_name(header: str) -> str:
 
 def tidy(cell: pl.Expr) -> pl.Expr:
     """Text on one line with single spaces; null if it is empty or a word for "missing"."""
-    text = cell.str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ").str.strip_chars(" ")
+    text = cell.str.replace_all(r"[\s\p{Cc}]{2,}|[\s\p{Cc}&&[^ ]]", " ").str.strip_chars(" ")
     return text.replace(MISSING, None)
 
 
@@ -31,14 +31,17 @@ def whole_number(cell: pl.Expr) -> pl.Expr:
 
 def count_of(cell: pl.Expr) -> pl.Expr:
     """A count, however it is grouped: "1234", "1,234", "1 234" or "1234.00". Else null."""
-    whole = cell.str.strip_chars().str.replace(r"[.,]0{1,2}$", "")
-    grouped = whole.str.contains(r"^[0-9]{1,3}([,.'’\s][0-9]{3})+$")
-    digits = pl.when(grouped).then(whole.str.replace_all("[^0-9]", "")).otherwise(whole)
-    return digits.cast(pl.UInt32, strict=False)
+    text = cell.str.normalize("NFKC").str.strip_chars()
+    grouped = text.str.contains(r"^[0-9]{1,3}([,.'’\s][0-9]{3})+([.,]0{1,2})?$")
+    digits = pl.when(grouped).then(text.str.replace_all(r"[.,]0{1,2}$|[^0-9]", ""))
+    number = digits.otherwise(text.str.replace(",", ".")).cast(pl.Float64, strict=False)
+    return pl.when(number == number.floor()).then(number).cast(pl.UInt32, strict=False)
 
 
 def year_of(cell: pl.Expr) -> pl.Expr:
     """The year in a number or a date: "2019", "2019.0", "2,019", "2019-03-01" or "1 Mar 2019"."""
-    ungrouped = cell.str.replace(r"^([12])[,.'’\s]([0-9]{3})([.,]0+)?$", "${1}${2}")
+    ungrouped = cell.str.normalize("NFKC").str.replace(
+        r"^([12])[,.'’\s]([0-9]{3})([.,]0+)?$", "${1}${2}"
+    )
     year = r"(?:^|[^0-9])(1[0-9]{3}|20[0-9]{2})(?:[01][0-9][0-3][0-9])?(?:[^0-9]|$)"
     return ungrouped.str.extract(year).cast(pl.Int32)

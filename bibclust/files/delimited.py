@@ -20,7 +20,11 @@ def first_rows(head: str, count: int) -> Iterator[tuple[int, str, list[str]]]:
     """Each of the first lines split in every likely way: its index, the separator and the cells."""
     for index, line in enumerate(head.split("\n", count)[:count]):
         for separator in [mark for mark in _SEPARATORS if mark in line] or "\t":
-            yield index, separator, [_unquoted(cell.strip()) for cell in _split(line, separator)]
+            yield (
+                index,
+                separator,
+                [_unquoted(cell.strip()) for cell in split_line(line, separator)],
+            )
 
 
 def split_cells(
@@ -97,7 +101,7 @@ def _row_at(lines: list[str], at: int, separator: str, width: int) -> tuple[list
             return cells, reader.line_num
     except csv.Error:
         pass
-    for cells in _split(line, separator), bare:
+    for cells in split_line(line, separator), bare:
         if len(cells) == width:
             return [_unquoted(cell.strip()) for cell in cells], 1
     return None, 1
@@ -107,7 +111,7 @@ def _lines_from(lines: list[str], start: int) -> Iterator[str]:
     return (lines[index] + "\n" for index in range(start, len(lines)))
 
 
-def _split(line: str, separator: str) -> list[str]:
+def split_line(line: str, separator: str) -> list[str]:
     """One line's cells, still quoted. A quote counts only next to a separator."""
     mark = re.escape(separator)
     cell = rf'(?:^|{mark})( *"(?:[^"]|""|"(?! *(?:{mark}|$)))*+" *(?={mark}|$)|[^{mark}]*)'

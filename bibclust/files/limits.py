@@ -13,7 +13,10 @@ ARCHIVE_DEPTH = 3
 ARCHIVE_MEMBERS = 100_000
 FIELD_BYTES = 20 * 10**6
 COLUMNS = 2_000
-SHEET_CELLS = 100 * 10**6
+SHEET_CELLS = 50 * 10**6
+"""Of the rectangle around a sheet's cells, all of which is held in memory."""
+
+PARQUET_ROWS = 200 * 10**6
 XML_DEPTH = 200
 
 

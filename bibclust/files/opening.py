@@ -21,8 +21,8 @@ Kind = Literal["text", "spreadsheet", "parquet"]
 
 # What databases and spreadsheets write. Left to choose among all code pages, the detector reads
 # Western names as Baltic or Central European ones.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "cp1252", "cp1251", "gb18030", "cp932"]
-_ZIP_FAULTS = (
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030", "cp932"]
+ZIP_FAULTS = (
     zipfile.BadZipFile,
     zlib.error,
     lzma.LZMAError,
@@ -46,7 +46,9 @@ class File:
     @cached_property
     def utf8(self) -> bytes:
         """The content as UTF-8, with "\\n" line ends and without byte-order marks."""
-        match = from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        matches = from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=100.0)
+        # Bytes are never valid UTF-8 by chance, however untidy the text that they spell.
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             raise InputError(f"{self.name} is not text. If it should be, save it as UTF-8.")
         text = str(match).replace("\ufeff", "").rstrip("\x1a").encode()
@@ -68,7 +70,7 @@ class File:
 
 def files_in(path: Path, name: str | None = None) -> Iterator[File]:
     """The file at `path`, or each file packed in it by zip or gzip."""
-    name = name or path.name
+    name = (name or path.name).encode(errors="replace").decode()
     try:
         if path.stat().st_size > limits.FILE_BYTES:
             raise LimitError(
@@ -154,7 +156,7 @@ class _Unpacker:
                 with archive.open(member) as stream:
                     content = stream.read(member.file_size + 1)
                 yield from self.unpack(f"{name}/{member.filename}", content, depth + 1, True)
-        except _ZIP_FAULTS as error:
+        except ZIP_FAULTS as error:
             raise _damaged(name, error) from None
 
 

@@ -47,6 +47,16 @@ class Table:
         }
         return self.rows.select("line", **present)
 
+    def without_totals(self) -> "Table":
+        """Skip the sparse rows that a spreadsheet's owner has added to sum up the others."""
+        is_total = pl.nth(1).str.contains("^(?i:(?:grand )?totals?|sum):?$").fill_null(False)
+        totals = self.rows.filter(is_total).filter(
+            pl.sum_horizontal(pl.col(self.headers).is_null()) >= len(self.headers) / 2
+        )
+        skipped = ((line, "a row of totals") for line in totals["line"])
+        rows = self.rows.filter(~pl.col("line").is_in(totals["line"].implode()))
+        return replace(self, rows=rows, skipped=(*self.skipped, *skipped))
+
     def aligned(self) -> "Table":
         """Skip the rows with more cells than headers: their values are in the wrong columns."""
         if "surplus" not in self.rows.columns:
@@ -139,10 +149,14 @@ def _text_table(file: File, known: Collection[str]) -> list[Table]:
     cells, skipped = delimited.split_cells(body, separator, len(header), index + 2)
     while not header[-1]:
         header = header[:-1]
-    last_line = file.utf8[file.utf8.rfind(b"\n") + 1 :]
-    is_short = b'"' not in last_line and last_line.count(separator.encode()) < len(header) - 1
     table = _table(file.name, "line", header, cells)
-    return [replace(table, skipped=tuple(skipped), ends_early=is_short and bool(last_line.strip()))]
+    last_line = body[body.rfind(b"\n") + 1 :].decode()
+    is_short = bool(last_line.strip()) and len(delimited.split_line(last_line, separator)) < len(
+        header
+    )
+    # A short line may also be the end of a row with a line break in a cell.
+    ends_early = is_short and index + 2 + body.count(b"\n") in table.rows["line"].tail(1)
+    return [replace(table, skipped=tuple(skipped), ends_early=ends_early)]
 
 
 def _check_width(name: str, header: Sequence[str]) -> None:

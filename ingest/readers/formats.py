@@ -39,7 +39,7 @@ def read_file(file: File) -> list[Parsed]:
     parsed: list[Parsed] = []
     for table in tables:
         if fitting := [reader for reader in _TABLE_READERS if reader.recognises(table)]:
-            parsed.append(fitting[0].read(table))
+            parsed.append(fitting[0].read(table.without_totals()))
     if parsed:
         return parsed
     if file.kind == "text" and edge_list.recognises_headerless(file):

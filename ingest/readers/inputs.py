@@ -1,6 +1,7 @@
 """From the files and folders that a user names to one batch."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from contextvars import copy_context
@@ -17,6 +18,8 @@ from bibclust.ingest.readers.parsed import Parsed, batch_of
 from bibclust.progress import announce
 
 _STAGE = "Reading files"
+# These often quote a table's headers or a BibTeX entry to cite, and would pass for exports.
+_NOTES = re.compile(r"(?i)(^|/)(readme|licen[cs]e|citation\.)[^/]*$|\.(md|py|r|rmd|ipynb|tex)$")
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,8 @@ def _read_input(source: _Input) -> list[Parsed]:
     try:
         for file in files_in(source.path, source.name):
             try:
+                if (file.in_archive or not source.is_named) and _NOTES.search(file.name):
+                    raise InputError(f"{file.name} is a note. To import it, name it by itself.")
                 parsed += read_file(file)
             except InputError as error:
                 if not file.in_archive or isinstance(error, LimitError):

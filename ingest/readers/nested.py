@@ -15,6 +15,7 @@ from bibclust.ingest.readers import tagged
 _SPACE = re.compile(r"[\s,:]*")
 _LISTS = ("results", "items", "data")
 _ENVELOPE = re.compile(rf'"(?:{"|".join(_LISTS)})"\s*:\s*\[|"message"\s*:\s*\{{')
+_NOT_A_NUMBER = r'(": ?|\[)(?:NaN|-?Infinity)(\s*[,}\]])'
 _decode = json.JSONDecoder(strict=False).raw_decode
 
 
@@ -68,10 +69,11 @@ def _fit(value: pl.Expr, found: Any, wanted: Any) -> pl.Expr:
 
 def json_records(file: File, schema: pl.Schema) -> tuple[pl.DataFrame, tuple[Problem, ...]]:
     """The records of JSON Lines, of an array, or of an API's pages, each with its `line`."""
-    first = file.utf8.lstrip()[: limits.FIELD_BYTES].partition(b"\n")[0].rstrip()
+    first = file.utf8.lstrip()[: limits.FIELD_BYTES].partition(b"\n")[0].rstrip(b", \t")
     is_by_line = first.startswith(b"{") and first.endswith(b"}")
     if is_by_line and not _ENVELOPE.search(first[:5000].decode(errors="ignore")):
         texts = tagged.lines_of(file).filter(pl.col("text").str.strip_chars() != "")
+        texts = texts.with_columns(pl.col("text").str.strip_chars_end(", \t"))
     else:
         texts = pl.DataFrame(
             list(_Scanner(file.text).records()),
@@ -95,6 +97,10 @@ def _parsed(texts: pl.DataFrame, schema: pl.Schema, lost: list[int]) -> pl.DataF
         records = pl.read_ndjson(lines.getvalue(), schema=schema, ignore_errors=True)
         return records.hstack([texts["line"]])
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        # Python writes NaN for a missing number, although JSON has no such word.
+        nulled = texts.with_columns(pl.col("text").str.replace_all(_NOT_A_NUMBER, "${1}null${2}"))
+        if not nulled.equals(texts):
+            return _parsed(nulled, schema, lost)
         if len(texts) == 1:
             lost.append(texts["line"][0])
         half = len(texts) // 2

@@ -1,12 +1,14 @@
 """A user's own table of records."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import polars as pl
 
-from bibclust.files import Table, tidy, year_of
+from bibclust.files import Table, count_of, tidy, year_of
 from bibclust.files.cells import MISSING
 from bibclust.ingest.batch import Batch, Problem
+from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import values
 from bibclust.ingest.readers.assemble import assemble
 from bibclust.ingest.readers.parsed import Parsed, table_report
@@ -44,19 +46,24 @@ _LISTS = {
     "affiliations": "",
     "references": "",
 }
+_DESCRIBING = {"references", "authors", "year", "abstract"}
 _IDS_BY_COMMA = r"^(?:[^\s,]*[0-9][^\s,]*(?:, ?| |$))+$"
 
 
 def recognises(table: Table) -> bool:
-    found = set(table.select(_COLUMNS).columns)
-    described = "id" in found and bool(found & {"references", "authors", "year", "abstract"})
-    return described or "title" in found or "doi" in found
+    """Prose may have a line that looks like a header, but the lines below do not fill it."""
+    sample = table.select(_COLUMNS).head(200)
+    found = set(sample.columns)
+    if not (found & {"title", "doi"} or ("id" in found and found & _DESCRIBING)):
+        return False
+    naming = sample.select(pl.coalesce(sorted(found & {"id", "title", "doi"}))).to_series()
+    return naming.count() >= len(naming) / 2
 
 
 def read(table: Table) -> Parsed:
     table = table.aligned()
     fields = table.select(_COLUMNS)
-    problems = _unread_years(fields) if "year" in fields.columns else []
+    problems = list(_unread(fields))
     lists = [_list(fields[name]) for name in _LISTS if name in fields.columns]
     fields = fields.with_columns(lists)
     if "id" in fields.columns:
@@ -88,10 +95,19 @@ def _list(cells: pl.Series) -> pl.Expr:
     return guarded.str.replace_many([";", "\x1f"], ["\n", ";"]).str.split("\n")
 
 
-def _unread_years(fields: pl.DataFrame) -> list[Problem]:
-    year = pl.col("year")
-    unread = fields.select("line", year).filter(year_of(year).is_null()).with_columns(tidy(year))
-    return [
-        Problem(line, f'"{text[:40]}" is not a year; write it with four digits')
-        for line, text in unread.drop_nulls().iter_rows()
-    ]
+def _unread(fields: pl.DataFrame) -> Iterator[Problem]:
+    """The cells that hold something other than their column needs."""
+    checks = {
+        "year": (year_of(pl.col("year")).is_null(), "is not a year; write it with four digits"),
+        "times_cited": (count_of(pl.col("times_cited")).is_null(), "is not a number of citations"),
+        "doi": (clean_doi(pl.col("doi")).is_null(), "is not a DOI"),
+        "id": (
+            pl.col("id").str.contains(r"^[0-9][.,][0-9]+E\+[0-9]+$"),
+            "is an id that a spreadsheet has rounded; format the column as text",
+        ),
+    }
+    for name, (is_unread, reason) in checks.items():
+        if name in fields.columns:
+            unread = fields.select("line", name).filter(is_unread).with_columns(tidy(pl.col(name)))
+            for line, text in unread.drop_nulls().iter_rows():
+                yield Problem(line, f'"{text[:40]}" {reason}')

@@ -23,7 +23,7 @@ _piece = pl.col("text")
 def split_references(fields: pl.DataFrame) -> pl.DataFrame:
     """`row` and `text` of each reference in the column `references`."""
     # A semicolon inside a DOI has no space after it.
-    pieces = pl.col("references").str.replace_all("\n", " ", literal=True).str.split("; ")
+    pieces = pl.col("references").str.replace_all("[\n\xa0]", " ").str.split("; ")
     table = items(fields, text=pieces).with_columns(_piece.str.strip_chars(" ;")).collect()
     table = table.filter(_piece != "").with_columns(
         is_dated=_piece.str.contains(_YEAR),

@@ -223,7 +223,13 @@ def wos_tab(papers):
 
 
 def wos_excel(papers):
-    headers = ["Publication Type", "Authors", "Author Full Names", "Article Title", "Source Title", "Document Type", "Author Keywords", "Abstract", "Addresses", "ORCIDs", "Cited References", "Cited Reference Count", "Times Cited, WoS Core", "Journal Abbreviation", "Publication Year", "Volume", "Start Page", "End Page", "DOI", "WoS Categories", "UT (Unique WOS ID)"]
+    headers = [
+        *("Publication Type", "Authors", "Author Full Names", "Article Title", "Source Title"),
+        *("Document Type", "Author Keywords", "Abstract", "Addresses", "ORCIDs"),
+        *("Cited References", "Cited Reference Count", "Times Cited, WoS Core"),
+        *("Journal Abbreviation", "Publication Year", "Volume", "Start Page", "End Page", "DOI"),
+        *("WoS Categories", "UT (Unique WOS ID)"),
+    ]
     rows = [["; ".join(values) for values in _wos_fields(paper).values()] for paper in papers]
     return workbook(savedrecs=[headers, *([int(c) if c.isdigit() else c for c in r] for r in rows)])
 
