@@ -11,8 +11,12 @@ from bibclust.dashboard.view import View, address
 from bibclust.dashboard.widgets import Node, badge, cluster_link, link, outside_link
 
 YEAR = Column("year", "Year", format="d")
-CITED_HERE = Column("local_citations", "Cited here", meaning="Citations from this collection")
-CITED_ANYWHERE = Column("times_cited", "Cited in all", meaning="The source database's count")
+CITED_HERE = Column(
+    "local_citations", "Cited here", meaning="Citations from this collection", is_optional=True
+)
+CITED_ANYWHERE = Column(
+    "times_cited", "Cited in all", meaning="The source database's count", is_optional=True
+)
 TREND = Column("trend", "Trend", lambda row: row["trend"] and badge(row["trend"]))
 PAPERS = Column("size", "Papers", bar=True)
 
@@ -61,6 +65,16 @@ def cluster_column(view: View, title: str = "Cluster", label: str = "label") -> 
         return cluster_link(view, row["cluster_id"], row[label])
 
     return Column(label, title, draw)
+
+
+def main_cluster_column(view: View) -> Column:
+    def draw(row: Row) -> Node:
+        cluster_id = row["main_cluster_id"]
+        if cluster_id is None:
+            return None
+        return cluster_link(view, cluster_id, view.project.cluster(cluster_id)["label"])
+
+    return Column("main_cluster", "Main cluster", draw)
 
 
 def author_link(row: Row) -> Node:

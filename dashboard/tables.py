@@ -24,6 +24,8 @@ class Column:
     bar: bool = False
     """Whether a bar shows the number against the column's highest."""
     meaning: str | None = None
+    is_optional: bool = False
+    """Whether it is left out of a table in which it is all zero or unknown."""
 
 
 def table(
@@ -44,6 +46,7 @@ def table(
     """
     if rows.is_empty():
         return empty(nothing)
+    columns = [column for column in columns if not column.is_optional or rows[column.name].max()]
     wanted = view.text(f"{name}.find")
     finder = _finder(view, name, wanted) if find and (wanted or rows.height > length) else None
     if find and wanted:

@@ -16,7 +16,7 @@ window.dash_clientside = window.dash_clientside || {};
   // What makes a page another page, rather than another view of the same one.
   const subject = (url) => {
     const { pathname, searchParams } = new URL(url, location.origin);
-    return [pathname, ...["cluster", "paper", "author", "concept"].map((n) => searchParams.get(n))].join();
+    return [pathname, ...["cluster", "paper", "author", "concept", "community", "name"].map((n) => searchParams.get(n))].join();
   };
 
   bibclust.go = (url, { redraw = false } = {}) => {

@@ -7,6 +7,7 @@ import polars as pl
 from bibclust.analytics.groups.result import Comparison
 from bibclust.dashboard.figures.style import (
     ACCENT,
+    INK,
     MUTED,
     PALETTE,
     WASH,
@@ -107,7 +108,7 @@ def links(project: Project, name: str | None = None, measure: str = "citations")
 
 
 def over_time(project: Project, name: str | None = None) -> go.Figure:
-    """The yearly papers of the first groups."""
+    """The running total of papers, for the first groups."""
     comparison = project.comparison(name)
     if comparison.trends.is_empty():
         return empty_figure("The groups' papers have no years.")
@@ -118,15 +119,14 @@ def over_time(project: Project, name: str | None = None) -> go.Figure:
         lines.append(
             go.Scatter(
                 x=rows["year"].to_list(),
-                y=rows["papers"].to_list(),
+                y=rows["papers"].cum_sum().to_list(),
                 name=label,
-                mode="lines+markers",
+                mode="lines" if rows.height > 1 else "markers",
                 line={"color": colour, "width": 2},
-                marker={"size": 4},
                 hovertemplate=f"<b>{label}</b><br>%{{x}}: %{{y:,}}<extra></extra>",
             )
         )
-    counts = {"title": "Papers", "rangemode": "tozero"}
+    counts = {"title": "Papers so far", "rangemode": "tozero"}
     return new_figure(
         *lines,
         height=440,
@@ -153,7 +153,7 @@ def _grid(
         zmin=0,
         text=[[f"{count:,.0f}" if count else "" for count in row] for row in counts],
         texttemplate="%{text}",
-        textfont={"size": 11},
+        textfont={"size": 11, "color": INK},
         hovertext=[
             [
                 f"<b>{plain(a, wrap=50)}</b><br>{plain(b)}: {count:,.0f} {unit}"
@@ -162,7 +162,7 @@ def _grid(
             for a, row in zip(rows, counts, strict=True)
         ],
         hoverinfo="text",
-        colorscale=[WASH, "#9db9cd", ACCENT],
+        colorscale=[WASH, "#6fa5cd"],
         showscale=False,
         xgap=2,
         ygap=2,
@@ -171,7 +171,10 @@ def _grid(
         "tickvals": list(range(len(columns))),
         "ticktext": [plain(name, limit=30, wrap=16) for name in columns],
         "side": "top",
+        "ticks": "",
         "showline": False,
         "zeroline": False,
     }
-    return new_figure(cells, height=110 + 30 * len(rows), xaxis=across, yaxis=named_rows(rows))
+    return new_figure(
+        cells, height=110 + 30 * len(rows), xaxis=across, yaxis=named_rows(rows) | {"ticks": ""}
+    )

@@ -58,7 +58,7 @@ def paper_map(
         _trace(marks.filter(~is_faint), _paint(marks.filter(~is_faint)["value"], colours)),
         *_legend(colours),
         annotations=[
-            _note(label) for label in fit_labels(_named(project, cluster_id), window, level)
+            _note(label) for label in fit_labels(named_places(project, cluster_id), window, level)
         ],
         xaxis=hidden | {"range": window.x_range},
         yaxis=hidden | {"range": window.y_range, "scaleanchor": "x"},
@@ -94,7 +94,7 @@ def _spotlight(project: Project, doc_id: int) -> list[go.Scattergl]:
     ]
 
 
-def _named(project: Project, cluster_id: int | None) -> pl.DataFrame:
+def named_places(project: Project, cluster_id: int | None) -> pl.DataFrame:
     """The clusters that may get a label: all, or those above, at and below a chosen one."""
     places = project.cluster_places
     if cluster_id is None:

@@ -18,6 +18,7 @@ from bibclust.dashboard.figures.tree import colours_of
 from bibclust.project import Project
 
 _NO_YEARS = "The records have no years."
+_NO_TRENDS = "Trends need clusters, and records from at least two years."
 _ROW = 30  # pixels
 _LEAST_YEARLY = 10  # papers; the share of a year with fewer is mostly chance
 
@@ -67,7 +68,7 @@ def cluster_streams(
     chosen = table.sort("size", "cluster_id", descending=[True, False]).head(clusters)
     totals = project.overview.years
     if chosen.is_empty() or totals.height < 2:
-        return empty_figure("Trends need clusters, and records from at least two years.")
+        return empty_figure(_NO_TRENDS)
     years = totals.select(year=pl.int_range(pl.min("year"), pl.max("year") + 1, dtype=pl.Int32))
     years = years.join(totals.rename({"papers": "total"}), on="year", how="left").fill_null(0)
     cells = (
@@ -121,13 +122,16 @@ def _band(cells: pl.DataFrame, place: int, colour: str) -> list[go.Scatter]:
 
 
 def growth_bars(project: Project, level: int | None = None, clusters: int = 8) -> go.Figure:
-    """A level's most clearly emerging and fading clusters, by their share of recent papers."""
+    """The clusters of a level with the most and the fewest recent papers. Steady ones are pale."""
     trends = project.trends(project.main_level if level is None else level)
-    ranked = trends.clusters.sort("growth", "size", "cluster_id", descending=[True, True, False])
-    fading = ranked.filter(trend="fading").sort("growth", maintain_order=True).head(clusters)
-    chosen = pl.concat([ranked.filter(trend="emerging").head(clusters), fading.reverse()])
-    if chosen.is_empty() or trends.recent_share is None:
-        return empty_figure("No cluster of this level is emerging or fading beyond chance.")
+    if trends.recent_share is None:
+        return empty_figure(_NO_TRENDS)
+    surprise = (pl.col("growth") - 1).abs() * pl.col("dated").sqrt()
+    ranked = trends.clusters.sort(
+        pl.col("trend") != "steady", surprise, descending=True, maintain_order=True
+    )
+    sides = ranked.filter(pl.int_range(pl.len()).over(pl.col("growth") > 1) < clusters)
+    chosen = sides.sort("growth", descending=True, maintain_order=True)
     shares, colours = chosen["recent"] / chosen["dated"], colours_of(project)
     bars = go.Bar(
         orientation="h",
@@ -135,7 +139,11 @@ def growth_bars(project: Project, level: int | None = None, clusters: int = 8) -
         x=(shares - trends.recent_share).to_list(),
         base=trends.recent_share,
         width=0.62,
-        marker={"color": [colours[i] for i in chosen["cluster_id"]], "cornerradius": 3},
+        marker={
+            "color": [colours[i] for i in chosen["cluster_id"]],
+            "opacity": [0.3 if trend == "steady" else 1 for trend in chosen["trend"]],
+            "cornerradius": 3,
+        },
         customdata=[["cluster", i] for i in chosen["cluster_id"]],
         hovertext=[
             f"<b>{plain(label, wrap=50)}</b><br>{recent:,} of {dated:,} papers are recent"

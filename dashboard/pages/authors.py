@@ -2,14 +2,18 @@
 
 from urllib.parse import quote
 
-import polars as pl
-
 from bibclust.analytics.author_profile import AuthorProfile
 from bibclust.analytics.impact import BASIS_WORDS
 from bibclust.dashboard.figures.networks import coauthor_network
 from bibclust.dashboard.figures.time import year_bars
-from bibclust.dashboard.listings import AUTHOR, CITED_HERE, cluster_column, paper_table
-from bibclust.dashboard.pages import corrections
+from bibclust.dashboard.listings import (
+    AUTHOR,
+    CITED_HERE,
+    cluster_column,
+    main_cluster_column,
+    paper_table,
+)
+from bibclust.dashboard.pages import communities, corrections
 from bibclust.dashboard.tables import Column, table
 from bibclust.dashboard.view import View
 from bibclust.dashboard.widgets import (
@@ -27,6 +31,7 @@ from bibclust.dashboard.widgets import (
     year_span,
 )
 
+_LISTS = {"people": "People", "coauthorship": "Who writes together", "citations": "Who cites alike"}
 _TABS = {
     "papers": "Papers",
     "clusters": "Clusters",
@@ -48,27 +53,34 @@ def _everyone(view: View) -> Node:
     )
     if project.authors.is_empty():
         return [title, card(None, empty("There are no authors", "The records name none."))]
+    tab = view.choice("tab", _LISTS)
+    tabs = switch(view, "tab", _LISTS, tab, "tabs")
+    if tab != "people":
+        return [title, tabs, communities.draw(view, tab)]
     rows = project.memo(
         "ranked authors",
         lambda: project.authors.sort(
             "papers", "local_citations", descending=True, maintain_order=True
         ),
     )
-
-    def with_main_cluster(people: pl.DataFrame) -> pl.DataFrame:
-        labels = project.clusters.select("cluster_id", main_cluster="label")
-        return people.with_columns(cluster_id="main_cluster_id").join(
-            labels, on="cluster_id", how="left", maintain_order="left"
-        )
-
     columns = [
         AUTHOR,
-        cluster_column(view, "Main cluster", "main_cluster"),
+        main_cluster_column(view),
         Column("papers", "Papers", bar=True),
         CITED_HERE,
-        Column("global_citations", "Cited in all", meaning="The source database's counts"),
-        Column("h_index", "h-index", meaning="By citations from this collection"),
-        Column("mncs", "Citation score", meaning="1 is the average of the same cluster and year"),
+        Column(
+            "global_citations",
+            "Cited in all",
+            meaning="The source database's counts",
+            is_optional=True,
+        ),
+        Column("h_index", "h-index", meaning="By citations from this collection", is_optional=True),
+        Column(
+            "mncs",
+            "Citation score",
+            meaning="1 is the average of the same cluster and year",
+            is_optional=True,
+        ),
         Column("first_year", "First year", format="d"),
         Column("last_year", "Last year", format="d"),
     ]
@@ -76,8 +88,8 @@ def _everyone(view: View) -> Node:
         "Click a heading to sort. The citation score compares each paper with those of its cluster "
         f"and year, by {BASIS_WORDS[project.impact_basis]}; 1 is average."
     )
-    listing = table(view, "authors", rows, columns, length=20, find="name", widen=with_main_cluster)
-    return [title, card(None, listing, hint=hint)]
+    listing = table(view, "authors", rows, columns, length=20, find="name")
+    return [title, tabs, card(None, listing, hint=hint)]
 
 
 def _profile(view: View, profile: AuthorProfile) -> Node:

@@ -3,54 +3,22 @@
 import polars as pl
 from dash import html
 
-from bibclust.analytics.groups.glossary import COLUMNS
-from bibclust.analytics.groups.result import Comparison
 from bibclust.dashboard.actions import Submission
-from bibclust.dashboard.figures import groups as charts
 from bibclust.dashboard.forms import action_form, button, drop_zone, tick
-from bibclust.dashboard.listings import cluster_column
 from bibclust.dashboard.pages import roster_names
-from bibclust.dashboard.tables import Column, Row, table
+from bibclust.dashboard.pages.group_tabs import TABS
 from bibclust.dashboard.view import View, address
 from bibclust.dashboard.widgets import (
     Node,
     box,
     card,
-    chart,
     counted,
     facts,
     heading,
-    level_switch,
     link,
-    note,
     notice,
     switch,
 )
-
-_FIG_7 = (
-    "persons",
-    "papers_per_person",
-    "share_authors",
-    "share_in_clusters",
-    "share_uncited",
-    "share_over_30",
-)
-_IMPACT = (
-    "distinct_papers",
-    "fractional_papers",
-    "local_citations",
-    "global_citations",
-    "h_index",
-    "mncs",
-    "top10_share",
-)
-_MEASURES = {
-    "mncs": "Citation score",
-    "top10_share": "Top 10%",
-    "papers_per_person": "Papers per person",
-}
-_LINKS = {"citations": "Citations", "shared_papers": "Shared papers"}
-_GROUP = Column("group", "Group")
 
 
 def draw(view: View) -> Node:
@@ -58,16 +26,10 @@ def draw(view: View) -> Node:
     if view.text("tab") == "new" or not (project.comparisons or view.text("comparison")):
         return _start(view)
     comparison = project.comparison(view.text("comparison") or None)
-    tabs = {
-        "summary": "Summary",
-        "topics": "Topics",
-        "years": "Over time",
-        "links": "Links",
-        "people": "People",
-    }
+    tabs = {name: title for name, (title, _) in TABS.items()}
     doubtful = comparison.matches.filter(status="ambiguous").height
-    if comparison.by == "roster":
-        tabs["names"] = f"Names ({doubtful} to settle)" if doubtful else "Names"
+    if comparison.by != "roster":
+        del tabs["names"]
     tab = view.choice("tab", tabs)
     names = {name: name for name in project.comparisons}
     download = html.A(
@@ -77,8 +39,7 @@ def draw(view: View) -> Node:
         className="button primary",
     )
     warning = [
-        f"{counted(doubtful, 'name')} of the roster could mean several people, and are "
-        "not counted yet. ",
+        f"Names that could mean several people: {doubtful:,}. Their papers are not counted yet. ",
         link("Settle them", view.url(tab="names")),
     ]
     groups = comparison.summary.filter(~pl.col("is_control")).height
@@ -93,7 +54,7 @@ def draw(view: View) -> Node:
         ),
         notice(warning) if doubtful and tab != "names" else None,
         switch(view, "tab", tabs, tab, "tabs"),
-        *_TABS[tab](view, comparison),
+        *TABS[tab][1](view, comparison),
     ]
 
 
@@ -139,148 +100,6 @@ def _start(view: View) -> Node:
     ]
 
 
-def _column(name: str) -> Column:
-    defined = COLUMNS[name]
-    pattern = {"share": ".0%", "p": ".3f"}.get(defined.kind)
-    return Column(name, defined.heading, format=pattern, meaning=defined.definition)
-
-
-def _defined(
-    view: View, name: str, title: str, hint: str, rows: pl.DataFrame, names: tuple[str, ...]
-) -> Node:
-    meanings = facts({COLUMNS[column].heading: COLUMNS[column].definition for column in names})
-    listing = table(view, name, rows, [_GROUP, *map(_column, names)], length=20)
-    glossary = html.Details([html.Summary("What the columns mean"), meanings], className="more")
-    return card(title, listing, glossary, hint=hint)
-
-
-def _summary(view: View, comparison: Comparison) -> list[Node]:
-    measure, rows = view.choice("measure", _MEASURES), comparison.summary
-    tests = comparison.tests.filter(measure=measure)
-    pattern = ".0%" if measure == "top10_share" else None
-    outcome = [
-        _GROUP,
-        Column("value", _MEASURES[measure], format=pattern),
-        Column("control_value", "Control", format=pattern),
-        Column("p_adjusted", "p (adjusted)", format=".3f"),
-    ]
-    return [
-        _defined(
-            view,
-            "groups",
-            "People and their papers",
-            "The table of Salton and Bergmark (1976, Fig. 7).",
-            rows,
-            _FIG_7,
-        ),
-        box(
-            "columns uneven",
-            chart(
-                "How the groups compare",
-                "A dot is the group's value and its bar the 95% interval. A dotted line is the "
-                "collection's average.",
-                charts.intervals(view.project, comparison.name, measure),
-                tools=switch(view, "measure", _MEASURES, measure),
-            ),
-            card(
-                "Against the control",
-                table(view, "tests", tests, outcome, nothing="There is nothing to test"),
-                hint="A difference with p above 0.05 may well be chance.",
-            ),
-        ),
-        _defined(
-            view,
-            "impact",
-            "Papers and citations",
-            "Each paper counts once for a group.",
-            rows,
-            _IMPACT,
-        ),
-        card("Before you use these figures", *map(note, comparison.notes)),
-    ]
-
-
-def _topics(view: View, comparison: Comparison) -> list[Node]:
-    level = view.level(view.project.main_level)
-    hint = "Numbers are papers. A darker cell holds a larger share of that group's papers."
-    columns = [
-        _GROUP,
-        cluster_column(view),
-        Column("papers", "Papers"),
-        Column("share", "Share", format=".0%"),
-        _column("specialisation"),
-    ]
-    rows = comparison.profiles.filter(level=level)
-    return [
-        chart(
-            "Where the groups publish",
-            hint,
-            charts.topics(view.project, comparison.name, level),
-            tools=level_switch(view, level),
-        ),
-        card(
-            "Each group's clusters",
-            table(view, "profiles", rows, columns, find="group"),
-            hint=COLUMNS["specialisation"].definition,
-        ),
-    ]
-
-
-def _years(view: View, comparison: Comparison) -> list[Node]:
-    hint = "A line for each group. Click a name to hide its line, or double-click to see it alone."
-    columns = [
-        _GROUP,
-        Column("year", "Year", format="d"),
-        Column("papers", "Papers"),
-        _column("mncs"),
-    ]
-    rows = comparison.trends.filter(pl.col("papers") > 0)
-    return [
-        chart("Papers per year", hint, charts.over_time(view.project, comparison.name)),
-        card("Year by year", table(view, "years", rows, columns, length=10, find="group")),
-    ]
-
-
-def _links(view: View, comparison: Comparison) -> list[Node]:
-    measure = view.choice("link", _LINKS)
-    hint = "Citations go from the group of the row to the group of the column. Darker is more."
-    columns = [
-        Column("source", "From"),
-        Column("target", "To"),
-        *(Column(*pair) for pair in _LINKS.items()),
-    ]
-    return [
-        chart(
-            "Links between the groups",
-            hint,
-            charts.links(view.project, comparison.name, measure),
-            tools=switch(view, "link", _LINKS, measure),
-        ),
-        card(
-            "All links", table(view, "links", comparison.flows, columns, length=10, find="source")
-        ),
-    ]
-
-
-def _people(view: View, comparison: Comparison) -> list[Node]:
-    def person(row: Row) -> Node:
-        ids = row["author_ids"]
-        return link(row["name"], address("/authors", author=ids[0])) if ids else row["name"]
-
-    columns = [
-        Column("name", "Person", person),
-        _GROUP,
-        Column("papers", "Papers", bar=True),
-        *map(_column, ("local_citations", "h_index", "mncs")),
-    ]
-    return [
-        card(
-            "The people of the groups",
-            table(view, "people", comparison.people, columns, find="name"),
-        )
-    ]
-
-
 def _compare(sent: Submission) -> str:
     project, by = sent.project, sent.form.text("by")
     if by:
@@ -292,12 +111,4 @@ def _compare(sent: Submission) -> str:
     return address("/groups", comparison=comparison.name)
 
 
-_TABS = {
-    "summary": _summary,
-    "topics": _topics,
-    "years": _years,
-    "links": _links,
-    "people": _people,
-    "names": roster_names.draw,
-}
 ACTIONS = {"groups": _compare, "settle": roster_names.settle}

@@ -29,6 +29,8 @@ def draw(view: View) -> list[Node]:
         "In no cluster": info["unplaced"],
     }
     place = f"Saved in {path.resolve()}." if path else "The demo is not saved."
+    if (read := view.number("read")) is not None:
+        place = f"Records just read: {read:,}, of which new: {view.number('new') or 0:,}. {place}"
     onward = link("Explore the collection", "/overview", "button primary")
     parts = [
         card(view.workspace.name, hint=place, tools=onward),

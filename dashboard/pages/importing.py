@@ -137,8 +137,8 @@ def _open_demo(sent: Submission) -> str:
 
 def _add_records(sent: Submission) -> str:
     with sent.form.workspace.alone():
-        _own_copy(sent.project).add(sent.uploaded())
-    return _REPORT
+        addition = _own_copy(sent.project).add(sent.uploaded())
+    return f"{_REPORT}&read={addition.records_read}&new={addition.new_records}"
 
 
 def _cluster_again(sent: Submission) -> str:

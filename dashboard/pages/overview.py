@@ -4,7 +4,7 @@ from dash import html
 
 from bibclust.dashboard.figures.time import papers_per_year
 from bibclust.dashboard.figures.tree import cluster_tiles
-from bibclust.dashboard.listings import CITED_HERE, YEAR, paper_table
+from bibclust.dashboard.listings import CITED_ANYWHERE, CITED_HERE, YEAR, paper_table
 from bibclust.dashboard.tables import Column, Row, table
 from bibclust.dashboard.view import View, address
 from bibclust.dashboard.widgets import (
@@ -70,10 +70,12 @@ def _most_cited(view: View) -> Node:
     kind = view.choice("cited", options)
     rows = view.project.describe(getattr(view.project.overview, kind))
     rows = rows.sort(rows["name"].is_null(), maintain_order=True)
+    if kind == "papers" and not view.project.info()["citations"] and not rows["times_cited"].max():
+        return None
     return card(
         "Most cited",
-        paper_table(view, kind, rows, [YEAR, CITED_HERE], length=8, find=None),
-        hint="By the papers of this collection.",
+        paper_table(view, kind, rows, [YEAR, CITED_HERE, CITED_ANYWHERE], length=8, find=None),
+        hint="First by the papers of this collection.",
         tools=switch(view, "cited", options, kind),
     )
 

@@ -39,8 +39,8 @@ def draw(view: View) -> Node:
     }
     growth = chart(
         "Emerging and fading",
-        "The line is the whole collection. Bars to its right are emerging, those to "
-        "its left fading.",
+        "The line is the whole collection: bars to its right are emerging, to its left fading. "
+        "A pale bar is a slight difference, or one that may be chance.",
         growth_bars(project, level),
     )
     streams = chart(

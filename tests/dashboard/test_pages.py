@@ -7,7 +7,7 @@ import pytest
 import bibclust
 from bibclust.dashboard import pages
 from bibclust.dashboard.figures.colourings import COLOURINGS
-from bibclust.dashboard.pages import paper_map
+from bibclust.dashboard.pages.map_contents import contents
 from bibclust.dashboard.view import View
 from bibclust.dashboard.workspace import Workspace
 from support.corpora import make_corpus
@@ -82,7 +82,7 @@ def test_poor_collections_get_pages_and_no_errors(corpus, tmp_path):
     workspace = Workspace(bibclust.Project.from_corpus(corpus), tmp_path)
     assert failures(crawl(workspace)) == {}
     for colour in COLOURINGS if corpus.record_count else ():
-        figure, _ = paper_map.contents(View.of(workspace, f"/map?colour={colour}"), 800, 600)
+        figure, _ = contents(View.of(workspace, f"/map?colour={colour}"), 800, 600)
         assert sum(len(trace.x) for trace in figure.data[:2]) == corpus.record_count
 
 
