@@ -44,6 +44,7 @@ def map_clusters(
     meanings = encoder and embed(profiles, taxonomy, encoder)
     announce(_STAGE, 0.5)
     grounds = Grounds(
+        sizes=members.sum(axis=1),
         profiles=profiles.clusters,
         cosines=cosines,
         rate=meanings.rate if meanings else rate_words,

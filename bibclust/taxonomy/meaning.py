@@ -16,7 +16,7 @@ _TEXTS = 8000  # shared among the clusters
 _TEXTS_PER_CLUSTER = 2, 10
 _WORD_WEIGHT = 0.7
 _TEMPERATURE = 0.12
-_EVEN_ODDS = 0.5
+_EVEN_ODDS = 0.48
 _SPREAD = 0.03
 _BLOCK_CELLS = 2**22
 

@@ -17,10 +17,12 @@ _NEIGHBOUR_WEIGHT = 0.6
 _LEARNT_TERMS = 200
 _LEARNT_WEIGHT = 2.5
 _LEARNT_DOUBT = 0.2
+_PLAIN_MATCH = 0.3
 _CONTRAST = 3
-_SHARPNESS = 1.8  # takes back some of the blur that smoothing adds
+_SHARPNESS = 2.1  # takes back some of the blur that smoothing adds
 _AREA_WEIGHT = 0.5
-_TEXT_VOTES = 5  # a cluster's text counts as much as the codes of this many records
+_TEXT_VOTES = 7  # a large cluster's text counts as much as the codes of this many records
+_HALF_SIZE = 12  # and that of a cluster of this size half as much
 _DOUBT = 0.1  # a broad code passes to its leaves as far as their support by text exceeds this
 
 
@@ -28,6 +30,7 @@ _DOUBT = 0.1  # a broad code passes to its leaves as far as their support by tex
 class Grounds:
     """What is known of the finest clusters, one row each."""
 
+    sizes: Floats
     profiles: Sparse
     cosines: Sparse
     """With the best leaves, by words."""
@@ -50,17 +53,22 @@ def rate_words(cosines: Sparse) -> Sparse:
 def support(grounds: Grounds, taxonomy: Taxonomy) -> Sparse:
     """Clusters by concepts. What a row lacks of 1 belongs to no concept of the taxonomy."""
     related, fit, voters = _related(grounds.citations), grounds.fit, grounds.voters
+    text_votes = _TEXT_VOTES * grounds.sizes / (grounds.sizes + _HALF_SIZE)
     # Text that does not fit votes for "elsewhere", but not against codes.
-    total = voters + _TEXT_VOTES * (fit + (1 - fit) / (1 + voters) ** 2)
+    total = voters + text_votes * (fit + (1 - fit) / (1 + voters) ** 2)
 
-    def combined(cosines: Sparse, sharpness: float) -> Sparse:
-        by_text = _sharpened(_smoothed(grounds.rate(cosines), related), sharpness)
+    def with_codes(by_text: Sparse) -> Sparse:
         by_code = _refined(grounds.coded, by_text, taxonomy)
-        return scale_rows(by_code + scale_rows(by_text, _TEXT_VOTES * fit), 1 / total)
+        return scale_rows(by_code + scale_rows(by_text, text_votes * fit), 1 / total)
 
-    drawn = scale_columns(combined(grounds.cosines, 1), taxonomy.is_leaf)
+    own = grounds.rate(grounds.cosines)
+    drawn = scale_columns(with_codes(_smoothed(own, related)), taxonomy.is_leaf)
     cosines = grounds.cosines + _LEARNT_WEIGHT * _learnt(drawn, grounds.profiles)
-    return _favouring_areas(combined(cosines, _SHARPNESS), taxonomy)
+    in_context = _sharpened(_smoothed(grounds.rate(cosines), related), _SHARPNESS)
+    # A cluster that plainly names a concept needs no context, which would pull it to the crowd.
+    odds = (grounds.cosines.max(axis=1).toarray() / _PLAIN_MATCH) ** 6
+    by_text = votes(scale_rows(own, odds) + in_context)
+    return _favouring_areas(with_codes(by_text), taxonomy)
 
 
 def _learnt(drawn: Sparse, profiles: Sparse) -> Sparse:
