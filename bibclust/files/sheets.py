@@ -19,9 +19,10 @@ _EXCEL_COLUMNS = 16_384
 
 @contextmanager
 def _refusing_damage(file: File, kind: str, *faults: type[BaseException]) -> Iterator[None]:
+    caught = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, *faults)
     try:
         yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, *faults) as error:
+    except caught as error:
         reason = str(error).partition("\n")[0]
         raise InputError(
             f"{file.name} cannot be read as {kind} ({reason}). Save or export it again."

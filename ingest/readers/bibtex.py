@@ -59,8 +59,8 @@ def read(file: File) -> Parsed:
         doi=pl.coalesce("doi", pl.col("url").str.extract(r"doi\.org/(\S+)")),
     )
     is_scopus = (pl.col("source") == "Scopus") | pl.col("url").str.contains(scopus.EID)
-    origin = pl.when(pl.col("unique-id").is_not_null()).then(pl.lit("Web of Science"))
-    origin = origin.when(is_scopus).then(pl.lit("Scopus")).otherwise(pl.lit(""))
+    from_wos = pl.when(pl.col("unique-id").is_not_null()).then(pl.lit("Web of Science"))
+    origin = from_wos.when(is_scopus).then(pl.lit("Scopus")).otherwise(pl.lit(""))
     origins: dict[str, Origin] = {
         "Web of Science": (wos.wos_batch, _from_wos),
         "Scopus": (scopus.scopus_batch, _from_scopus),

@@ -46,4 +46,8 @@ def _batch(fields: pl.DataFrame) -> Batch:
         pl.col("authors", "keywords", "lens", "mesh").str.split(";"),
         pl.col("references").str.extract_all("[0-9X]{3}(?:-[0-9X]{3}){4}"),
     )
+    # The Lens writes the word "null" for each part of a name that it lacks.
+    fields = fields.with_columns(
+        pl.col("authors").list.eval(pl.element().str.replace_all(r"\bnull\b", ""))
+    )
     return assemble("lens", fields)

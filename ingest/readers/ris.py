@@ -54,8 +54,8 @@ def read(file: File) -> Parsed:
         type=pl.coalesce(pl.when(~pl.col("M3").str.contains("[0-9]")).then("M3"), "TY"),
     )
     is_scopus = (pl.col("DB") == "Scopus") | pl.col("UR").str.contains(scopus.EID)
-    origin = pl.when(pl.col("AN").str.contains("^(WOS|ISI):")).then(pl.lit("Web of Science"))
-    origin = origin.when(is_scopus).then(pl.lit("Scopus")).otherwise(pl.lit(""))
+    from_wos = pl.when(pl.col("AN").str.contains("^(WOS|ISI):")).then(pl.lit("Web of Science"))
+    origin = from_wos.when(is_scopus).then(pl.lit("Scopus")).otherwise(pl.lit(""))
     origins: dict[str, Origin] = {
         "Web of Science": (wos.wos_batch, _from_wos),
         "Scopus": (scopus.scopus_batch, _from_scopus),

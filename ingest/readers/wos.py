@@ -94,13 +94,13 @@ def _name_keys(people: pl.LazyFrame) -> pl.LazyFrame:
     initial = name.str.extract(r",\P{L}*(\p{L})")
     folded = fold(pl.col("name")).str.replace_all(r"\b(?:dr|prof|phd|md|msc)\b[., ]*", "")
     # An umlaut may be dropped in one place and spelled with an e in the other.
-    folded = folded.str.replace_many({"ae": "a", "oe": "o", "ue": "u"})
+    loose = name.str.replace_many({"ae": "a", "oe": "o", "ue": "u"})
     return people.with_columns(folded=folded).with_columns(
         words=name.str.extract_all(r"\p{L}+").list.sort().list.join(""),
         given=surname + " " + name.str.extract(r",\P{L}*(\p{L}+)"),
         initial=surname + " " + initial,
-        first_surname=name.str.extract(r"(\p{L}{4,})[^,]*,") + " " + initial,
-        last_surname=name.str.extract(r"(\p{L}{4,})\P{L}*,") + " " + initial,
+        first_surname=loose.str.extract(r"(\p{L}{4,})[^,]*,") + " " + initial,
+        last_surname=loose.str.extract(r"(\p{L}{4,})\P{L}*,") + " " + initial,
     )
 
 

@@ -75,7 +75,7 @@ def test_joined_wos_exports_and_semicolons_in_dois(batch_from):
     "references",
     [
         [
-            "Roy, B., Lind, A., Moss; a survey (1990) J Moss, 4, pp. 1-9. , Oakhaven; Elm Press",
+            "Roy, B., Lind, A., Moss; a survey (1990) J Moss, 4. , Oakhaven; Elm Press",
             f"(1991) Stone walls, , DOI {SICI}",
             "http://example.org/undated",
         ],
@@ -109,7 +109,7 @@ def test_scopus_reference_grammars(references, batch_from):
 def test_old_scopus_authors_and_rows_with_a_cell_too_many(batch_from):
     batch = batch_from(
         "Authors,Author(s) ID,Title,Funding Text 1,References,EID\n"
-        '"Roy Jr., B.C., van Wyk, P.-J., Li, X.",1;2;3;,Moss,One,Two,"Li, X., (1990) Walls",2-s2.0-1\n'
+        '"Roy Jr., B.C., van Wyk, P.-J., Li, X.",1;2;3;,A,B,C,"Li, X., (1990) Walls",2-s2.0-1\n'
         "[No author name available],,Rust,One,,2-s2.0-2\n"
     )
     assert batch.authors.select("name", "ids").rows() == [
@@ -130,6 +130,11 @@ def test_openalex_topics_and_placeholders(batch_from):
     assert batch.categories.rows() == [
         (0, "openalex", "T1", ["Life Sciences", "Biology", "Botany", "Lichens"], 0.5)
     ]
+
+
+def test_the_lens_placeholder_is_no_author(batch_from):
+    batch = batch_from("Lens ID,Title,Author/s\n000-000-000-000-001,Moss,null null; null Roy\n")
+    assert batch.authors.select("position", "name").rows() == [(1, "Roy")]
 
 
 def test_structured_references_describe_the_cited_work(batch_from):
