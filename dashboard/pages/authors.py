@@ -31,7 +31,12 @@ from bibclust.dashboard.widgets import (
     year_span,
 )
 
-_LISTS = {"people": "People", "coauthorship": "Who writes together", "citations": "Who cites alike"}
+_LISTS = {
+    "people": "People",
+    "coauthorship": "Who writes together",
+    "citations": "Who cites alike",
+    "corrections": "Corrections",
+}
 _TABS = {
     "papers": "Papers",
     "clusters": "Clusters",
@@ -55,6 +60,8 @@ def _everyone(view: View) -> Node:
         return [title, card(None, empty("There are no authors", "The records name none."))]
     tab = view.choice("tab", _LISTS)
     tabs = switch(view, "tab", _LISTS, tab, "tabs")
+    if tab == "corrections":
+        return [title, tabs, corrections.listing(view)]
     if tab != "people":
         return [title, tabs, communities.draw(view, tab)]
     rows = project.memo(
@@ -169,4 +176,9 @@ def _coauthors(view: View, profile: AuthorProfile) -> list[Node]:
     return [box("columns uneven", network, card("Co-authors", listing))]
 
 
-ACTIONS = {"merge": corrections.merge, "split": corrections.split}
+ACTIONS = {
+    "merge": corrections.merge,
+    "split": corrections.split,
+    "withdraw": corrections.withdraw,
+    "correct": corrections.correct,
+}

@@ -6,9 +6,9 @@ from dash import html
 from bibclust.analytics.author_profile import AuthorProfile
 from bibclust.dashboard.actions import Submission
 from bibclust.dashboard.figures.style import surname
-from bibclust.dashboard.forms import action_form, button, search_box, tick
+from bibclust.dashboard.forms import action_form, button, drop_zone, search_box, tick
 from bibclust.dashboard.listings import source_line
-from bibclust.dashboard.tables import Row, matching
+from bibclust.dashboard.tables import Column, Row, matching, table
 from bibclust.dashboard.view import View, address
 from bibclust.dashboard.widgets import Node, box, card, counted, empty, link, note, year_span
 from bibclust.errors import InputError
@@ -94,6 +94,39 @@ def _splitting(view: View, profile: AuthorProfile) -> Node:
     )
     hint = "Tick the papers of a namesake. They go to a new author."
     return card(title, finder, _form(view, "split", profile, choices, "Split off"), hint=hint)
+
+
+def listing(view: View) -> Node:
+    """All corrections so far, each with a way back."""
+
+    def undo(row: Row) -> Node:
+        fixed = {"number": row["number"], "people": view.workspace.people_edition}
+        return action_form(view, "withdraw", button("Undo", "small"), **fixed)
+
+    columns = [
+        Column("name", "Name"),
+        Column("same_as", "Is the same as"),
+        Column("records", "On the papers", lambda row: "; ".join((row["records"] or [])[:5])),
+        Column("problem", "Problem"),
+        Column("undo", "", undo),
+    ]
+    rows = table(view, "corrections", view.project.author_corrections, columns, nothing="None yet")
+    zone = drop_zone("Drop a file of corrections here", "A table of name, same_as and records.")
+    return box(
+        "columns uneven ragged",
+        card("Your corrections", rows, hint="Merge or split people from their profiles."),
+        card("Many at once", action_form(view, "correct", zone, button("Apply them"))),
+    )
+
+
+def withdraw(sent: Submission) -> str:
+    sent.project.withdraw_author_correction(sent.id("number"))
+    return sent.back.url()
+
+
+def correct(sent: Submission) -> str:
+    sent.project.correct_authors(sent.uploaded()[0])
+    return sent.back.url()
 
 
 def merge(sent: Submission) -> str:

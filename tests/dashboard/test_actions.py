@@ -155,6 +155,15 @@ def test_people_can_be_merged_and_split(workspace, client):
     assert sorted(workspace.project.author(new).papers["doc_id"]) == sorted(moved)
 
 
+def test_a_correction_can_be_uploaded_and_undone(workspace, client):
+    page, before = "/authors?tab=corrections", workspace.project.authors.height
+    table = b'name,same_as\n"Quill, Jana","Quill, Jonas"\n'
+    send(client, "correct", **form_on(workspace, page, "correct"), files=upload("same.csv", table))
+    assert workspace.project.authors.height == before - 1
+    send(client, "withdraw", **form_on(workspace, page, "withdraw"))
+    assert workspace.project.authors.height == before
+
+
 def test_another_project_can_be_opened(workspace, client, field, tmp_path):
     bibclust.Project(field.store).save(tmp_path / "other")
     assert "not a bibclust project" in send(client, "open", folder=str(tmp_path))["error"]
