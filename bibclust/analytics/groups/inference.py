@@ -10,7 +10,7 @@ BOOTSTRAP_SAMPLES = 1_000
 PERMUTATIONS = 4_999
 LEAST_VALUES = 5
 """With fewer values, or only equal ones, a bootstrap interval is far too narrow to give."""
-MOST_RESAMPLED = 2_000
+MOST_RESAMPLED = 1_000
 """Past this many values the resampled mean is close to normal, and its formula is used."""
 
 

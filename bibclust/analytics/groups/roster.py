@@ -101,17 +101,18 @@ def _group_column(table: Table) -> str | None:
     return None
 
 
-def _groups(table: Table, rows: pl.DataFrame, group: pl.Expr) -> pl.Expr:
+def _groups(table: Table, rows: pl.DataFrame, group: pl.Expr) -> pl.Series:
     """Each group in its first spelling. If each is named only once, it reaches down."""
-    named = rows.select(fold(group).drop_nulls()).to_series()
+    key = fold(group).str.strip_chars_end(".")
+    rows = rows.with_columns(group=group.first().over(key))
+    named, group = rows["group"].drop_nulls(), pl.col("group")
     if named.n_unique() > MOST_GROUPS:
         raise LimitError(f"{table.name} has more than {MOST_GROUPS:,} groups. Split the file.")
     if named.is_unique().all():
-        group = group.forward_fill()
+        rows = rows.with_columns(group.forward_fill())
     is_lost = group.is_null() & pl.col("name").is_not_null()
     _refuse(table, rows, "name", is_lost, "in a group. Fill it in, or delete the row")
-    filled = rows.select(group=group)
-    return pl.lit(filled.select(pl.col("group").first().over(fold(pl.col("group")))).to_series())
+    return rows["group"]
 
 
 def _refuse(table: Table, rows: pl.DataFrame, column: str, is_wrong: pl.Expr, wanted: str) -> None:

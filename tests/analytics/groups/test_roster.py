@@ -18,7 +18,7 @@ def read(tmp_path, text, encoding="utf-8"):
     "text",
     [
         'group,name\nOptics,"Lind, Åsa"\nOptics,"Okafor, Ben"\nLogic,"Lind, Åsa"\n',
-        "Staff, 2024\r\n\r\n NAME ;Team\r\nLind,  Åsa;Optics\r\n;\r\nOkafor, Ben;optics \r\n"
+        "Staff, 2024\r\n\r\n NAME ;Team\r\nLind,  Åsa;Optics\r\n;\r\nOkafor, Ben;optics. \r\n"
         "Lind, Åsa;Logic",
         "Department\tLast name\tFirst name\nOptics\tLind\tÅsa\n\tOkafor\tBen\nLogic\tLind\tÅsa\n",
         "group;name;surname\nOptics;Åsa;Lind\nOptics;Ben;Okafor\nLogic;Åsa;Lind\n",
