@@ -8,6 +8,7 @@ from bibclust.names.parsing import PARTICLE, UNSPACED
 
 _MOST_FORMS = 64  # of one surname and first name, the shortest so many may abbreviate the others
 _MIDDLE_NAMES = 3
+_SYLLABLE = "^(?:[zcs]h|[b-df-hj-np-tw-z])[aeiou]{1,3}(?:ng?)?$"
 _NICKNAMES = [
     (short, line.split()[0])
     for line in files(__package__).joinpath("nicknames.txt").read_text("utf-8").splitlines()
@@ -51,16 +52,25 @@ def matches(left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
     `surname` (one word), `first` (a name or initial), and the counts `more_surnames` and
     `more_given`. `is_reshaped` marks unequal surnames and `is_nickname` unequal first names.
     """
-    ours = match_keys(left)
-    theirs = ours if right is left else match_keys(right)
-    pairs = _candidates(ours, theirs)
+    keys = match_keys(left)
+    return matching_keys(keys, keys if right is left else match_keys(right))
+
+
+def matching_keys(left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
+    """`matches`, for names whose `match_keys` are at hand."""
+    ours = _entries(left)
     if right is left:
-        other_way = pairs.select(left="right", right="left")
+        pairs = other_way = _candidates(ours, ours)
     else:
-        other_way = _candidates(theirs, ours).select(left="right", right="left")
-    pairs = pl.concat([pairs, other_way]).unique().sort("left", "right")
-    sides = ours[pairs["left"]], theirs[pairs["right"]].rename(lambda column: column + "_")
-    return _compared(pairs.hstack(sides[0]).hstack(sides[1]))
+        theirs = _entries(right).join(ours, on="word", how="semi")
+        ours = ours.join(theirs, on="word", how="semi")
+        pairs, other_way = _candidates(ours, theirs), _candidates(theirs, ours)
+    pairs = pl.concat([pairs, other_way.select(left="right", right="left")])
+    packed = pairs.select(pl.col("left").cast(pl.Int64) * 2**32 + pl.col("right")).to_series()
+    packed = packed.sort().unique(maintain_order=True)
+    pairs = pl.DataFrame({"left": packed // 2**32, "right": packed % 2**32}).cast(pl.UInt32)
+    theirs = right[pairs["right"]].rename(lambda column: column + "_")
+    return _compared(pairs.hstack(left[pairs["left"]]).hstack(theirs))
 
 
 def _without_umlauts(text: pl.Expr) -> pl.Expr:
@@ -80,15 +90,17 @@ def _entries(names: pl.DataFrame) -> pl.DataFrame:
     words = pl.concat_list(core.str.split(" "), given.str.split(" ").list.slice(1))
     others = several.select("row", "first", "given", word=words).explode("word")
     others = others.filter(pl.col("word").str.len_chars() > 1)
-    return pl.concat([names.select("row", "first", "given", word="whole"), others])
+    entries = pl.concat([names.select("row", "first", "given", word="whole"), others])
+    # "Xiao-Ming" is also listed as "Xiaoming".
+    hyphenated = entries.filter(pl.col("first").str.contains(_SYLLABLE), given.str.contains(" .."))
+    return pl.concat([entries, hyphenated.with_columns(first=given.str.replace_all(" ", ""))])
 
 
-def _candidates(short: pl.DataFrame, long: pl.DataFrame) -> pl.DataFrame:
+def _candidates(ours: pl.DataFrame, theirs: pl.DataFrame) -> pl.DataFrame:
     """Pairs with a surname word in common, where the left first name may stand for the right."""
-    ours = _entries(short)
-    theirs = ours if long is short else _entries(long)
-    place = pl.struct(pl.col("given").str.len_bytes().alias("length"), "given").rank("dense").over("word", "first")
-    is_crowded = pl.len().over("word", "first") > _MOST_FORMS
+    length = pl.col("given").str.len_bytes().alias("length")
+    place = pl.struct(length, "given").rank("dense").over("word", "first")
+    is_crowded = pl.len().over(pl.col("word").hash() ^ pl.col("first").hash(1)) > _MOST_FORMS
     surplus = ours.filter(is_crowded).filter(place > _MOST_FORMS)
     forms = _short_forms(theirs["first"].unique()).join(
         ours.select(short="first").unique(), on="short"
@@ -108,10 +120,14 @@ def _short_forms(firsts: pl.Series) -> pl.DataFrame:
     table = firsts.to_frame("first")
     spelt = table.filter(~first.str.normalize("NFC").str.contains(UNSPACED))
     nicknames = pl.DataFrame(_NICKNAMES, schema=["short", "first"], orient="row")
+    short = pl.col("short")
+    beginnings = pl.concat(spelt.with_columns(short=first.str.head(n)) for n in range(1, 8))
+    # "Jian" is a name of its own, and not short for "Jianbo".
+    is_own = short.str.contains(_SYLLABLE) & first.str.strip_prefix(short).str.contains(_SYLLABLE)
     return pl.concat(
         [
             table.with_columns(short=first),
-            *(spelt.with_columns(short=first.str.head(length)) for length in range(1, 8)),
+            beginnings.filter(~is_own),
             nicknames.select(_without_umlauts(first), "short"),
         ]
     ).unique()

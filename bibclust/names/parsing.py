@@ -23,7 +23,7 @@ _ORGANISATION = (
     r"|nations|national|international|survey|museum|world|inc|ltd|gmbh)\b)"
 )
 _ASIDE = r"\([^)]*\)|\[[^\]]*\]|^(?:(?:Prof|Dr|Mrs?|Ms|Sir)\.? )+|,? (?:Ph\.?D\.?|et\.? al\.?)$"
-# "JR" and "IV" are initials unless a second comma sets them off. Four digits number DBLP's namesakes.
+# "JR" and "IV" are initials unless a second comma sets them off. DBLP numbers its namesakes.
 _SUFFIX = r"[ ,]+(Jr|Sr|Jnr|III|2nd|3rd|\d{4})\b\.?"
 _LATE_SUFFIX = r"^([^,]+,[^,]+), *(?i:(jr|sr|ii|iv))\.?$"
 

@@ -10,10 +10,10 @@ from bibclust.arrays import Bools, Ints, sparse
 from bibclust.corpus import Corpus
 from bibclust.ingest.authors.agglomeration import Candidates, agglomerate
 from bibclust.ingest.authors.evidence import evidence
-from bibclust.ingest.authors.odds import Frequencies, doubting_contested
+from bibclust.ingest.authors.odds import Frequencies, doubting_contested, with_slips
 from bibclust.ingest.interning import intern
-from bibclust.names import matches, parse
-from bibclust.names.matching import match_keys
+from bibclust.names import parse
+from bibclust.names.matching import match_keys, matching_keys
 
 # Two values of one of these mean two people. A person often has several ResearcherIDs.
 _EXCLUSIVE = ("orcid:", "scopus:", "openalex:")
@@ -33,9 +33,9 @@ def identified_bylines(corpus: Corpus, previous: Corpus | None, named: Sequence[
     """A block is a set of names linked by compatibility. Only blocks with news are decided."""
     table, names = _with_names(corpus.authorships)
     keys = match_keys(names)
-    frequencies, pairs = Frequencies.of(keys), matches(names, names)
+    frequencies, pairs = Frequencies.of(keys), matching_keys(keys, keys)
     pairs = pairs.select("left", "right", "is_same", odds=frequencies.log_odds(pairs))
-    pairs = doubting_contested(pairs, keys["first"])
+    pairs = with_slips(doubting_contested(pairs, keys["first"]), keys)
     name_ids = table["name_id"].to_numpy()
     blocks = _components(names.height, pairs["left"].to_numpy(), pairs["right"].to_numpy())[
         name_ids

@@ -8,8 +8,8 @@ from bibclust.corpus import Corpus
 from bibclust.ingest.authors.bylines import Bylines
 from bibclust.ingest.authors.mentions import AT
 from bibclust.ingest.interning import intern
-from bibclust.names import matches, parse
-from bibclust.names.matching import match_keys
+from bibclust.names import parse
+from bibclust.names.matching import match_keys, matching_keys
 from bibclust.names.parsing import PARTICLE
 
 _SAFE_ODDS = 0.0
@@ -22,6 +22,8 @@ def cited_mentions(
 ) -> pl.DataFrame:
     works = corpus.documents.slice(corpus.record_count)
     works = works.select("doc_id", "key", "year", name="first_author").drop_nulls("name")
+    if works.is_empty():
+        return works.select("doc_id", "name", label="name")
     if previous is None:
         works = _with_writers(corpus, _labelled(works, bylines), bylines)
     else:
@@ -136,13 +138,14 @@ def _with_writers(corpus: Corpus, works: pl.DataFrame, bylines: Bylines) -> pl.D
         given=pl.col("label").str.splitn(", ", 2).struct[1].fill_null(""),
         suffix=pl.lit(None, pl.String),
     )
-    pairs = matches(names, bylines.names)
+    # References shorten names as a rule, so a shorter form is no reason for doubt.
+    pairs = matching_keys(match_keys(names), bylines.keys).with_columns(is_same=True)
     pairs = pairs.select(
         label_id="left",
         name_id=pl.col("right").cast(pl.Int32),
         odds=bylines.frequencies.log_odds(pairs),
     )
-    table = bylines.table.select("name_id", "person", citing_id="doc_id")
+    table = _by_full_names(bylines)
     table = table.with_columns(debut=corpus.documents["year"].gather(table["citing_id"]))
     self_cited = _self_cited(corpus, works, table, pairs)
     # Two bearers of a name are enough to show that it is not one person's.
@@ -169,6 +172,16 @@ def _with_writers(corpus: Corpus, works: pl.DataFrame, bylines: Bylines) -> pl.D
     works = works.join(self_cited.drop("label_id"), on="doc_id", how="left", maintain_order="left")
     is_timely = (pl.col("year") >= pl.col("debut") - _CAREER).fill_null(True)
     return works.with_columns(person=pl.coalesce("person", pl.when(is_timely).then("by_name")))
+
+
+def _by_full_names(bylines: Bylines) -> pl.DataFrame:
+    """Bylines with initials spelt out, so that a John once written "J." takes no James's works."""
+    table = bylines.table.select("name_id", "person", citing_id="doc_id")
+    is_full = (bylines.keys["first"].str.len_chars() > 1).gather(table["name_id"])
+    full = table.filter(is_full).group_by("person").agg(full=pl.col("name_id").min())
+    return table.join(full, on="person", how="left", maintain_order="left").with_columns(
+        name_id=pl.when(is_full).then("name_id").otherwise(pl.coalesce("full", "name_id"))
+    )
 
 
 def _self_cited(

@@ -14,7 +14,7 @@ _MOST_COAUTHORS = 40
 
 
 class Kind(NamedTuple):
-    """A feature found on a share q of records adds `scale` × log(`recurrence` / q) to the log odds."""
+    """A feature on a share q of records adds `scale` × log(`recurrence` / q) to the log odds."""
 
     recurrence: float  # how often one person's feature is on another of their papers
     scale: float

@@ -9,13 +9,16 @@ from importlib.resources import files
 from typing import Self
 
 import polars as pl
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
 
 _LEAST_PEOPLE = 4000  # a small collection is drawn from a field of at least so many
 _RARE_SURNAME, _RARE_GIVEN = 3e-5, 3e-4
 _INITIAL = 0.08  # the chance that two people share a first initial
 _SAME_PERSON = 1.5
 # What each feature of a pair adds to the log odds.
-_MORE_SURNAMES, _MORE_GIVEN, _UNEQUAL, _RESHAPED, _NICKNAME = 3.5, 2.2, -1.5, -2.0, -2.0
+_MORE_SURNAMES, _MORE_GIVEN, _UNEQUAL, _RESHAPED, _NICKNAME = 3.5, 2.2, -2.5, -3.5, -2.0
+_SLIP = -3.0  # the log odds of names that agree only if one of them was written wrongly
 _CONTESTED = -1.0  # the most that an initial scores when it fits several first names
 
 _COMMON = {
@@ -84,3 +87,46 @@ def doubting_contested(pairs: pl.DataFrame, firsts: pl.Series) -> pl.DataFrame:
     is_contested = pl.any_horizontal(pl.col("left", "right").is_in(rivals["left"].implode()))
     lowered = pl.when(is_contested & ~pl.col("is_same")).then(pl.col("odds").clip(None, _CONTESTED))
     return pairs.with_columns(odds=lowered.otherwise("odds"))
+
+
+def with_slips(pairs: pl.DataFrame, keys: pl.DataFrame) -> pl.DataFrame:
+    """Add pairs that only evidence can join: names swapped, left out or mistyped."""
+    names = keys.with_row_index("right").with_columns(
+        second=pl.col("given").str.split_exact(" ", 1).struct[1]
+    )
+    spelt = names.filter(pl.col("first").str.len_chars() > 1).select("right", "head", "first")
+    readings = pl.concat(
+        [
+            names.select(left="right", head="first", first="head"),
+            names.select(left="right", head="second", first="head").drop_nulls(),
+            names.select(left="right", head="head", first="second").drop_nulls(),
+        ]
+    )
+    slips = readings.unique(["head", "first"], keep="first").join(spelt, on=["head", "first"])
+    slips = pl.concat([slips.select("left", "right"), _mistyped(names)])
+    slips = pl.concat([slips, slips.select(left="right", right="left")]).unique()
+    slips = slips.join(pairs, on=["left", "right"], how="anti")
+    return pairs.vstack(slips.with_columns(is_same=False, odds=pl.lit(_SLIP, pl.Float32)))
+
+
+def _mistyped(names: pl.DataFrame) -> pl.DataFrame:
+    """Neighbours in the alphabet that share one part, and differ by a letter inside the other.
+
+    The last letter does not count (Daniel and Daniela), and nor do common surnames, whose bearers
+    are often colleagues with similar names.
+    """
+    names = names.filter(pl.col("first").str.len_chars() > 2, ~pl.col("head").is_in(list(_COMMON)))
+    found = []
+    for same, other in [("whole", "first"), ("first", "whole")]:
+        # Sorting by both ends of the word leaves few strangers between a name and its misprint.
+        near = names.filter(pl.col(other).str.len_chars() > 5).select(
+            "right",
+            word=other,
+            ends=pl.concat_str(same, pl.col(other).str.head(1), pl.col(other).str.tail(1)).hash(),
+        )
+        near = near.filter(pl.col("ends").is_duplicated()).sort("ends", "word", "right")
+        near = near.with_columns(left=pl.col("right").shift(), before=pl.col("word").shift())
+        near = near.filter(pl.col("ends") == pl.col("ends").shift())
+        distances = cpdist(near["word"].to_list(), near["before"].to_list(), scorer=OSA.distance)
+        found.append(near.filter(distances == 1).select("left", "right"))
+    return pl.concat(found)
