@@ -23,7 +23,7 @@ class Groups:
             for name in marks.columns
         )
         self._marks = np.array(codes.to_numpy(), np.uint64, order="C")
-        self._parents = np.arange(marks.height, dtype=np.int32)
+        self._parents = np.arange(marks.height, dtype=np.int64)
         self._contested = np.zeros(marks.height, np.int32)
 
     def join(self, left: Ints, right: Ints, respecting: Iterable[str] = ()) -> None:
@@ -31,7 +31,7 @@ class Groups:
         is_pair = left != right
         if is_pair.any():
             mask = sum(self._bits[name] for name in respecting)
-            pairs = np.column_stack([left[is_pair], right[is_pair]]).astype(np.int32)
+            pairs = np.column_stack([left[is_pair], right[is_pair]]).astype(np.int64)
             _join(self._parents, self._marks, self._contested, pairs, mask)
 
     def join_in_rounds(self, pairs: Ints, rounds: Mapping[int, Iterable[str]]) -> None:
@@ -84,8 +84,8 @@ def _join(parents: Ints, marks: Ints, contested: Ints, pairs: Ints, mask: int) -
         if mask >> mark & 1:
             offered[:] = 0
             for index in range(2 * len(pairs)):
-                one = _root(parents, np.int64(pairs[index >> 1, index & 1]))
-                other = _root(parents, np.int64(pairs[index >> 1, 1 - (index & 1)]))
+                one = _root(parents, pairs[index >> 1, index & 1])
+                other = _root(parents, pairs[index >> 1, 1 - (index & 1)])
                 theirs = marks[other, mark]
                 if marks[one, mark] or not theirs:
                     continue
@@ -96,8 +96,8 @@ def _join(parents: Ints, marks: Ints, contested: Ints, pairs: Ints, mask: int) -
     for item in range(len(parents)):
         contested[item] |= found[item]
     for index in range(len(pairs)):
-        one = _root(parents, np.int64(pairs[index, 0]))
-        other = _root(parents, np.int64(pairs[index, 1]))
+        one = _root(parents, pairs[index, 0])
+        other = _root(parents, pairs[index, 1])
         if one != other and not _are_kept_apart(marks, contested, one, other, mask):
             one, other = min(one, other), max(one, other)
             parents[other] = one

@@ -1,5 +1,7 @@
 """Numbering the distinct strings of a long column."""
 
+from typing import cast
+
 import numpy as np
 import polars as pl
 
@@ -13,7 +15,8 @@ def intern(texts: pl.Series) -> tuple[Ints, pl.Series]:
     million distinct strings, the chance that any two are confused is three in a million.
     """
     hashes = texts.hash()
-    slots = 1 << (2 * hashes.approx_n_unique() + 1024).bit_length()  # type: ignore[operator]
+    estimate = cast(int, hashes.approx_n_unique())
+    slots = 1 << (2 * estimate + 1024).bit_length()
     codes, firsts = _number(hashes.to_numpy(writable=True), slots)
     return codes, texts.gather(firsts)
 

@@ -26,9 +26,12 @@ def find_duplicates(versions: pl.DataFrame, identifiers: pl.DataFrame) -> Ints:
     `identifiers` has the `scheme` and `value` of further ids of a `version`, a row number.
     """
     # Within one numbering, a database's or a table's, different ids are different works.
-    numbering = pl.when(pl.col("source").is_in(DATABASES)).then("source").otherwise("file")
+    has_key, is_database = pl.col("key").is_not_null(), pl.col("source").is_in(DATABASES)
     table = versions.with_row_index("version").with_columns(
-        numbering=pl.when(pl.col("key").is_not_null()).then(numbering.fill_null("")),
+        numbering=pl.when(is_database & (has_key | pl.col("doi").is_not_null()))
+        .then("source")
+        .when(has_key)
+        .then(pl.col("file").fill_null("")),
         is_new=pl.col("doc_id").is_null(),
         volume=match_keys.volume_number(pl.col("volume")),
         page=match_keys.page_number(pl.col("first_page")),
@@ -126,10 +129,10 @@ def _neighbours(table: pl.DataFrame, block: pl.Expr, order: list[str]) -> pl.Dat
         .filter(pl.col("block").is_duplicated())
         .sort("block", *order, "version")
     )
-    version, block, is_new = (ordered[name] for name in ("version", "block", "is_new"))
+    version, blocks, is_new = (ordered[name] for name in ("version", "block", "is_new"))
     pairs = [
         pl.DataFrame({"one": version, "other": version.shift(step)}).filter(
-            (block == block.shift(step)) & (is_new | is_new.shift(step))
+            (blocks == blocks.shift(step)) & (is_new | is_new.shift(step))
         )
         for step in range(1, WINDOW + 1)
     ]

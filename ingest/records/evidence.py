@@ -32,6 +32,8 @@ def by_id(pairs: pl.LazyFrame) -> pl.DataFrame:
     # A database may list a paper in press and again in its issue. Two full entries stay two.
     is_reissued = (_is_in_press("") != _is_in_press("_right")) & _is_alike()
     is_worldwide = _is_database("source") & _is_database("source_right") | _same("doi")
+    is_repaginated = _same("volume") | (pl.min_horizontal("page", "page_right") == 1)
+    is_other_paper = _differ("year") & _differ("page") & _differ("length") & ~is_repaginated
     is_like = (
         _title.is_null()
         | _is_alike()
@@ -40,7 +42,7 @@ def by_id(pairs: pl.LazyFrame) -> pl.DataFrame:
         # The title may be a translation.
         | is_worldwide & _same_author() & ~_differ("page")
         | is_worldwide & _same("page") & ~_authors_differ()
-    ) & ~(_differ("year") & _differ("volume") & _differ("page") & is_worldwide)
+    ) & ~is_other_paper
     is_same = pl.when(_same("numbering") & _differ("key")).then(is_reissued).otherwise(is_like)
     accepted = _with_similarities(pairs.filter(~is_one_entry), "title").filter(is_same)
     return pl.concat(
@@ -69,7 +71,7 @@ def by_content(pairs: pl.LazyFrame) -> pl.DataFrame:
     is_identical = (_title == 1) & is_long & _same_author() & _same("year") & on_same_page
     same_outlet = (_same("volume") | on_same_page | (_venue >= ALIKE)).fill_null(False)
     by_place = is_identical & same_length | same_place & (
-        _is_alike() & is_long & (~_authors_differ() | ~_differ("doi"))
+        _is_alike() & is_long & (_same_author() | ~_differ("doi"))
         | _is_alike() & ~_differ("doi") & (_same_author() | ~_authors_differ() & (_venue >= ALIKE))
         | _same_author() & ~_differ("doi") & _same("year") & ((_title >= RELATED) | same_length)
     )

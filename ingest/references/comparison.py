@@ -93,7 +93,7 @@ def _differ_by_a_slip(letters: Ints, a: int, a_end: int, b: int, b_end: int) -> 
 
 @kernel
 def _words_match(letters: Ints, a: int, a_end: int, b: int, b_end: int) -> bool:
-    """Whether the shorter word is the longer, or can stand for it, as "natl" does for "national"."""
+    """Whether the shorter word is the longer, or stands for it, as "natl" for "national"."""
     if letters[a] != letters[b]:
         return False
     if a_end - a > b_end - b:
@@ -123,6 +123,13 @@ def _count_words(letters: Ints, start: int, end: int) -> tuple[int, int]:
 
 
 @kernel
+def _length(letters: Ints, starts: Ints, text: int) -> int:
+    """A text's words. In a script without spaces, four characters count as one."""
+    start, end = starts[text], starts[text + 1]
+    return int(max(_count_words(letters, start, end)[0], (end - start) // 12))
+
+
+@kernel
 def _phrases_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
     """Compare titles or sources word by word, either of which may be abbreviated or cut short."""
     if not one or not other:
@@ -134,7 +141,7 @@ def _phrases_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
     if (fewer, one) > (more, other):
         one, other, fewer, more = other, one, more, fewer
     matched = matched_numerals = 0
-    a, resume, start_alike = np.int64(starts[one]), np.int64(starts[other]), False
+    a, resume, start_alike = starts[one], starts[other], False
     while a < starts[one + 1]:
         a_end, b = _word_end(letters, a), resume
         while b < starts[other + 1]:
@@ -301,10 +308,7 @@ def _evidence(a: Work, b: Work, author: int, letters: Ints, starts: Ints) -> _Ev
     one, other = a.title or a.source, b.title or b.source
     has_title = a.title or b.title
     book = _phrases_agree(letters, starts, one, other) if has_title else source
-    words = min(
-        _count_words(letters, starts[one], starts[one + 1])[0],
-        _count_words(letters, starts[other], starts[other + 1])[0],
-    )
+    words = min(_length(letters, starts, one), _length(letters, starts, other))
     has_both = a.title != 0 and b.title != 0
     return _Evidence(
         author,

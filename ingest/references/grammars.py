@@ -10,6 +10,7 @@ from bibclust.schema import conform
 PARTS = batch.SCHEMAS["cited_works"]
 
 _text, _rest = pl.col("text"), pl.col("rest")
+_doi = clean_doi(pl.when(_text.str.contains("10.", literal=True)).then(_text))
 
 _YEAR = "(?:1[0-9]|20)[0-9]{2}"
 _WOS_SHAPE = (
@@ -63,21 +64,21 @@ def _shapes(variants: pl.DataFrame) -> pl.Series:
     if rows.is_empty():
         return shapes
     is_scopus = pl.col("grammar") == "scopus"
+    free = pl.when(~is_scopus).then(_text)
     tests = [
-        (~is_scopus & ~_text.str.contains(r"[ \p{Han}]"), "id"),
-        (~is_scopus & _text.str.contains(_WOS_SHAPE), "wos"),
+        (~free.str.contains(r"[ \p{Han}]"), "id"),
+        (free.str.contains(_WOS_SHAPE), "wos"),
         (_text.str.contains(rf", \({_YEAR}\)$"), "scopus"),
         (_text.str.contains(rf"\. \({_YEAR}[a-z]?\)\. "), "free"),
         (is_scopus & _text.str.contains(rf"\({_YEAR}\)"), "old scopus"),
-        (~is_scopus & _text.str.contains(_OLD_SCOPUS_SHAPE), "old scopus"),
+        (free.str.contains(_OLD_SCOPUS_SHAPE), "old scopus"),
     ]
     shape = pl.coalesce(*(pl.when(test).then(pl.lit(name)) for test, name in tests), shapes[rows])
     return shapes.scatter(rows, variants[rows].select(shape).to_series())
 
 
 def _id(table: pl.LazyFrame) -> pl.LazyFrame:
-    may_be_doi = _text.str.contains("10.", literal=True)
-    return table.with_columns(doi=clean_doi(pl.when(may_be_doi).then(_text)))
+    return table.with_columns(doi=_doi)
 
 
 def _wos(table: pl.LazyFrame) -> pl.LazyFrame:
@@ -109,7 +110,7 @@ def _wos(table: pl.LazyFrame) -> pl.LazyFrame:
 def _scopus(table: pl.LazyFrame) -> pl.LazyFrame:
     """Authors, Title, Source, 12, 3, pp. 45-67, (2020)."""
     table = _cut_endings(
-        table.with_columns(rest=_text, doi=clean_doi(_text)),
+        table.with_columns(rest=_text, doi=_doi),
         year=rf",? ?\({_YEAR}\)$",
         first_page=r", pp?\. [^,]+$",
         volume=r"(?:, [A-Z]{0,5}[ .-]{0,2}[0-9][^ ,]*(?: [A-Z]{1,5}\.?(?: ?[0-9]+)?)?){1,2}$",
@@ -126,7 +127,7 @@ def _scopus(table: pl.LazyFrame) -> pl.LazyFrame:
 
 def _old_scopus(table: pl.LazyFrame) -> pl.LazyFrame:
     """Authors, Title (2020) Source, 12 (3), pp. 45-67. , remarks."""
-    table = table.with_columns(year=_text.str.extract(rf"\({_YEAR}\)", 0), doi=clean_doi(_text))
+    table = table.with_columns(year=_text.str.extract(rf"\({_YEAR}\)", 0), doi=_doi)
     table = _cut_authors(_split(table, _text, pl.col("year"), "rest", "after"))
     after = pl.col("after")
     venue = after.str.replace(r"(?:,? , |, (?:pp?\. |[0-9])|^, ).*", "").str.strip_chars()

@@ -44,7 +44,8 @@ def link(
     cited = np.concatenate([earlier["cited_id"].to_numpy(), variants.numbers[mentions.cited]])
     lists = rival_lists(merged, earlier, mentions.rows, cited)
     works = corpus.documents.with_columns(doc_id=moved).filter(pl.col("doc_id") >= records.height)
-    same_as, kept = np.arange(variants.work_count, dtype=np.int32), known
+    same_as: Ints = np.arange(variants.work_count, dtype=np.int32)
+    kept = known
     if known.height or variants.new.height:
         resolved = resolve(variants, _citable(corpus, merged, records), stated, lists)
         works = described_afresh(works, resolved, records.height)

@@ -15,43 +15,44 @@ from bibclust.schema import ID, conform
 def look_up(corpus: Corpus, texts: pl.Series) -> pl.Series:
     """The `doc_id` that each id, DOI or reference in any style names; null if there is none."""
     documents = corpus.documents
-    variants = (
-        texts.cast(pl.String)
-        .fill_null("")
-        .str.strip_chars()
-        .to_frame("text")
-        .with_columns(grammar=pl.lit("free", GRAMMARS), count=1, is_new=True)
-        .with_row_index("doc_id", documents.height)
-    )
-    parsed = parse(variants, conform(None, PARTS), corpus.records["doi"].drop_nulls())
-    described = descriptions.of_references(parsed)
-    candidates = conform(documents.filter(_may_be_among(described)), versions.SCHEMA)
-    citable = descriptions.of_records(candidates.with_columns(is_new=False)).with_columns(
-        is_record=pl.col("work") < corpus.record_count
-    )
-    works = pl.Series(
-        match(pl.concat([described, citable]), corpus.record_count)[: texts.len()], dtype=ID
-    )
+    asked = texts.cast(pl.String).fill_null("").str.strip_chars().to_frame("text")
+    is_asked = pl.col("text").is_in(asked["text"].implode())
     names = [
         keys.aliases(
-            documents.filter(pl.col("key").is_in(variants["text"].implode())), corpus.identifiers
+            documents.filter(pl.col("key").is_in(asked["text"].implode())), corpus.identifiers
         ),
-        documents.select("doc_id", text="reference").join(variants, on="text", how="semi"),
+        documents.select("doc_id", text="reference"),
     ]
-    named = pl.concat(names).unique("text", keep="first")
-    found = variants.select("text").join(named, on="text", how="left", maintain_order="left")
-    matched = pl.when(works < documents.height).then(works)
-    return found.select(pl.col("doc_id").fill_null(matched)).to_series()
+    named = pl.concat(names).filter(is_asked).unique("text", keep="first")
+    found = asked.join(named, on="text", how="left", maintain_order="left")
+    return found["doc_id"].fill_null(_matched(corpus, asked))
+
+
+def _matched(corpus: Corpus, asked: pl.DataFrame) -> pl.Series:
+    def described(variants: pl.DataFrame, stated: pl.DataFrame, *, is_new: bool) -> pl.DataFrame:
+        table = variants.with_columns(grammar=pl.lit("free", GRAMMARS), count=1, is_new=is_new)
+        return descriptions.of_references(parse(table, stated, corpus.records["doi"].drop_nulls()))
+
+    count = corpus.documents.height
+    new = described(asked.with_row_index("doc_id", count), conform(None, PARTS), is_new=True)
+    works = corpus.documents.slice(corpus.record_count).filter(_may_be_among(new))
+    works = works.with_columns(text=pl.coalesce("reference", "key"))
+    records = conform(corpus.records, versions.SCHEMA).with_columns(is_new=False)
+    table = [
+        new,
+        described(works.select("doc_id", "text"), conform(works, PARTS), is_new=False),
+        descriptions.of_records(records),
+    ]
+    numbers = pl.Series(match(pl.concat(table), corpus.record_count)[: asked.height], dtype=ID)
+    return numbers.set(numbers >= count, None)
 
 
 def _may_be_among(described: pl.DataFrame) -> pl.Expr:
     """A quick sieve for cited works, which are many and slow to describe."""
-    author = match_keys.plain_words(pl.col("first_author"))
+    doi, name, year = (described[key].drop_nulls().unique() for key in ("doi", "name", "year"))
+    author = match_keys.name_words(pl.col("first_author")).str.replace_all(" ", "", literal=True)
     return (
-        pl.col("is_record")
-        | pl.col("doi").is_in(described["doi"].drop_nulls().implode())
-        | author.str.replace_all(" ", "", literal=True).str.contains_any(
-            described["name"].drop_nulls().unique().to_list()
-        )
-        | author.is_null() & pl.col("year").is_in(described["year"].drop_nulls().implode())
+        pl.col("doi").is_in(doi.implode())
+        | author.str.contains_any(pl.lit(name).implode())
+        | pl.col("first_author").is_null() & pl.col("year").is_in(year.implode())
     )

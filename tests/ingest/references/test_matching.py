@@ -64,13 +64,14 @@ def test_links_to_records(text, key):
 
 
 def test_looking_up_gives_the_same_links_and_finds_cited_works():
-    citer = {"key": "citer", "references": ["Fenn G, 1950, ACTA MARIS, V3, P7"]}
+    citer = {"key": "citer", "references": ["FENNIMOR.GH, 1950, ACTA MARIS, V3, P7"]}
     corpus = build(make_batch(*RECORDS, citer)).corpus
     linked = {text: key for text, key in LINKS.items() if key}
-    linked["Fenn, G. (1950). On reeds. Acta Maris, 3, 7-9."] = citer["references"][0]
+    linked["Fennimore, G. (1950). On reeds. Acta Maris, 3, 7-9."] = citer["references"][0]
     linked |= {"short": "short", "Nobody, X. (1900). Nothing. Void, 1, 2-3.": None, "": None}
     found = look_up(corpus, pl.Series(list(linked)))
     assert corpus.documents["key"].gather(found).to_list() == list(linked.values())
+    assert look_up(corpus, pl.Series([], dtype=pl.String)).is_empty()
 
 
 WORKS = [
