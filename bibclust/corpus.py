@@ -84,27 +84,31 @@ class Corpus:
         return {name: self.table(name) for name in SCHEMAS}
 
     def part(self, records: Ints) -> "Corpus":
-        """Some records (in rising order), renumbered from 0, and all that they cite."""
-        chosen = pl.Series(records, dtype=ID).implode()
-        links = self.citations.filter(pl.col("citing_id").is_in(chosen))
-        works = np.setdiff1d(links["cited_id"].to_numpy(), records)
-        kept = np.concatenate([records, works]).astype(np.int64)
+        """Some records numbered from 0 in the order given, and all that they cite."""
+        is_chosen, is_cited = np.zeros((2, self.documents.height), np.bool_)
+        is_chosen[records] = True
+        links = self.citations.filter(is_chosen[self.citations["citing_id"].to_numpy()])
+        is_cited[links["cited_id"].to_numpy()] = True
+        kept = np.concatenate([records, np.flatnonzero(is_cited & ~is_chosen)]).astype(np.int64)
         new_ids = np.zeros(self.documents.height, np.uint32)
         new_ids[kept] = np.arange(len(kept))
 
-        def renumbered(table: pl.DataFrame, *columns: str) -> pl.DataFrame:
-            return table.with_columns(pl.Series(c, new_ids[table[c].to_numpy()]) for c in columns)
+        def renumbered(table: pl.DataFrame) -> pl.DataFrame:
+            return table.with_columns(doc_id=new_ids[table["doc_id"].to_numpy()])
 
         @cache
         def fetch(name: str) -> pl.DataFrame:
             if name == "documents":
                 is_record = pl.col("doc_id") < len(records)
-                return renumbered(self.documents[kept], "doc_id").with_columns(is_record=is_record)
+                return renumbered(self.documents[kept]).with_columns(is_record=is_record)
             if name == "citations":
-                return renumbered(links, *links.columns).sort(links.columns)
+                citing, cited = (new_ids[end.to_numpy()].astype(np.uint64) for end in links)
+                pairs = np.sort(citing << 32 | cited)
+                return pl.DataFrame([pairs >> 32, pairs & 0xFFFFFFFF], links.schema, orient="col")
             if name == "authors":
                 return self.authors
-            return renumbered(self.table(name).filter(pl.col("doc_id").is_in(chosen)), "doc_id")
+            table = self.table(name)
+            return renumbered(table.filter(is_chosen[table["doc_id"].to_numpy()]))
 
         return Corpus(fetch)
 

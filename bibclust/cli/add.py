@@ -40,9 +40,7 @@ def add(
         added = project.add(inputs, overlap=overlap, rebuild=rebuild)
     moved = added.moves.filter(~pl.col("is_new")).height
     say(f"New records: {added.new_records:,}. Earlier records moved: {moved:,}.", bold=True)
-    say(
-        f"Records in the files: {added.records_read:,}. Absorbed items released: {added.released:,}."
-    )
+    say(f"Records read: {added.records_read:,}. Absorbed items released: {added.released:,}.")
     say(f"New clusters: {len(added.new_clusters):,}. Subtrees rebuilt: {len(added.rebuilt):,}.")
     gains = added.moves.group_by("to_cluster_id", pl.col("label").fill_null("(unplaced)")).len()
     gains = gains.sort("len", "to_cluster_id", descending=[True, False])

@@ -23,10 +23,9 @@ def leiden(
     The result depends on the seed alone, not on the number of threads. For modularity, give each
     node its strength as size, and use one over the sum of those as the resolution.
     """
-    random = np.random.default_rng(seed)
-    clusters = np.arange(graph.order, dtype=np.uint32) if start is None else renumbered(start)
-    for _ in range(iterations):
-        clusters = _iterate(graph, clusters, resolution, random)
+    clusters, _ = iterate(graph, resolution, (seed, 0), start)
+    for iteration in range(1, iterations):
+        clusters, _ = iterate(graph, resolution, (seed, iteration), clusters)
     return clusters
 
 
@@ -38,16 +37,23 @@ def quality(graph: Graph, clusters: Ints, resolution: float) -> float:
     return float(graph.weights[inside].sum(dtype=np.float64) - resolution * pairs) / 2
 
 
-def _iterate(graph: Graph, clusters: Ints, resolution: float, random: np.random.Generator) -> Ints:
-    """Move, refine and reduce, until no two nodes of the reduced graph belong together."""
+def iterate(
+    graph: Graph, resolution: float, seed: tuple[int, int], start: Ints | None
+) -> tuple[Ints, Graph]:
+    """Move, refine and reduce, until no two nodes of the reduced graph belong together.
+
+    Returns the partition and that reduced graph.
+    """
+    random = np.random.default_rng(seed)
     node_of = np.arange(graph.order, dtype=np.uint32)
+    clusters = node_of.copy() if start is None else renumbered(start)
     while True:
         order = _visiting_order(graph.order, random)
         _move_nodes(*graph, clusters, order.copy(), resolution, int(_VISITS * len(node_of)))
         parts = _refined(graph, clusters, order, resolution)
         count = int(parts.max(initial=0)) + 1
         if count >= graph.order:
-            return node_of
+            return node_of, graph
         node_of = parts[node_of]
         of_parts = np.empty(count, np.uint32)
         of_parts[parts] = clusters

@@ -1,17 +1,17 @@
 """Nested partitions of a graph at wanted cluster sizes, so that nobody guesses a resolution."""
 
 from collections.abc import Sequence
-from math import log
+from math import exp, log
 
 import numpy as np
 
 from bibclust.arrays import Floats, Ints, kernel
 from bibclust.cluster.graph import Graph, renumbered
-from bibclust.cluster.leiden import leiden
+from bibclust.cluster.leiden import iterate
 from bibclust.progress import announce
 
 _TOLERANCE = 0.08
-_ATTEMPTS = 8
+_EDGE_VISITS = 40_000_000
 
 
 def typical_size(sizes: Floats | Ints) -> float:
@@ -32,39 +32,49 @@ def nested_partitions(graph: Graph, sizes: Sequence[float], seed: int) -> list[I
     partitions: list[Ints] = []
     for level, size in enumerate(sizes):
         announce("Clustering", level / len(sizes))
-        clusters = partition_at_size(graph, size, seed)
+        clusters, graph = partition_at_size(graph, size, seed)
         partitions.append(clusters[partitions[-1]] if partitions else clusters)
-        if level + 1 < len(sizes):
-            graph = graph.reduced(clusters)
     return partitions
 
 
-def partition_at_size(graph: Graph, size: float, seed: int) -> Ints:
-    """Search for the resolution that gives the typical size, or the nearest the graph allows."""
+def partition_at_size(graph: Graph, size: float, seed: int) -> tuple[Ints, Graph]:
+    """The partition nearest to a typical size that a search finds, and the graph it reduces to.
+
+    Each Leiden iteration starts from the last one's partition at a corrected resolution, so the
+    search also does the optimising. A large graph gets fewer iterations and a looser fit.
+    """
     least = max(min(5.0, size / 2), size / 8)
+    iterations = int(np.clip(_EDGE_VISITS // max(len(graph.indices), 1), 2, 12))
     # A node stays in a cluster while its links into it outweigh the resolution times its size.
-    resolution = 0.25 * float(graph.weights.sum(dtype=np.float64) / graph.sizes.sum()) / size
-    too_low, too_high = 0.0, np.inf
-    best, best_miss = np.arange(graph.order), np.inf
-    for _ in range(_ATTEMPTS):
-        clusters = without_small(graph, leiden(graph, resolution, seed=seed), least)
-        miss = log(typical_size(np.bincount(clusters, graph.sizes)) / size)
-        if abs(miss) < best_miss:
-            best, best_miss = clusters, abs(miss)
-        if best_miss < _TOLERANCE:
+    resolution = 0.2 * float(graph.weights.sum(dtype=np.float64) / graph.sizes.sum()) / size
+    slope, reach, clusters = 1.0, 2.0, None
+    best_miss, miss, step = np.inf, 0.0, 0.0
+    for iteration in range(iterations):
+        clusters, reduced = iterate(graph, resolution, (seed, iteration), clusters)
+        joined = _without_small(reduced, least)
+        last_miss, miss = miss, log(typical_size(np.bincount(joined, reduced.sizes)) / size)
+        if abs(miss) < max(best_miss, _TOLERANCE):
+            best, best_miss = (joined[clusters], reduced.reduced(joined)), abs(miss)
+        if abs(miss) < _TOLERANCE and iteration >= iterations // 4:
             break
-        too_low, too_high = (resolution, too_high) if miss > 0 else (too_low, resolution)
-        resolution *= np.exp(miss)
-        if not too_low < resolution < too_high:
-            resolution = np.sqrt(too_low * too_high)
+        # The size goes as a power of the resolution; the last step tells which.
+        slope = float(np.clip((last_miss - miss) / step, 0.4, 2)) if step else slope
+        if miss * last_miss < 0:  # the last step went past the wanted size
+            reach = abs(step) / 2
+        step = float(np.clip(miss / slope, -reach, reach))
+        resolution *= exp(step)
     return best
 
 
 def without_small(graph: Graph, clusters: Ints, least: float) -> Ints:
     """Join each cluster under `least` to the neighbour it is most densely linked to, if any."""
-    reduced = graph.reduced(clusters)
+    return _without_small(graph.reduced(clusters), least)[clusters]
+
+
+def _without_small(reduced: Graph, least: float) -> Ints:
     smallest_first = np.argsort(reduced.sizes, kind="stable")
-    return renumbered(_join_small(*reduced, smallest_first, least))[clusters]
+    joined = _join_small(*reduced._replace(sizes=reduced.sizes.copy()), smallest_first, least)
+    return renumbered(joined)
 
 
 @kernel

@@ -65,7 +65,7 @@ def find_phrases(corpus: Corpus) -> Phrases:
 
 def _tokens(corpus: Corpus) -> pl.DataFrame:
     """Words and marks in order, with a null `stem` at each boundary."""
-    # An indexer's keywords are broad and noisy: they only stand in for missing ones, and weigh less.
+    # An indexer's keywords are broad and noisy: they weigh less, and only fill in for missing ones.
     by_author = pl.col("by_author").fill_null(True)
     keywords = corpus.keywords.filter(by_author | ~by_author.any().over("doc_id"))
     texts = pl.concat(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from bibclust.arrays import Ints, Sparse, in_threads, sparse
 from bibclust.corpus import Corpus
 from bibclust.text.words import stem, words
 
-_BLOCK = 4096  # texts cut at a time, so that their words never all stand in memory as strings
+_BLOCK = 1 << 21  # bytes cut at a time, so that the words never all stand in memory as strings
 
 
 @dataclass(frozen=True)
@@ -89,8 +90,9 @@ def grown_terms(terms: Terms, before: Corpus, after: Corpus) -> Terms:
 
 
 def _terms_of(texts: pl.DataFrame) -> Terms:
-    fields = ["title", "title", "keywords", "keywords", "abstract"]
-    return count_terms(texts.select(pl.concat_str(fields, separator=" ", ignore_nulls=True))[:, 0])
+    heads = texts.select(pl.concat_str("title", "keywords", separator=" ", ignore_nulls=True))
+    both = count_terms(pl.concat([heads.to_series(), texts["abstract"]]))
+    return Terms(2 * both.counts[: texts.height] + both.counts[texts.height :], both.vocabulary)
 
 
 def count_terms(texts: pl.Series, stems: Callable[[pl.Series], pl.Series] = stem) -> Terms:
@@ -100,8 +102,10 @@ def count_terms(texts: pl.Series, stems: Callable[[pl.Series], pl.Series] = stem
     """
     from scipy.sparse import vstack
 
-    starts = range(0, max(len(texts), 1), _BLOCK)
-    blocks = in_threads(lambda start: _count_spellings(texts.slice(start, _BLOCK)), starts)
+    texts = texts.cast(pl.String)
+    filled = texts.str.len_bytes().fill_null(0).cast(pl.Int64).cum_sum().to_numpy() // _BLOCK
+    bounds = pairwise([0, *(np.flatnonzero(np.diff(filled)) + 1), len(texts)])
+    blocks = in_threads(lambda span: _count_spellings(texts[span[0] : span[1]]), bounds)
     spellings = pl.concat([used for used, _ in blocks]).group_by("word").agg(pl.col("uses").sum())
     spellings = (
         spellings.with_columns(stem=stems(spellings["word"]))
@@ -129,8 +133,7 @@ def count_terms(texts: pl.Series, stems: Callable[[pl.Series], pl.Series] = stem
 def _count_spellings(texts: pl.Series) -> tuple[pl.DataFrame, Sparse]:
     """The distinct words of some texts with their `uses`, and a matrix of texts by those words."""
     tokens = (
-        texts.cast(pl.String)
-        .to_frame("text")
+        texts.to_frame("text")
         .select(word=words(pl.col("text").str.to_lowercase()))
         .with_row_index("row")
         .explode("word")

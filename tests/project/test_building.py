@@ -27,7 +27,7 @@ def test_a_project_is_replaced_only_on_request_and_only_by_a_whole_one(tmp_path)
     bibclust.run(papers, folder, seed=1)
     with pytest.raises(ProjectError, match="--overwrite"):
         bibclust.run(papers, folder, seed=2)
-    with pytest.raises(bibclust.BibclustError, match="missing.csv"):
+    with pytest.raises(bibclust.BibclustError, match=r"missing\.csv"):
         bibclust.run(tmp_path / "missing.csv", folder, overwrite=True)
     assert bibclust.load(folder).seed == 1
     bibclust.run(papers, folder, seed=2, overwrite=True)

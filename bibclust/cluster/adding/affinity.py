@@ -22,7 +22,7 @@ Affinity: TypeAlias = Callable[[ClusterTree], Scorer]
 
 
 def by_neighbours(corpus: Corpus, terms: Terms | None, free: Bools, arrivals: Ints) -> Affinity:
-    """For the default method: a leaf scores by the record's ties to it, a parent by its best leaf."""
+    """For the default method: a leaf scores by the ties to it, and a parent as its best leaf."""
     ties = votes_of(gather(corpus, terms, free), arrivals)
 
     def against(tree: ClusterTree) -> Scorer:

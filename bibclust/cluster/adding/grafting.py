@@ -54,7 +54,7 @@ def with_rebuilt(
 def _branch(
     corpus: Corpus, settings: Settings, tree: ClusterTree, records: Ints, depth: int
 ) -> ClusterTree:
-    """A tree of `records` with clusters as large as those of `tree`, and `depth` levels if not 0."""
+    """A tree of `records` with clusters as large as in `tree`, and `depth` levels unless 0."""
     sizes = [
         typical_size(tree.clusters.filter(level=level)["size"].to_numpy()) for level in range(depth)
     ]
