@@ -105,8 +105,11 @@ def main():
                 account("All authors", judged(everyone.matches, truth)),
             ],
         )
-        for name, author in names.filter(~pl.col("is_right")).select("name", "commonest").rows():
-            project.settle(name, author)
+        # Settling one name can raise a doubt about another.
+        while (wrong := names.filter(~pl.col("is_right"))).height:
+            for name, author in wrong.select("name", "commonest").rows():
+                project.settle(name, author)
+            names = judged(project.comparison().matches, truth)
         print_study(project.comparison())
         project.write_workbook(work_folder() / "vis-awards.xlsx")
 

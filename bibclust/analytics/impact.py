@@ -56,11 +56,11 @@ def normalised(citations: Floats, years: pl.Series, fields: list[Ints]) -> pl.Da
     `fields` are the papers' clusters, finest first. A paper is compared with those of its year in
     the finest cluster that has `LEAST_REFERENCE_SET` of them, or else in the whole collection,
     which is the null level. Papers without a year are compared with each other. Those without a
-    count have no score and are in no reference set.
+    count have no score and are in no reference set. If no paper is cited, none has a score.
     """
     ncs, top10, levels, set_sizes = np.full((4, len(citations)), np.nan)
     year = years.rank("dense").fill_null(0).to_numpy().astype(np.int64)
-    known = np.flatnonzero(~np.isnan(citations))
+    known = np.flatnonzero(~np.isnan(citations) & (citations > 0).any())
     for level, field in enumerate([*fields, np.zeros(len(citations), np.int32)]):
         is_last = level == len(fields)
         papers = known[field[known] != UNPLACED]

@@ -27,8 +27,13 @@ def test_a_small_set_gives_way_to_its_parent_and_then_to_the_collection():
 
 
 def test_a_set_that_nobody_cites_is_average():
-    table = make_study([Paper()] * 4).paper_indicators
-    assert table.select("ncs", "top10").rows() == [(1, 0.1)] * 4
+    table = make_study([Paper(cites=[4])] * 4 + [Paper(year=1990)]).paper_indicators
+    assert table.select("ncs", "top10").rows() == [(1, 0.1)] * 5
+
+
+def test_without_any_citations_there_are_no_scores():
+    table = make_study([Paper(outside=0)] * 2).paper_indicators
+    assert table.select("ncs", "top10", "local_ncs").rows() == [(None, None, None)] * 2
 
 
 def test_an_unknown_count_has_no_score_and_does_not_lower_the_mean():

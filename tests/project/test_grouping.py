@@ -70,11 +70,27 @@ def test_choices_and_roster_ids_outlast_a_renumbering_of_authors(study, tmp_path
             table = study.corpus.table(name)
             change.tables[name] = table.with_columns(table["author_id"].replace({0: 1, 1: 0}))
         change.tables["authors"] = change.tables["authors"].sort("author_id")
-    matches = study.comparison().matches
-    assert matches.select("author", "author_ids").rows() == [
-        ("Varga, Imre", [0]),
-        ("Varga, Ilona", [1]),
-    ]
+    matches = study.comparison().matches.select("author", "author_ids")
+    assert matches.rows() == [("Varga, Imre", [0]), ("Varga, Ilona", [1])]
+
+
+def test_choices_and_roster_ids_outlast_add_and_corrections(tmp_path):
+    def export(name, rows):
+        return write_roster(tmp_path / name, rows, ("id", "title", "authors", "references"))
+
+    first = [("a", "Lenses", "Abel, Una; Bell, Bo; Varga, Ilona", "")]
+    first += [("b", "Mirrors", "Varga, Imre", "a"), ("c", "Fibres", "Cole, Una", "a")]
+    later = [(f"d{n}", f"Prisms of kind {n}", "Varga, Imre", "b") for n in range(2)]
+    project = bibclust.run(export("first.csv", first), tmp_path / "grown")
+    ids = dict(project.authors.select("name", "author_id").rows())
+    rows = [("A", "Varga, I.", ""), ("B", "I. Varga", ids["Varga, Ilona"])]
+    project.groups(write_roster(tmp_path / "r.csv", rows, ("group", "name", "author_id")))
+    project.settle("Varga, I.", ids["Varga, Imre"])
+    project.merge_authors([ids["Abel, Una"], ids["Cole, Una"]])
+    project.add(export("later.csv", later))
+    found = bibclust.load(project.path).comparison()
+    assert found.matches["author"].to_list() == ["Varga, Imre", "Varga, Ilona"]
+    assert found.summary["distinct_papers"].to_list()[:2] == [3, 1]
 
 
 @pytest.mark.parametrize(

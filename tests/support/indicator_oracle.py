@@ -43,7 +43,9 @@ def basis(papers):
 def scores(papers, counts):
     """The lists of NCS and of top-10% scores."""
     pairs = [
-        (None, None) if count is None else _scores(count, _reference_set(paper, papers, counts))
+        (None, None)
+        if count is None or not any(counts)
+        else _scores(count, _reference_set(paper, papers, counts))
         for paper, count in zip(papers, counts, strict=True)
     ]
     return [ncs for ncs, _ in pairs], [top for _, top in pairs]

@@ -92,7 +92,7 @@ def _by_id(person: Row, fits: list[Row], known: Mapping[str, list[int]]) -> Verd
     if authors := _named_by(person["ids"], known):
         if len(others := _others(fits, authors)) < len(fits):
             return Verdict("matched", "By author_id.", authors, others)
-        # The numbers change when records are added, so one in an old roster may have moved on.
+        # The numbers may change when records are added, so one in an old roster may have moved on.
         how = "The author_id is that of someone with another name. Correct it, or confirm it."
         return Verdict("ambiguous", how, (), [*authors, *others])
     if authors := _named_by([person["orcid"]], known):

@@ -17,9 +17,7 @@ def notes(comparison: Comparison, basis: Basis, unattributed: int) -> tuple[str,
         *_members(comparison, unattributed),
         _control(comparison),
         *_outside(comparison.summary),
-        f"Normalised impact rests on {BASIS_WORDS[basis]}. It is relative to this collection, "
-        "where about 1 and 10% are average; it is not a world average.",
-        *_reference_sets(comparison.papers),
+        *_impact(comparison.papers, basis),
         *_small_groups(comparison.summary),
     )
 
@@ -76,8 +74,15 @@ def _outside(summary: pl.DataFrame) -> Iterator[str]:
         yield "Neither a roster nor the records give outside citations."
 
 
-def _reference_sets(papers: pl.DataFrame) -> Iterator[str]:
+def _impact(papers: pl.DataFrame, basis: Basis) -> Iterator[str]:
     levels = papers.drop_nulls("ncs")["reference_level"]
+    if levels.is_empty():
+        yield "There are no citation counts from which to work out normalised impact."
+        return
+    yield (
+        f"Normalised impact rests on {BASIS_WORDS[basis]}. It is relative to this collection, "
+        "where about 1 and 10% are average; it is not a world average."
+    )
     if levels.has_nulls():
         yield (
             f"{levels.null_count() / len(levels):.0%} of the papers are compared with all papers "
