@@ -17,7 +17,7 @@ from bibclust.ingest.readers import read
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support import exports
 
-RECORDS = 10_000
+RECORDS = 5_000
 
 
 def counts():

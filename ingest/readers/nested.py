@@ -1,6 +1,5 @@
 """Nested records, from JSON in any of its layouts or from Parquet, fitted to a schema."""
 
-import io
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -8,10 +7,12 @@ from typing import Any
 
 import polars as pl
 
+from bibclust.arrays import in_threads
 from bibclust.files import File, limits
 from bibclust.ingest.batch import Problem
 from bibclust.ingest.readers import tagged
 
+_AT_ONCE = 1000  # records; the parser needs several times their size in memory
 _SPACE = re.compile(r"[\s,:]*")
 _LISTS = ("results", "items", "data")
 _ENVELOPE = re.compile(rf'"(?:{"|".join(_LISTS)})"\s*:\s*\[|"message"\s*:\s*\{{')
@@ -82,7 +83,9 @@ def json_records(file: File, schema: pl.Schema) -> tuple[pl.DataFrame, tuple[Pro
         )
     is_object = pl.col("text").str.contains(r"^\s*\{").fill_null(False)
     lost = texts.filter(~is_object)["line"].to_list()
-    records = _parsed(texts.filter(is_object), schema, lost)
+    objects = texts.filter(is_object)
+    slices = [objects[at : at + _AT_ONCE] for at in range(0, len(objects) or 1, _AT_ONCE)]
+    records = pl.concat(in_threads(lambda part: _parsed(part, schema, lost), slices))
     reason = "skipped: the JSON is malformed or cut off"
     return records, tuple(Problem(line, reason) for line in lost)
 
@@ -92,10 +95,7 @@ def _parsed(texts: pl.DataFrame, schema: pl.Schema, lost: list[int]) -> pl.DataF
     if texts.is_empty():
         return pl.DataFrame(schema={**schema, "line": pl.UInt32})
     try:
-        lines = io.BytesIO()
-        texts.select("text").write_csv(lines, include_header=False, quote_style="never")
-        records = pl.read_ndjson(lines.getvalue(), schema=schema, ignore_errors=True)
-        return records.hstack([texts["line"]])
+        return _decoded(texts["text"], schema).hstack([texts["line"]])
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         # Python writes NaN for a missing number, although JSON has no such word.
         nulled = texts.with_columns(pl.col("text").str.replace_all(_NOT_A_NUMBER, "${1}null${2}"))
@@ -106,6 +106,14 @@ def _parsed(texts: pl.DataFrame, schema: pl.Schema, lost: list[int]) -> pl.DataF
         half = len(texts) // 2
         parts = [texts[:half], texts[half:]] if half else [texts.clear()]
         return pl.concat(_parsed(part, schema, lost) for part in parts)
+
+
+def _decoded(texts: pl.Series, schema: pl.Schema) -> pl.DataFrame:
+    try:
+        return texts.str.json_decode(pl.Struct(schema)).struct.unnest()
+    except pl.exceptions.ComputeError:
+        # Half as fast, but a field of an unexpected type costs only that field.
+        return pl.read_ndjson("\n".join(texts).encode(), schema=schema, ignore_errors=True)
 
 
 class _Scanner:
