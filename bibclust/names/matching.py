@@ -122,8 +122,10 @@ def _short_forms(firsts: pl.Series) -> pl.DataFrame:
     nicknames = pl.DataFrame(_NICKNAMES, schema=["short", "first"], orient="row")
     short = pl.col("short")
     beginnings = pl.concat(spelt.with_columns(short=first.str.head(n)) for n in range(1, 8))
-    # "Jian" is a name of its own, and not short for "Jianbo".
-    is_own = short.str.contains(_SYLLABLE) & first.str.strip_prefix(short).str.contains(_SYLLABLE)
+    # "Jian" and "Daniel" are names of their own, and not short for "Jianbo" and "Daniela".
+    rest = first.str.strip_prefix(short)
+    is_own = short.str.contains(_SYLLABLE) & rest.str.contains(_SYLLABLE)
+    is_own |= (short.str.len_chars() > 1) & rest.is_in(["a", "e"])
     return pl.concat(
         [
             table.with_columns(short=first),

@@ -44,7 +44,7 @@ def identified_bylines(corpus: Corpus, previous: Corpus | None, named: Sequence[
     is_redone = table["is_redone"].to_numpy()
     ids = _trusted_ids(table)
     is_open = is_redone & (np.bincount(blocks)[blocks] > 1)
-    person = np.arange(table.height)
+    person: Ints = np.arange(table.height)
     if is_open.any():
         signatures, _ = intern(keys["head"] + "," + keys["first"].str.head(1))
         table = table.with_columns(signature=signatures[name_ids], block=blocks)

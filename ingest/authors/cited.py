@@ -49,7 +49,11 @@ def _updated(
     table = bylines.table
     stems = bylines.keys.select(_label("whole", "first").str.extract(_STEM, 0)).to_series()
     labels = previous.authors["key"].str.splitn(AT, 2).struct[0]
-    news = [stems.gather(table.filter("is_redone")["name_id"]), new["label"], labels.gather(named)]
+    news = [
+        stems.gather(table.filter("is_redone")["name_id"]),
+        new["label"],
+        labels.gather(list(named)),
+    ]
     changed = pl.concat(news).str.extract(_STEM, 0).unique().implode()
     is_touched = pl.col("is_redone") | stems.is_in(changed).gather(table["name_id"])
     stale = labels.str.extract(_STEM, 0).is_in(changed).arg_true()

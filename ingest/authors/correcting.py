@@ -35,10 +35,13 @@ class _Index:
         self.doc_ids = mentions["doc_id"].to_numpy()
         self.is_byline = mentions["position"].is_not_null().to_numpy()
         term = pl.col("term")
-        terms = pl.concat([corrections["name"], corrections["same_as"]]).drop_nulls().unique()
-        terms = terms.to_frame("term").with_columns(
-            term.str.splitn(AT, 2).struct.rename_fields(["written", "anchor"]).struct.unnest(),
-            id=pl.when(~term.str.contains(AT)).then(term.str.extract(_IDENTIFIER)),
+        terms = (
+            _terms(corrections)
+            .to_frame("term")
+            .with_columns(
+                term.str.splitn(AT, 2).struct.rename_fields(["written", "anchor"]).struct.unnest(),
+                id=pl.when(~term.str.contains(AT)).then(term.str.extract(_IDENTIFIER)),
+            )
         )
         wanted = pl.concat([terms["anchor"], corrections["records"].explode()]).drop_nulls()
         self.documents = _documents(corpus, wanted)
@@ -127,7 +130,7 @@ def people_named(corpus: Corpus, corrections: pl.DataFrame) -> list[int]:
     if corrections.is_empty():
         return []
     index = _Index(corpus, mentions_of(corpus), corrections)
-    terms = pl.concat([corrections["name"], corrections["same_as"]]).drop_nulls()
+    terms = _terms(corrections)
     return sorted(
         {int(person) for term in terms for person in index.person[index.select(term).alike]}
     )
@@ -148,6 +151,10 @@ def pinned(corpus: Corpus, corrections: pl.DataFrame) -> pl.DataFrame:
 
     keys = [pin(*pair) for pair in corrections.select("name", "same_as").rows()]
     return corrections.with_columns(same_as=pl.Series(keys, dtype=pl.String))
+
+
+def _terms(corrections: pl.DataFrame) -> pl.Series:
+    return pl.concat([corrections["name"], corrections["same_as"]]).drop_nulls().unique()
 
 
 def _problem(index: _Index, correction: dict[str, Any]) -> str | None:

@@ -40,10 +40,10 @@ def read_corrections(path: Path) -> pl.DataFrame:
 
 def merging(corpus: Corpus, author_ids: Sequence[int]) -> pl.DataFrame:
     """The rows that make some authors one person."""
-    first, *others = [_key(corpus, author_id) for author_id in dict.fromkeys(author_ids)] or [None]
-    if not others:
+    keys = [_key(corpus, author_id) for author_id in dict.fromkeys(author_ids)]
+    if len(keys) < 2:
         raise InputError("Choose at least two different authors to merge.")
-    return pl.DataFrame([(key, first, None) for key in others], SCHEMA, orient="row")
+    return pl.DataFrame([(key, keys[0], None) for key in keys[1:]], SCHEMA, orient="row")
 
 
 def splitting(corpus: Corpus, author_id: int, doc_ids: Sequence[int]) -> pl.DataFrame:

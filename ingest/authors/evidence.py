@@ -65,6 +65,7 @@ def evidence(corpus: Corpus, bylines: pl.DataFrame, is_open: Bools) -> Evidence:
         "reference": _references(corpus),
     }
     rows, columns, weights = [], [], []
+    sizes: list[int] = []
     for name, (row, feature, uses) in found.items():
         kind = KINDS[name]
         share = np.maximum(uses, 1) / max(uses.sum() if name == "country" else records, 200)
@@ -73,9 +74,9 @@ def evidence(corpus: Corpus, bylines: pl.DataFrame, is_open: Bools) -> Evidence:
         if name == "reference":  # most are used once, and so cannot be shared
             is_kept &= (uses > 1)[feature]
         rows.append(row[is_kept].astype(np.int32))
-        columns.append(feature[is_kept].astype(np.int32) + sum(map(len, weights)))
+        columns.append(feature[is_kept].astype(np.int32) + sum(sizes))
         weights.append(weight.astype(np.float32))
-    sizes = [len(weight) for weight in weights]
+        sizes.append(len(weight))
     matrix = sparse(np.concatenate(rows), np.concatenate(columns), (len(is_wanted), sum(sizes)))
     return Evidence(
         matrix.indptr.astype(np.int64),

@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
 _LEAST_PEOPLE = 4000  # a small collection is drawn from a field of at least so many
-_RARE_SURNAME, _RARE_GIVEN = 3e-5, 3e-4
+_RARE_SURNAME, _RARE_GIVEN, _USUAL_GIVEN = 3e-5, 3e-4, 0.01
 _INITIAL = 0.08  # the chance that two people share a first initial
 _SAME_PERSON = 1.5
 # What each feature of a pair adds to the log odds.
@@ -61,11 +61,14 @@ class Frequencies:
             (pl.col("bearers").fill_null(1) - 1) / self.people + _RARE_SURNAME,
             pl.col("surname").replace_strict(_COMMON, default=0.0),
         )
+        # A small collection cannot show that "Wei" and "John" are common beside such surnames.
+        is_usual = pl.col("surname").is_in(list(_COMMON)) & (pl.col("first").str.len_chars() <= 4)
+        least = pl.when(is_usual).then(_USUAL_GIVEN).otherwise(_RARE_GIVEN)
         is_initial = pl.col("first").str.contains(r"^\p{Ll}$")
         first = (
             pl.when(is_initial)
             .then(_INITIAL)
-            .otherwise(pl.col("first_share").fill_null(0) + _RARE_GIVEN)
+            .otherwise(pl.max_horizontal(pl.col("first_share") + _RARE_GIVEN, least))
         )
         odds = (
             (_SAME_PERSON / self.people / surname / first).log()
