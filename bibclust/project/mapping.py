@@ -1,7 +1,6 @@
 """A project's mappings of its clusters onto taxonomies."""
 
 import uuid
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -81,12 +80,7 @@ class Mapping(ProjectBase):
 
         Mappings follow `add` and `recluster` by themselves.
         """
-        if name is None and not self.mappings:
-            recipe = self.memo("first_mapping", lambda: self._plan(None)[0])
-            with suppress(ProjectError):  # a project that cannot be written is still shown
-                self._keep(recipe, None, only_if_first=True)
-        if name is not None or self.mappings:
-            recipe = self._recipe(name)
+        recipe = self._recipe(name) if self.mappings else self._first_recipe(name)
         also = ["labels", edits.TABLE]
         return self.memo(recipe.folder, lambda: self._assemble(recipe), also=also)
 
@@ -116,6 +110,15 @@ class Mapping(ProjectBase):
                 return recipe
         made = ", ".join(self.mappings) or "none; make one with `bibclust map`"
         raise InputError(f"There is no mapping called {name!r}. The project has: {made}.")
+
+    def _first_recipe(self, name: str | None) -> _Recipe:
+        recipe = self.memo("first_mapping", lambda: self._plan(None)[0])
+        if name in (None, recipe.name):
+            try:
+                self._keep(recipe, None, only_if_first=True)
+            except ProjectError:  # a project that cannot be written is still shown
+                return recipe
+        return self._recipe(name)
 
     def _plan(self, wanted: Location | None) -> tuple[_Recipe, pl.DataFrame | None]:
         """The recipe for a taxonomy and, if that is from a file, its concepts."""

@@ -35,12 +35,12 @@ class Encoder:
         import onnxruntime
         from tokenizers import Padding, Tokenizer, Truncation
 
-        vocabulary, network = _file(model, "tokenizer.json"), _file(model, *_NETWORKS)
+        vocabulary, network = model_file(model, "tokenizer.json"), model_file(model, *_NETWORKS)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = thread_count()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            tokenizer = Tokenizer.from_file(vocabulary)
+            tokenizer = Tokenizer.frommodel_file(vocabulary)
             tokenizer.padding, tokenizer.truncation = Padding(), Truncation(_TOKENS)
             self._tokenizer = tokenizer.compile()
             self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
@@ -69,7 +69,7 @@ def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))
 
 
-def _file(model: str, *names: str) -> Path:
+def model_file(model: str, *names: str) -> Path:
     """The first of `names` in a folder, or else at Hugging Face; a download is kept for later."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import EntryNotFoundError

@@ -6,13 +6,11 @@ import polars as pl
 from bibclust.arrays import Ints, Sparse, sparse
 from bibclust.cluster.similarity import votes
 from bibclust.corpus import Corpus
-from bibclust.ingest.vectors import unit_rows
 from bibclust.progress import announce
-from bibclust.taxonomy import placing
+from bibclust.taxonomy import evidence, placing
 from bibclust.taxonomy.codes import gather_codes
 from bibclust.taxonomy.concepts import Taxonomy
 from bibclust.taxonomy.encoder import Encoder
-from bibclust.taxonomy.evidence import code_evidence, term_evidence
 from bibclust.taxonomy.fit import word_fit
 from bibclust.taxonomy.meaning import embed
 from bibclust.taxonomy.profiles import profile
@@ -22,7 +20,6 @@ from bibclust.tree import ClusterTree
 
 _STAGE = "Placing clusters on the taxonomy"
 _CONCEPTS_KEPT = 200
-_TERMS_KEPT = 200
 
 
 def map_clusters(
@@ -54,25 +51,22 @@ def map_clusters(
         citations=members @ corpus.citation_matrix[:, : corpus.record_count] @ members.T,
     )
     upward = _upward(tree, ancestry)
-    every = strongest(upward, support(grounds, taxonomy), _CONCEPTS_KEPT)
-    shares = cells(every, "cluster_id", "concept", "share")
+    finest, learnt = support(grounds, taxonomy)
+    shares = cells(strongest(upward, finest, _CONCEPTS_KEPT), "cluster_id", "concept", "share")
     positions = placing.positions(shares, taxonomy)
     candidates = placing.candidates(shares, tree.clusters["cluster_id"], taxonomy)
-    pairs = (
-        pl.concat([positions, candidates], how="diagonal").select("cluster_id", "concept").unique()
-    )
-    terms = unit_rows(strongest(upward, profiles.clusters, _TERMS_KEPT))
-    evidence = [
-        code_evidence(pairs, votes(upward @ by_category), codes.categories, taxonomy),
-        term_evidence(pairs, terms, profiles.branches, profiles.words),
+    pairs = pl.concat([positions, candidates], how="diagonal")["cluster_id", "concept"].unique()
+    found = [
+        evidence.of_codes(pairs, upward @ by_category, codes.categories, taxonomy),
+        evidence.of_terms(pairs, upward, profiles, taxonomy.lineage.T @ learnt),
+        *([evidence.of_titles(pairs, ancestry[0], meanings, taxonomy)] if meanings else []),
     ]
-    return {
-        "candidates": _named(candidates, taxonomy),
-        "positions": _named(positions, taxonomy),
-        "evidence": _named(
-            pl.concat(evidence).sort("cluster_id", "concept", maintain_order=True), taxonomy
-        ),
+    tables = {
+        "candidates": candidates,
+        "positions": positions,
+        "evidence": pl.concat(found).sort("cluster_id", "concept", maintain_order=True),
     }
+    return {name: _named(table, taxonomy) for name, table in tables.items()}
 
 
 def _ancestry(tree: ClusterTree) -> list[Ints]:

@@ -27,6 +27,7 @@ class Meanings:
 
     titles: Sparse
     """Clusters by their titles."""
+    headings: pl.Series
     nearest: Sparse
     """Titles by concepts: the odds of the nearest leaves."""
     fit: Floats
@@ -61,7 +62,12 @@ def embed(profiles: Profiles, taxonomy: Taxonomy, encoder: Encoder) -> Meanings 
         (typical.height, len(taxonomy.rows)),
         np.exp(cosines.ravel() / _TEMPERATURE),
     )
-    return Meanings(titles, nearest, 1 / (1 + np.exp((_EVEN_ODDS - closest[:, 0]) / _SPREAD)))
+    return Meanings(
+        titles,
+        typical["heading"],
+        nearest,
+        1 / (1 + np.exp((_EVEN_ODDS - closest[:, 0]) / _SPREAD)),
+    )
 
 
 def _nearest(vectors: Floats, leaves: Floats, count: int) -> tuple[Ints, Floats]:

@@ -37,7 +37,7 @@ class TaxonomyMap:
     """`cluster_id`, `node_id`, `score` and `is_pinned`, best first: one row for a placed cluster,
     one per area for a straddler, and none for an unplaced one."""
     evidence: pl.DataFrame
-    """`cluster_id`, `node_id`, `kind` (term or code), `evidence` and `weight`, strongest first."""
+    """`cluster_id`, `node_id`, `kind` (code, term, learnt or title), `evidence` and `weight`."""
     clusters: pl.DataFrame
     memberships: pl.DataFrame
     corpus: Corpus

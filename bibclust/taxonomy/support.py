@@ -19,7 +19,7 @@ _LEARNT_WEIGHT = 2.5
 _LEARNT_DOUBT = 0.2
 _PLAIN_MATCH = 0.3
 _CONTRAST = 3
-_SHARPNESS = 2.1  # takes back some of the blur that smoothing adds
+_SHARPNESS = 2  # takes back some of the blur that smoothing adds
 _AREA_WEIGHT = 0.5
 _TEXT_VOTES = 7  # a large cluster's text counts as much as the codes of this many records
 _HALF_SIZE = 12  # and that of a cluster of this size half as much
@@ -50,8 +50,11 @@ def rate_words(cosines: Sparse) -> Sparse:
     return _sharpened(cosines, _CONTRAST)
 
 
-def support(grounds: Grounds, taxonomy: Taxonomy) -> Sparse:
-    """Clusters by concepts. What a row lacks of 1 belongs to no concept of the taxonomy."""
+def support(grounds: Grounds, taxonomy: Taxonomy) -> tuple[Sparse, Sparse]:
+    """Shares of clusters by concepts, and the words that each leaf learnt on the way.
+
+    What a row of shares lacks of 1 belongs to no concept of the taxonomy.
+    """
     related, fit, voters = _related(grounds.citations), grounds.fit, grounds.voters
     text_votes = _TEXT_VOTES * grounds.sizes / (grounds.sizes + _HALF_SIZE)
     # Text that does not fit votes for "elsewhere", but not against codes.
@@ -63,23 +66,26 @@ def support(grounds: Grounds, taxonomy: Taxonomy) -> Sparse:
 
     own = grounds.rate(grounds.cosines)
     drawn = scale_columns(with_codes(_smoothed(own, related)), taxonomy.is_leaf)
-    cosines = grounds.cosines + _LEARNT_WEIGHT * _learnt(drawn, grounds.profiles)
-    in_context = _sharpened(_smoothed(grounds.rate(cosines), related), _SHARPNESS)
+    learnt, likeness = _learn(drawn, grounds.profiles)
+    cosines = grounds.cosines + _LEARNT_WEIGHT * likeness
+    in_context = _smoothed(grounds.rate(cosines), related)
     # A cluster that plainly names a concept needs no context, which would pull it to the crowd.
     odds = (grounds.cosines.max(axis=1).toarray() / _PLAIN_MATCH) ** 6
-    by_text = votes(scale_rows(own, odds) + in_context)
-    return _favouring_areas(with_codes(by_text), taxonomy)
+    by_text = _sharpened(votes(scale_rows(own, odds) + in_context), _SHARPNESS)
+    return _favouring_areas(with_codes(by_text), taxonomy), learnt
 
 
-def _learnt(drawn: Sparse, profiles: Sparse) -> Sparse:
-    """Each cluster's likeness to the other clusters that each leaf has drawn.
+def _learn(drawn: Sparse, profiles: Sparse) -> tuple[Sparse, Sparse]:
+    """The words of the clusters that each leaf has drawn, and each cluster's likeness to them.
 
-    Names are short, so leaves learn words in this way. One that drew little has learnt little.
+    Names are short, so leaves learn words in this way. One that drew little has learnt little,
+    and a cluster's own part is taken out, or any chance match would confirm itself.
     """
     words = strongest(drawn.T, profiles, _LEARNT_TERMS)
     trust = 1 / (np.sqrt(words.power(2).sum(axis=1)) + _LEARNT_DOUBT)
-    likeness = strongest(profiles, scale_rows(words, trust).T, CANDIDATES)
-    return (likeness - scale_columns(drawn, trust)).maximum(0)
+    learnt = scale_rows(words, trust)
+    likeness = strongest(profiles, learnt.T, CANDIDATES)
+    return learnt, (likeness - scale_columns(drawn, trust)).maximum(0)
 
 
 def _sharpened(values: Sparse, power: float) -> Sparse:

@@ -13,6 +13,7 @@ _LINE = re.compile(
     r"(?:(?P<number>(?:\d+|[A-Z](?=\.\d))(?:\.\d+)*)[.)]?\s+)?"
     r"(?P<label>.+?)(?::\s+(?P<description>.+)|:)?"
 )
+_CELLS = re.compile(r"[,;|]\S|\S\t+\S.*\t|[^\W\d]\t+\S")
 
 
 def read_outline(file: File) -> pl.DataFrame:
@@ -25,6 +26,7 @@ def read_outline(file: File) -> pl.DataFrame:
         for place, line in enumerate(file.text.split("\n"), 1)
         if any(map(str.isalnum, line)) and (match := _LINE.fullmatch(line.rstrip().expandtabs(4)))
     }
+    _check_is_outline(file, len(found))
     numbers = [match["number"] for match in found.values() if match["number"]]
     use_numbers = len(set(numbers)) == len(numbers)
     rows, places = [], dict[str, int]()
@@ -44,6 +46,15 @@ def read_outline(file: File) -> pl.DataFrame:
         rows.append((node_id, label, match["description"], parents))
         above.append((rank, node_id))
     return pl.DataFrame(rows, dict(list(SCHEMA.items())[:4]), orient="row")
+
+
+def _check_is_outline(file: File, lines: int) -> None:
+    """Any text would pass for an outline, so other formats are told by their signs."""
+    if re.match(r'\s*(\[\s*)?(\{\s*)?"[^"\n]*"\s*:', file.head):
+        raise InputError(f"{file.name} is JSON. Save the taxonomy as Turtle, RDF/XML or a table.")
+    rows = [line for line in file.text.split("\n") if _CELLS.search(line)]
+    if len(rows) > 0.8 * lines:
+        raise InputError(f"{file.name} needs a header row with id, label and parent_id.")
 
 
 def _rank(line: re.Match[str]) -> tuple[int, ...]:

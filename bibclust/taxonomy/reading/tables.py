@@ -35,7 +35,7 @@ def read_concept_table(path: Path, file: File) -> pl.DataFrame | None:
         return _arxiv(_read(path, _ARXIV, "active"))
     if levels := sorted(name for name in headers if re.fullmatch(r"level_?\d", name)):
         return _named_levels(read_table(path, levels, ["description"]), levels)
-    if file.kind == "text" and len(headers) < 2:
+    if file.kind == "text" and len(headers & _KNOWN) < 2:
         return None
     return _plain(read_table(path, ["id", "label"], _OPTIONAL, _ALIASES))
 

@@ -1,0 +1,140 @@
+"""How well and how quickly clusters are placed on taxonomies.
+
+With --million, only the time for a million synthetic documents.
+"""
+
+import sys
+from importlib.util import find_spec
+
+import numpy as np
+import polars as pl
+
+import bibclust
+from benchmarks.collections import scratch_copy
+from benchmarks.harness import print_table, real_data, timed, work_folder
+from benchmarks.labelled import labelled
+from bibclust.corpus import Corpus
+from bibclust.project import Project
+
+GIVEN = 0.2
+FINE_SIZES = "12,200"
+TAXONOMIES = {
+    "ACM CCS": "acm-ccs2012/acm_ccs2012-1626988337597.xml",
+    "MSC": "msc2020/MSC_2020.csv",
+    "OpenAlex": "openalex/OpenAlex_topic_mapping_table.xlsx",
+}
+PAIRS = [
+    ("archaeology", "ACM CCS", "wrong"),
+    ("archaeology", "MSC", "wrong"),
+    ("archaeology", "computing-1976", "wrong"),
+    ("archaeology", "OpenAlex", "right"),
+    ("archaeology", None, "right"),
+    ("vis", "ACM CCS", "right"),
+    ("vis", "science-studies", "wrong"),
+    ("cacm", "computing-1976", "right"),
+    ("demo", "science-studies", "right"),
+    ("demo", "MSC", "wrong"),
+]
+
+
+def cora_taxonomy():
+    """A plain table of the topic tree's names, and each label's `node_id` and `area_id`."""
+    text = (real_data() / "corpora/cora-hierarchical/CoraHierarchyTree.txt").read_text()
+    lines = [line.split() for line in text.splitlines()]
+    paths = [
+        (line[0].strip("/").split("/"), line[1]) for line in lines if line[1:] and line[0] != "/"
+    ]
+    rows = [("/".join(path), "/".join(path[:-1]), path[-1].replace("_", " ")) for path, _ in paths]
+    file = work_folder() / "cora topics.csv"
+    pl.DataFrame(rows, ["id", "parent_id", "label"], orient="row").write_csv(file)
+    topics = [(label, "/".join(path), path[0]) for path, label in paths]
+    return file, pl.DataFrame(topics, ["label", "node_id", "area_id"], orient="row")
+
+
+def rates(clusters, guesses, truth):
+    """The shares of `truth` whose cluster's guess has the right leaf and the right area."""
+    judged = truth.join(clusters, on="doc_id", how="left").join(
+        guesses, on="cluster_id", how="left", suffix="_guess"
+    )
+    right = (
+        pl.col(name).eq_missing(pl.col(f"{name}_guess")).mean() for name in ("node_id", "area_id")
+    )
+    return "{:.1%} / {:.1%}".format(*judged.select(right).row(0)) if judged.height else None
+
+
+def vote(clusters, labels):
+    """Each cluster's commonest label."""
+    counts = labels.join(clusters, on="doc_id").group_by("cluster_id", "node_id", "area_id").len()
+    return counts.sort("len", "node_id", descending=True).unique("cluster_id", keep="first")
+
+
+def judge(mapping, clusters, truth):
+    """The rates for all labelled papers, for those in placed clusters and for the others."""
+    best = mapping.table.filter(rank=1).join(mapping.concepts, on="node_id")
+    placed = clusters.join(best.filter(status="placed"), on="cluster_id")
+    inside, outside = (truth.join(placed, on="doc_id", how=how) for how in ("semi", "anti"))
+    parts = [rates(clusters, best, part) for part in (truth, inside, outside)]
+    return [*parts, f"{inside.height / truth.height:.0%}"]
+
+
+def accuracy(**settings):
+    cora, (file, topics) = labelled("Cora hierarchical"), cora_taxonomy()
+    truth = cora.labels.join(topics, on="label", maintain_order="left")
+    is_given = np.random.default_rng(0).random(truth.height) < GIVEN
+    given, rest = truth.filter(is_given), truth.filter(~is_given)
+    bare = Project.from_corpus(cora.corpus, **settings)
+    codes = given.select("doc_id", scheme=pl.lit("categories"), code="node_id")
+    coded = Project.from_corpus(
+        Corpus.of(**cora.corpus.tables() | {"categories": codes}), **settings
+    )
+    clusters, with_codes = (
+        each.memberships.filter("is_primary", level=0).select("doc_id", "cluster_id")
+        for each in (bare, coded)
+    )
+    rows = [["Names alone", *judge(bare.map(file), clusters, truth)]]
+    if find_spec("onnxruntime"):
+        rows.append(["Names, semantic", *judge(bare.map(file, semantic=True), clusters, truth)])
+    rows += [
+        ["20% of labels given", *judge(coded.map(file), with_codes, rest)],
+        [
+            "A plain vote of those 20%",
+            rates(with_codes, vote(with_codes, given), rest),
+            *[None] * 3,
+        ],
+        ["Best possible", rates(clusters, vote(clusters, truth), truth), *[None] * 3],
+    ]
+    size = bare.info()["levels"][0]["typical_size"]
+    print_table(
+        f"Hierarchical Cora, finest clusters of typical size {size:.0f}: right leaf / right area",
+        ["Evidence", "All papers", "In placed clusters", "In the others", "Papers placed"],
+        rows,
+    )
+
+
+def timed_mapping(name, taxonomy):
+    """The seconds to open a project, map it and store the result, and the mapping's summary."""
+    if taxonomy in TAXONOMIES:
+        taxonomy = real_data() / "taxonomies" / TAXONOMIES[taxonomy]
+    with scratch_copy(name) as folder:
+        seconds, mapping = timed(lambda: bibclust.load(folder).map(taxonomy))
+        return round(seconds, 2), mapping.summary()
+
+
+def fields(pairs):
+    rows = []
+    for name, taxonomy, field in pairs:
+        seconds, summary = timed_mapping(name, taxonomy)
+        counts = np.array([summary[status] for status in ("placed", "straddling", "unplaced")])
+        shares = [f"{share:.0%}" for share in counts / counts.sum()]
+        rows.append([name, taxonomy or f"chosen: {summary['name']}", field, *shares, seconds])
+    header = ["Collection", "Taxonomy", "Field", "Placed", "Straddling", "Unplaced", "Seconds"]
+    print_table("Finest clusters on taxonomies of the right and the wrong field", header, rows)
+
+
+if __name__ == "__main__":
+    if "--million" in sys.argv:
+        fields([("million", None, None), ("million", "OpenAlex", None)])
+    else:
+        accuracy()
+        accuracy(sizes=FINE_SIZES)
+        fields(PAIRS)
