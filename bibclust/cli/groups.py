@@ -1,7 +1,8 @@
 """`bibclust groups` and `bibclust settle`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from string import Formatter
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -11,11 +12,30 @@ from bibclust.cli.terminal import command_line, progress_bars, say, say_json, sa
 from bibclust.errors import InputError
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from bibclust.analytics.groups.result import Comparison
 
 _ROWS_SHOWN = 40
+_TABLES = {
+    "Persons (uncited and over 30: outside citations, where known)": {
+        "Group": "{group}",
+        "Persons": "{persons:,}",
+        "Papers each": "{papers_per_person:.2f}",
+        "Authors": "{share_authors:.0%}",
+        "In a cluster": "{share_in_clusters:.0%} ({persons_in_clusters})",
+        "Uncited": "{share_uncited:.0%}",
+        "Over 30": "{share_over_30:.0%}",
+        "Known": "{outside_known:,}",
+    },
+    "Distinct papers (p: MNCS against the control, adjusted)": {
+        "Group": "{group}",
+        "Papers": "{distinct_papers:,}",
+        "Local h": "{h_index}",
+        "MNCS": "{mncs:.2f}",
+        "95% interval": "{mncs_low:.2f}-{mncs_high:.2f}",
+        "Top 10%": "{top10_share:.1%}",
+        "p": "{p_adjusted:.4f}",
+    },
+}
 Name = Annotated[
     str | None, typer.Option(help="The comparison's name, if the project is to hold several.")
 ]
@@ -107,54 +127,37 @@ def settle(
 
 
 def _say_comparison(comparison: "Comparison") -> None:
-    summary = comparison.summary
-    persons = "group persons papers_per_person share_authors share_in_clusters persons_in_clusters"
-    _say(
-        "Persons",
-        summary.select(*persons.split(), "share_uncited", "share_over_30", "outside_known"),
-    )
-    papers = (
-        "group distinct_papers local_citations global_citations h_index mncs mncs_low mncs_high"
-    )
     tests = comparison.tests.filter(measure="mncs").select("group", "p_adjusted")
-    impact = summary.select(*papers.split(), "top10_share")
-    title = "Papers and impact (p: MNCS against the control)"
-    _say(title, impact.join(tests, on="group", how="left", maintain_order="left"))
+    summary = comparison.summary.join(tests, on="group", how="left", maintain_order="left")
+    for title, patterns in _TABLES.items():
+        rows = ([_filled(p, row) for p in patterns.values()] for row in summary.to_dicts())
+        say_table(title, list(patterns), rows)
     say()
     for note in comparison.notes:
         say(note)
 
 
+def _filled(pattern: str, row: dict[str, Any]) -> str | None:
+    """None where a figure is unknown."""
+    is_known = all(row[name] is not None for _, name, _, _ in Formatter().parse(pattern) if name)
+    return pattern.format(**row) if is_known else None
+
+
 def _say_names(comparison: "Comparison", path: Path) -> None:
-    matches = comparison.matches
-    for title, status in (("Absent", "absent"), ("Ambiguous", "ambiguous")):
-        _say(title, matches.filter(status=status).select("group", "name", "how"), _ROWS_SHOWN)
-    open_ones = comparison.candidates.filter(status="ambiguous")
-    open_ones = open_ones.vstack(comparison.candidates.filter(status="absent"))
+    matches, candidates = comparison.matches, comparison.candidates
+    for status in ("absent", "ambiguous"):
+        names = matches.filter(status=status).select("group", "name", "how")
+        _say_some(status.capitalize(), ["Group", "Name", "Why"], names.rows())
+    unsettled = candidates.filter(status="ambiguous").vstack(candidates.filter(status="absent"))
     columns = "name", "author_id", "author", "papers", "first_year", "last_year", "institution"
-    _say("Candidates", open_ones.select(columns).unique(maintain_order=True), _ROWS_SHOWN)
-    if open_ones.height:
-        example = command_line("settle", path, open_ones["name"][0], "AUTHOR_ID")
-        say(f"\nTo settle a name: {example} (or --absent)")
+    rows = unsettled.select(columns).unique(maintain_order=True).rows()
+    _say_some("Candidates", ["Name", "Id", "Author", "Papers", "From", "To", "Institution"], rows)
+    if rows:
+        say(f"\nTo settle a name: {command_line('settle', path, rows[0][0], 'ID')}")
+        say("Give several ids if they are one person, or --absent if none is.")
 
 
-def _say(title: str, table: "pl.DataFrame", most: int | None = None) -> None:
-    import polars as pl
-
-    from bibclust.analytics.groups.glossary import COLUMNS
-
-    if most and table.height > most:
-        title += f" ({most} of {table.height:,}; the workbook has all)"
-        table = table.head(most)
-    kinds = {column: COLUMNS[column].kind for column in table.columns}
-    percents = [column for column, kind in kinds.items() if kind == "share"]
-    table = table.with_columns((pl.col(percents) * 100).round().cast(pl.Int64))
-    headings = [COLUMNS[c].heading + (", %" if c in percents else "") for c in table.columns]
-    rows = (
-        [
-            f"{v:.4f}" if kind == "p" and v else v
-            for v, kind in zip(row, kinds.values(), strict=True)
-        ]
-        for row in table.iter_rows()
-    )
-    say_table(title, headings, rows)
+def _say_some(title: str, header: list[str], rows: list[tuple[Any, ...]]) -> None:
+    if len(rows) > _ROWS_SHOWN:
+        title += f" ({_ROWS_SHOWN} of {len(rows):,}; the workbook has all)"
+    say_table(title, header, rows[:_ROWS_SHOWN])
