@@ -65,6 +65,7 @@ def country_named(part: pl.Expr) -> pl.Expr:
 
 def institution_in(address: pl.Expr) -> pl.Expr:
     """The part of an address that names a university, or else another body, or else the first."""
+    address = address.str.replace_all(r"(?i), *(inc|ltd|llc|gmbh|corp)\b", " $1")
     parts = [address.str.extract(rf"([^,;]*(?:{words})[^,;]*)") for words in _INSTITUTIONS]
     return pl.coalesce(*parts, first_part(address)).str.strip_chars()
 

@@ -132,6 +132,18 @@ def test_openalex_topics_and_placeholders(batch_from):
     ]
 
 
+def test_the_institution_is_picked_from_the_address(batch_from):
+    addresses = [
+        "Dept of Botany, Oak University, Elmton, Ohio",
+        "Moss Works, Inc., Tarn, UK. a@b.org",
+    ]
+    batch = batch_from(exports.delimited([{"title": "Moss", "affiliations": "; ".join(addresses)}]))
+    assert batch.affiliations.select("institution", "country").rows() == [
+        ("Oak University", "US"),
+        ("Moss Works Inc.", "GB"),
+    ]
+
+
 def test_the_lens_placeholder_is_no_author(batch_from):
     batch = batch_from("Lens ID,Title,Author/s\n000-000-000-000-001,Moss,null null; null Roy\n")
     assert batch.authors.select("position", "name").rows() == [(1, "Roy")]
