@@ -10,7 +10,7 @@ from bibclust.errors import InputError
 from bibclust.search.index import Index
 from bibclust.search.inverted import Vector
 from bibclust.search.query import Paper, Term, plain_terms
-from bibclust.search.reference_lists import candidates
+from bibclust.search.reference_lists import readings
 
 
 def find_papers(index: Index, papers: Sequence[Paper], *, records_only: bool = False) -> list[int]:
@@ -75,8 +75,9 @@ def _columns(index: Index, paper: int) -> Ints:
 def _cited(index: Index, references: str) -> Ints:
     from bibclust.ingest.references.look_up import look_up
 
-    found = look_up(index.source.corpus, pl.Series(candidates(references), dtype=pl.String))
-    return found.drop_nulls().unique().sort().to_numpy()
+    # One reading at a time: two references wrongly read as one would be taken for the same work.
+    found = (look_up(index.source.corpus, pl.Series(texts)) for texts in readings(references))
+    return np.array(sorted({work for works in found for work in works.drop_nulls()}), int)
 
 
 def _texts(index: Index, papers: list[int]) -> list[str]:

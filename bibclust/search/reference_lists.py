@@ -4,8 +4,9 @@ import re
 
 _DATED = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|10\.\d{4,9}/")
 _MARKER = re.compile(r"\s*(?:\[\w{1,8}\]\s*|\(?\d{1,3}[.)]\s+|\d{1,3}\t|[-*•–]\s+)")
-_PARTICLES = r"(?:(?:van|von|de|der|den|del|da|di|la|le) )*"
-_AUTHOR = re.compile(_PARTICLES + r"(?:[^\W\d][\w'’-]+ ?){1,3},? [^\W\da-z]{1,3}\b|[^\W\da-z]\.")
+_LONGEST_REFERENCE = 2000  # characters
+_PARTICLES = r"(?:(?:van|von|de|der|den|del|da|di|la|le) ){0,3}"
+_AUTHOR = re.compile(_PARTICLES + r"(?:[^\W\d][\w'’-]+,? ){1,3}[^\W\da-z]{1,3}\b|[^\W\da-z]\.")
 
 
 def is_reference_list(text: str) -> bool:
@@ -15,25 +16,26 @@ def is_reference_list(text: str) -> bool:
     return dated >= 2 and 3 * dated >= len(lines)
 
 
-def candidates(text: str) -> list[str]:
-    """The stretches of a text that may be one reference each.
+def readings(text: str) -> list[list[str]]:
+    """Ways to cut a list into references: by lines, with wrapped lines joined, and at semicolons.
 
-    A list may have a reference on each line, wrap its references, or join them by semicolons. All
-    three readings are given, since a stretch that is no reference matches no work.
+    All may be tried, since a stretch that is no reference matches no work. None repeats a stretch.
     """
-    lines, entries, is_open = [], [""], False
+    lines, entries = [""], [""]
     for written in text.splitlines():
         marker = _MARKER.match(written)
         line = " ".join(written[marker.end() if marker else 0 :].split())
-        has_date = _DATED.search(entries[-1])
-        if marker or not is_open or (has_date and _AUTHOR.match(line)):
+        if marker or not lines[-1] or (_AUTHOR.match(line) and _DATED.search(entries[-1])):
             entries.append(line)
-        else:
+        elif line and len(entries[-1]) < _LONGEST_REFERENCE:
             entries[-1] += " " + line
         lines.append(line)
-        is_open = bool(line)
-    pieces = [piece.strip() for line in lines if ";" in line for piece in line.split(";")]
-    found = [*lines, *entries, *pieces]
-    return sorted(
-        {entry for entry in found if _DATED.search(entry) or (entry and " " not in entry)}
-    )
+    pieces = {piece for line in lines for piece in line.split("; ")}
+    ways = set(lines), set(entries) - set(lines), pieces - set(lines)
+    found = (sorted(filter(_may_name_a_work, way)) for way in ways)
+    return [way for way in found if way]
+
+
+def _may_name_a_work(text: str) -> bool:
+    """It has a year or a DOI, or is one word, as an id is."""
+    return bool(_DATED.search(text) or (text and " " not in text))

@@ -2,7 +2,7 @@ import pytest
 
 import bibclust
 from bibclust.errors import InputError
-from bibclust.search.reference_lists import candidates
+from bibclust.search.reference_lists import readings
 from support.searchable import found
 
 QUILL = "Quill, A. (1961). Merge sorting on magnetic tape. Journal of Drums, 4(2), 17-29."
@@ -26,7 +26,7 @@ d,Rust in the long run,"Slate, Jon",1995,Iron Letters,,c
     ],
 )
 def test_each_layout_gives_the_references(text):
-    assert {QUILL, NIB} <= set(candidates(text))
+    assert {QUILL, NIB} <= {stretch for reading in readings(text) for stretch in reading}
 
 
 @pytest.fixture(scope="module")
