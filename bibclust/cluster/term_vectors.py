@@ -5,12 +5,14 @@ import polars as pl
 from scipy.sparse import csr_array, eye_array, hstack
 
 from bibclust.arrays import Bools, Sparse, sparse
+from bibclust.cluster.evidence import term_weights
 from bibclust.cluster.neighbours import strongest_products
 from bibclust.corpus import Corpus
 from bibclust.ingest.vectors import unit_rows, weighted, with_values
 from bibclust.text import fold, record_terms
 
 _WORDS_KEPT = 40
+_WORD_LENGTH = 0.8
 
 
 def keyword_vectors(corpus: Corpus) -> Sparse:
@@ -22,21 +24,20 @@ def keyword_vectors(corpus: Corpus) -> Sparse:
 
 def word_vectors(corpus: Corpus, rows: int) -> Sparse:
     """The weights of each record's most telling stems, then empty rows up to `rows`."""
-    counts = record_terms(corpus).counts
-    telling = weighted(_shared(with_values(counts, 1 + np.log(counts.data))))
-    each = eye_array(counts.shape[0], format="csr", dtype=np.float32)
-    kept = strongest_products(each, telling, _WORDS_KEPT, counts.shape[1], False)
+    weights = term_weights(record_terms(corpus).counts)
+    each = eye_array(weights.shape[0], format="csr", dtype=np.float32)
+    kept = strongest_products(each, weights, _WORDS_KEPT, weights.nnz, False)
     starts = np.pad(kept.indptr, (0, rows - kept.shape[0]), "edge")
     return csr_array((kept.data, kept.indices, starts), shape=(rows, kept.shape[1]))
 
 
 def blend(binary: Sparse | None, words: Sparse | None, items: Bools) -> Sparse:
-    """Unit rows for the `items`, in which the two kinds of vector weigh the same.
+    """Unit rows for the `items`, in which words weigh a little less than the other terms.
 
     An item that shares no term with another gets an empty row.
     """
     parts = [] if binary is None else [weighted(_shared(binary[items]))]
-    parts += [] if words is None else [unit_rows(_shared(words[items]))]
+    parts += [] if words is None else [_WORD_LENGTH * unit_rows(_shared(words[items]))]
     return unit_rows(hstack(parts, format="csr"))
 
 

@@ -36,8 +36,8 @@ def add_edges(
     ends = [column.setdefault(end, len(column)) for x, y in edges for end in (x, y)]
     held = np.bincount(known.matrix.indices, minlength=len(column))
     alone = np.flatnonzero(held == 0)
-    members = np.concatenate([known.matrix.indices, alone]).astype(np.int32)
-    sizes = np.concatenate([known.sizes, np.ones_like(alone)]).astype(np.int32)
+    members: Ints = np.concatenate([known.matrix.indices, alone]).astype(np.int32)
+    sizes: Ints = np.concatenate([known.sizes, np.ones_like(alone)]).astype(np.int32)
     pairs = np.array(ends, np.int32).reshape(-1, 2)
     while True:
         members, sizes, done = _add(members, sizes, len(column), pairs, limit)

@@ -44,7 +44,7 @@ class Graph:
 
     @property
     def degrees(self) -> Ints:
-        return np.diff(self.matrix.indptr)
+        return np.asarray(np.diff(self.matrix.indptr))
 
     @property
     def rows(self) -> Ints:

@@ -32,9 +32,9 @@ def with_room(fill: Callable[[Ints, Ints], int], limit: int, hint: int) -> tuple
     """The starts and members of the cliques that `fill` writes, given longer arrays until they fit.
 
     `fill` returns the number of cliques, or -1 if an array is full. Memory that is never written
-    costs nothing, so the arrays are long from the start.
+    costs little, so the second attempt already has plenty.
     """
-    room = min(max(2**24, 8 * hint), _MEMBER_LIMIT)
+    room = min(max(2**16, 16 * hint), _MEMBER_LIMIT)
     while True:
         starts, members = np.zeros(min(limit, room) + 1, np.int32), np.empty(room, np.int32)
         count = fill(starts, members)
@@ -44,4 +44,4 @@ def with_room(fill: Callable[[Ints, Ints], int], limit: int, hint: int) -> tuple
             raise past_clique_limit(f"A graph has more than {limit:,} maximal cliques")
         if room == _MEMBER_LIMIT:
             raise past_limit(f"The cliques of a graph have more than {room:,} members in all")
-        room = min(4 * room, _MEMBER_LIMIT)
+        room = min(max(2**24, 4 * room), _MEMBER_LIMIT)

@@ -50,7 +50,7 @@ class Sets:
 
     @property
     def sizes(self) -> Ints:
-        return np.diff(self.matrix.indptr)
+        return np.asarray(np.diff(self.matrix.indptr))
 
     @property
     def counts(self) -> Sparse:

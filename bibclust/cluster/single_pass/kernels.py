@@ -6,6 +6,8 @@ by term, so that one look-up per term compares an item with all the children. We
 numbers, so a centroid stays the exact sum of its members however often they move.
 """
 
+from typing import Any, TypeAlias
+
 import numpy as np
 
 from bibclust.arrays import Floats, Ints, kernel
@@ -20,6 +22,8 @@ ROOT, MEMBERS, CLUSTERS_END, LEAVES, COMPARISONS, _ROOMY = range(6)
 NONE = 0
 """Row 0 of `nodes` is never used."""
 
+_Whole: TypeAlias = Any
+"""Callers cast these to one type, since a kernel is compiled anew for each type it is given."""
 _OVERLAP = 0.8
 _SPLIT_ROUNDS = 24
 
@@ -43,7 +47,7 @@ def run(
     tally = np.zeros(6, np.int64)
     tally[CLUSTERS_END] = tally[_ROOMY] = 1 + len(order) * overlap
     directories = [np.zeros((1, 3), np.int32)]
-    tally[ROOT] = _new_cluster(nodes, directories, tally, 1)
+    tally[ROOT] = _new_cluster(nodes, directories, tally, np.int64(1))
     best, scores = (
         np.empty(max(breadth, overlap) + 1, np.int64),
         np.empty(max(breadth, overlap) + 1),
@@ -119,17 +123,23 @@ def _descend(
     for weight in weights:
         square += weight * weight
     best[0], found, parent = top, 1, top
+    hopeful = np.empty(len(terms), np.uint32)
     for level in range(nodes[top, LEVEL], 0, -1):
         followed, found = best[:found].copy(), 0
         parent = followed[0]
         for node in followed:
             directory = directories[nodes[node, _DIRECTORY]]
+            # First a loop without branches, so that the rows come from memory side by side.
+            hits = 0
             for i in range(len(terms)):
-                row = _home(terms[i], len(directory))
+                hopeful[hits] = i
+                hits += directory[_home(terms[i], len(directory)), CHILD] != NONE
+            for i in hopeful[:hits]:
+                term, weight, row = terms[i], weights[i], _home(terms[i], len(directory))
                 while directory[row, CHILD] != NONE:
-                    if directory[row, TERM] == terms[i]:
-                        nodes[directory[row, CHILD], _NOTE] += directory[row, WEIGHT] * weights[i]
-                    row = row + 1 if row + 1 < len(directory) else 1
+                    share = weight * (directory[row, TERM] == term)
+                    nodes[np.uint32(directory[row, CHILD]), _NOTE] += directory[row, WEIGHT] * share
+                    row = _after(row, len(directory))
             tally[COMPARISONS] += nodes[node, _COUNT]
             child = nodes[node, _FIRST]
             while child != NONE:
@@ -169,7 +179,7 @@ def _file(
 
 
 @kernel
-def _new_cluster(nodes: Ints, directories: list[Ints], tally: Ints, level: int) -> int:
+def _new_cluster(nodes: Ints, directories: list[Ints], tally: Ints, level: _Whole) -> int:
     node = tally[CLUSTERS_END]
     tally[CLUSTERS_END] += 1
     tally[LEAVES] += level == 0
@@ -188,33 +198,39 @@ def _adopt(nodes: Ints, parent: int, child: int) -> None:
 
 
 @kernel
-def _home(term: int, rows: int) -> int:
-    return 1 + ((((term * 0x2545F4914F6CDD1D) >> 32) & 0xFFFFFFFF) * (rows - 1) >> 32)
+def _home(term: int, rows: int) -> np.uint32:
+    """Rows are unsigned, which spares each look-up a test for negative positions."""
+    return np.uint32(1 + ((((term * 0x2545F4914F6CDD1D) >> 32) & 0xFFFFFFFF) * (rows - 1) >> 32))
 
 
 @kernel
-def _add(directory: Ints, term: int, child: int, weight: int) -> int:
+def _after(row: np.uint32, rows: int) -> np.uint32:
+    return np.uint32(row + 1 if row + 1 < rows else 1)
+
+
+@kernel
+def _add(directory: Ints, term: int, child: _Whole, weight: _Whole) -> int:
     """Add to one cell of a centroid, and return the change in its squared length."""
     row = _home(term, len(directory))
-    while directory[row, CHILD] != NONE and (
-        directory[row, TERM] != term or directory[row, CHILD] != child
+    while (directory[row, CHILD] != NONE) & (
+        (directory[row, TERM] != term) | (directory[row, CHILD] != child)
     ):
-        row = row + 1 if row + 1 < len(directory) else 1
+        row = _after(row, len(directory))
     directory[0, WEIGHT] += directory[row, CHILD] == NONE
     old = directory[row, WEIGHT]
     directory[row, TERM], directory[row, CHILD], directory[row, WEIGHT] = term, child, old + weight
-    return weight * (2 * old + weight)
+    return int(weight * (2 * old + weight))
 
 
 @kernel
 def _with_room(nodes: Ints, directories: list[Ints], node: int, cells: int) -> Ints:
-    """The node's directory, made anew if more `cells` would fill over 60% of it."""
+    """The node's directory, made anew if more `cells` would fill over half of it."""
     old = directories[nodes[node, _DIRECTORY]]
-    if 5 * (old[0, WEIGHT] + cells + 1) <= 3 * len(old):
+    if 2 * (old[0, WEIGHT] + cells + 1) <= len(old):
         return old
     for row in range(1, len(old)):
         cells += old[row, WEIGHT] != 0
-    new = directories[nodes[node, _DIRECTORY]] = np.zeros((5 * cells // 2 + 4, 3), np.int32)
+    new = directories[nodes[node, _DIRECTORY]] = np.zeros((7 * cells // 2 + 4, 3), np.int32)
     for row in range(1, len(old)):
         if old[row, WEIGHT]:
             _add(new, old[row, TERM], np.int64(old[row, CHILD]), np.int64(old[row, WEIGHT]))

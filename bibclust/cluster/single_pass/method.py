@@ -101,7 +101,7 @@ def _shape(
     items: int, options: SinglePassOptions, sizes: Sequence[int] | None
 ) -> tuple[list[int], int]:
     """The capacity at each level, and the most levels to report."""
-    wanted = list(sizes or default_sizes(items))
+    wanted: list[float] = list(sizes or default_sizes(items))
     leaf = max(ceil(wanted[0] / _FILL), 2)
     if options.max_clusters:
         leaf = max(leaf, ceil(2 * items * options.overlap / options.max_clusters))
