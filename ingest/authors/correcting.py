@@ -161,7 +161,9 @@ def _problem(index: _Index, correction: dict[str, Any]) -> str | None:
     plan = index.plan(correction)
     if isinstance(plan, str):
         return plan
-    if correction["same_as"] is not None and not (index.person[plan[0]] == plan[1]).any():
+    rows, person = plan
+    is_blocked = np.isin(index.doc_ids[rows], index.doc_ids[index.person == person])
+    if (is_blocked & (index.person[rows] != person)).all():
         return "they are authors of the same record"
     return None
 

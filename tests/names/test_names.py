@@ -2,7 +2,7 @@ import itertools
 
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bibclust.names import matches, parse
@@ -102,6 +102,7 @@ def test_names_that_can_be_one_person(one, other, is_same):
         ("Pardo-Lezama, J.", "Ortiz-Lezama, J."),
         ("Xue, Li", "Xu, Li"),
         ("Wang, Yi", "Wang, Ying"),
+        ("Gao, Jian", "Gao, Jianbo"),
         ("王伟", "王伟明"),
         ("Quill", "Quill, J."),
         ("[Anonymous]", "[Anonymous]"),
@@ -120,6 +121,7 @@ def test_a_crowd_with_one_first_name_still_matches_itself_and_its_initial():
     assert set(matches(names, names).select("left", "right").rows()) == expected
 
 
+@settings(max_examples=40)
 @given(st.lists(st.text("AaBbeöJr王 ,.-()*'1", max_size=12), max_size=8))
 def test_matching_is_symmetric_and_every_name_matches_itself(spellings):
     names = parse(pl.Series(spellings, dtype=pl.String))

@@ -1,0 +1,113 @@
+import polars as pl
+import pytest
+
+from bibclust.corpus import Corpus
+from bibclust.datasets.synthetic import generate
+from bibclust.ingest.authors import identify
+from support.bylines import first_authors, with_bylines
+
+ORCID, OTHER = "orcid:0000-0001-0000-0001", "orcid:0000-0001-0000-0002"
+
+
+@pytest.mark.parametrize(
+    ("bylines", "expected"),
+    [
+        (["Zörbel, Egon", "Zoerbel, Egon", "ZORBEL, E"], "aaa"),
+        (["Van den Quill, Jan", "VANDENQUILL J", "Jan van den Quill"], "aaa"),
+        (["Quill, Egon", "Quill, Eva", "Quill, E."], "abc"),
+        (["Quill, Egon", "Quill, Eva; Marsh, Ivo", "Quill, E.; Marsh, I."], "abb"),
+        (["Quill, John, Jr.", "Quill, John, Sr."], "ab"),
+        (["Quill, Ada; Marsh, Ivo", "Ada, Quill; Marsh, Ivo", "Quill, Mary Ada"], "aab"),
+        (["Quill, Constanza; Marsh, Ivo", "Quill, Costanza; Marsh, Ivo"], "aa"),
+        (["Quill, Daniel; Marsh, Ivo", "Quill, Daniela"], "ab"),
+        ([f"Quill, Ada={ORCID}", f"Marsh, Ada={ORCID}", "Marsh, Ada"], "aaa"),
+        ([f"Quill, Ada={ORCID}", f"Quill, Ada={OTHER}"], "ab"),
+        ([f"Quill, Ada={ORCID}=scopus:1", f"Quill, A.={ORCID}=scopus:2", "Q, A=scopus:2"], "aaa"),
+        (["Quill, Ada=rid:A-1", "Quill, Ada=rid:B-2"], "aa"),
+    ],
+)
+def test_who_is_one_person(bylines, expected):
+    assert first_authors(identify(with_bylines(*bylines))) == expected
+
+
+def test_namesakes_are_told_apart_by_coauthors_and_addresses():
+    north, south = ("Harbin Polar Institute", "CN"), ("Otago Marine School", "NZ")
+    bylines = ["Wang, Wei; Marsh, Ivo", "Wang, Wei; Quill, Ada", "Wang W; Marsh I", "Wei Wang"]
+    corpus = identify(with_bylines(*bylines, places=[north, south, north, south]))
+    assert first_authors(corpus) == "abab"
+
+
+def test_a_record_has_a_person_once_and_anonymous_is_nobody():
+    twice = f"Quill, Ada={ORCID}; Quill, Ada={ORCID}"
+    corpus = identify(with_bylines(twice, "[Anonymous]", cited=["[Anonymous]"]))
+    assert corpus.authorships.select("doc_id", "author_id").rows() == [(0, 0), (0, 1)]
+    assert corpus.cited_authorships.is_empty()
+
+
+def test_a_person_has_their_fullest_name_their_orcid_and_a_key():
+    corpus = identify(with_bylines("QUILL, A", "QUILL, A", f"Quill, Ada={ORCID}", cited=["Moor B"]))
+    assert corpus.authors.rows() == [
+        (0, "Quill, Ada", "0000-0001-0000-0001", "QUILL, A @ d0"),
+        (1, "Moor B", None, "moor, b @ d3"),
+    ]
+
+
+def test_cited_authors_join_a_writer_only_where_that_is_safe():
+    cited = ["QUILL A", "Quill Ada", "Quill Agnes", "Wang W", "Wang W", "Moor BT", "Moor B. T."]
+    cited += ["Wang W"] * 4
+    corpus = with_bylines("Quill, Ada", "Wang, Wei", "Quill, A.", cited=cited, links=[(1, 6)])
+    assert first_authors(identify(corpus)) == "aba" + "aacbdee" + "dddd"
+
+
+@pytest.mark.parametrize("corpus", [Corpus.of(), with_bylines("[Anonymous]")])
+def test_no_names_give_no_people(corpus):
+    assert identify(corpus).authors.is_empty()
+
+
+def test_names_in_references_alone():
+    assert first_authors(identify(with_bylines("-", cited=["Moor B", "MOOR B", "Li X"]))) == "aab"
+
+
+def test_a_collaboration_keeps_its_members():
+    members = generate(3000).corpus().authors["name"].unique().sort().head(2000)
+    corpus = identify(with_bylines(*["; ".join(members)] * 3))
+    assert corpus.authorships["author_id"].to_list() == [*range(2000)] * 3
+
+
+@pytest.fixture(scope="module")
+def planted():
+    return generate(3000, cited_works=2000).corpus()
+
+
+def test_planted_people_are_found_whatever_the_threads_and_row_order(planted, monkeypatch):
+    found = identify(planted)
+    both = found.authorships.with_columns(truth=planted.authorships["author_id"])
+    right = pl.len().over("author_id", "truth")
+    for group in ("author_id", "truth"):
+        assert both.select((right / pl.len().over(group)).mean()).item() > 0.95
+    monkeypatch.setenv("BIBCLUST_THREADS", "1")
+    backwards = {name: planted.table(name).reverse() for name in ("authorships", "affiliations")}
+    again = identify(Corpus.of(**planted.tables() | backwards))
+    assert all(
+        again.table(name).equals(table)
+        for name, table in found.tables().items()
+        if "author" in name
+    )
+
+
+def test_adding_records_agrees_with_starting_again(planted):
+    fewer = {"authorships": planted.authorships.filter(pl.col("doc_id") < 2970)}
+    grown = identify(planted, previous=identify(Corpus.of(**planted.tables() | fewer)))
+    afresh = identify(planted)
+    for name in ("authorships", "cited_authorships"):
+        ours, theirs = (
+            c.authors["key"].gather(c.table(name)["author_id"]) for c in (grown, afresh)
+        )
+        assert (ours == theirs).mean() > 0.995
+
+
+def test_adding_leaves_other_names_as_they_were():
+    before = identify(with_bylines(f"Quill, Ada={ORCID}", f"Quill, Ada={OTHER}"))
+    bylines = "Quill, Ada=rid:1", "Quill, Ada=rid:2"
+    assert first_authors(identify(with_bylines(*bylines, "Moor, B"), previous=before)) == "abc"
+    assert first_authors(identify(with_bylines(*bylines, "Quill, A"), previous=before)) == "aaa"
