@@ -18,14 +18,16 @@ _NOBODY = (
 )
 _ORGANISATION = (
     r"^\*|(?i-u:\b(univ(ersi[a-z]+)?|institut[a-z]*|consortium|collaborat[a-z]+|committee|group"
-    r"|team|society|association|organi[sz]ation|council|commission|ministry|department|agency"
-    r"|network|project|investigators|foundation|cent(er|re)|academy|bureau|office|initiative"
-    r"|nations|national|international|survey|museum|world|inc|ltd|gmbh)\b)"
+    r"|team|society|association|organi[sz]ation|commission|ministry|department|agency"
+    r"|network|project|investigators|foundation|academy|office|initiative"
+    r"|united nations|national|international|survey|museum|world|inc|ltd|gmbh)\b"
+    # These are surnames too, so they count only in a longer phrase.
+    r"|\b(bureau|council|cent(er|re)) (of|for|on)\b|\w\w \w\w+ (bureau|council|cent(er|re))\b)"
 )
 _ASIDE = r"\([^)]*\)|\[[^\]]*\]|^(?:(?:Prof|Dr|Mrs?|Ms|Sir)\.? )+|,? (?:Ph\.?D\.?|et\.? al\.?)$"
-# "JR" and "IV" are initials unless a second comma sets them off. DBLP numbers its namesakes.
+# "JR" and "IV" are initials unless they follow a whole name. DBLP numbers its namesakes.
 _SUFFIX = r"[ ,]+(Jr|Sr|Jnr|III|2nd|3rd|\d{4})\b\.?"
-_LATE_SUFFIX = r"^([^,]+,[^,]+), *(?i:(jr|sr|ii|iv))\.?$"
+_LATE_SUFFIX = r"^([^,]+,[^,]+,|[^,]*\. [^,]*\p{Ll} ) *(?i:(jr|sr|ii|iv))\.?$"
 
 
 def parse(names: pl.Series) -> pl.DataFrame:
@@ -44,7 +46,7 @@ def parse(names: pl.Series) -> pl.DataFrame:
     )
     parts = _where(
         parts,
-        name.str.contains(r"[^a-zA-Z,. -]|  |Jr|Sr|Jnr|III|Dr|Prof|M[rs]|Sir|Ph|et.? al|,.*,"),
+        name.str.contains(r"[^a-zA-Z,. -]|  |Jr|Sr|Jnr|II|IV$|Dr|Prof|M[rs]|Sir|Ph|et.? al|,.*,"),
         _cleaned,
     )
     parts = parts.with_columns(name.str.strip_chars(" ,;"))

@@ -43,6 +43,8 @@ FORMS = {
         "Quill, Jr., John",
         "QUILL, JOHN, JR",
     ],
+    ("quill", "j e", "ii"): ["J. E. Quill II", "Quill, J.E., II"],
+    ("bureau", "ada", None): ["Ada Bureau", "Bureau, Ada"],
     ("quill", "j r", None): ["Quill JR", "QUILL, JR"],
     ("wang", "wei", "0002"): ["Wei Wang 0002"],
     ("wang", "di", None): ["Di Wang", "Wang, Di"],
