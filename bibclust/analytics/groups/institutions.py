@@ -4,37 +4,17 @@ import polars as pl
 
 from bibclust.text import fold
 
-# Words that Web of Science cuts short, in their forms in several languages: the cut, then the rest.
-_ENDINGS = {
-    "univ": "ersi.*",
-    "inst": "itu[tu].*",
-    "technol": "og.*",
-    "tech": "nical|nische",
-    "polytech": "ni.*",
-    "politecn": "ic.*",
-    "acad": "em.*",
-    "sci": "ences?",
-    "res": "earch",
-    "sch": "ool",
-    "coll": "ege",
-    "hosp": "ital",
-    "med": "ic[ai].*",
-    "lab": "orator.*",
-    "agr": "icultur.*",
-    "educ": "ation",
-    "econ": "omics",
-    "fed": "eral.*",
-    "int": "ernational",
-    "informat": "ion",
-    "archaeol": "og.*",
-    "corp": "oration",
-    "calif": "ornia",
-    "penn": "sylvania",
-    "n": "orth",
-    "s": "outh",
-    "e": "ast",
-    "w": "est",
-}
+# Words that Web of Science cuts short, each with a bar where it cuts. The rest is a pattern.
+_CUT_WORDS = """
+    acad|em.* aeronaut|ic.* agr|icultur.* anthropol|og.* appl|ied archaeol|og.* astronaut|ic.*
+    autonom|ous biol|og.* calif|ornia cathol|ic cent|ral chem|i[cs].* coll|ege commun|ications?
+    comp|ut(?:er|ing) corp|oration e|ast econ|omics? educ|ation elect|r[io].* environm|ent.*
+    fed|eral.* geol|og.* hist|ory hosp|ital ind|ustr.* informat|ion inst|itu[tu].* int|ernational
+    lab|orator.* math|ematic.* med|ic[ai].* mem|orial n|orth nat|ural nucl|ear penn|sylvania
+    petr|oleum pharmaceut|ical phys|ic(?:s|al) polit|ic.* politecn|ic.* polytech|ni.* res|earch
+    s|outh sch|ool sci|en[ct].* so|uthern stat|istic.* syst|ems? tech|ni(?:cal|sche) technol|og.*
+    telecommun|ications? univ|ersi.* w|est
+"""
 _CONTRACTIONS = {
     "national": "natl",
     "nacional": "nacl",
@@ -54,8 +34,9 @@ def institution_words(name: pl.Expr) -> pl.Expr:
     """The words that "Univ Calif Berkeley" and "University of California, Berkeley" share."""
     word = pl.element()
     plain = fold(name).str.replace_all(r"['’]", "").str.extract_all(r"[\p{L}\p{M}\p{N}]+")
-    cuts = "|".join(f"({cut})(?:{rest})" for cut, rest in _ENDINGS.items())
-    kept = "".join(f"${{{number + 1}}}" for number in range(len(_ENDINGS)))
+    halves = [entry.split("|", 1) for entry in _CUT_WORDS.split()]
+    cuts = "|".join(f"({start}){rest}" for start, rest in halves)
+    kept = "".join(f"${{{number + 1}}}" for number in range(len(halves)))
     short = word.replace(_CONTRACTIONS).str.replace(f"^(?:{cuts})$", kept)
     return plain.list.eval(short.filter(~word.str.contains(_FILLERS)))
 

@@ -75,6 +75,7 @@ def _with_names(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
     """One column of whole names. Beside a surname or a given name, `name` may be the other half."""
     name, surname, given = pl.col("name"), pl.col("surname"), pl.col("given")
     is_whole = name.str.contains(pl.coalesce(surname, given), literal=True) & name.str.contains(" ")
+    is_whole |= name.str.contains(",", literal=True)
     joined = pl.coalesce(
         surname + ", " + given, surname + ", " + name, name + ", " + given, name, surname
     )

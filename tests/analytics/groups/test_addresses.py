@@ -18,6 +18,10 @@ def is_one(*spellings):
         [("Univ Calif Elmford", "US"), ("The University of California, Elmford", "US")],
         [("Elmford Inst Technol", "US"), ("ELMFORD INSTITUTE OF TECHNOLOGY", None)],
         [("Universität Tannau", "DE"), ("Tannau University", "DE"), ("Univ. of Tannau", "DE")],
+        [
+            ("Elm Sch Econ & Polit Sci", "GB"),
+            ("Elm School of Economics and Political Science", "GB"),
+        ],
         [("Natl Res Ctr", "EG"), ("National Research Centre", "EG")],
         [("EIT", "US", "I1"), ("Elm Institute", "US", "I1"), ("Elm Inst", "US")],
     ],
