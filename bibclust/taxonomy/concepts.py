@@ -44,7 +44,7 @@ class Taxonomy:
             .fill_null([])
             .list.drop_nulls()
             .list.unique(maintain_order=True),
-            label=pl.coalesce("label", "node_id"),
+            label=pl.coalesce("label", "node_id").str.normalize().str.replace_all(r"\s+", " "),
         )
         _check(table, source)
         return cls(_arranged(_without_lone_root(table), source))
@@ -130,7 +130,7 @@ def _arranged(table: pl.DataFrame, source: str) -> pl.DataFrame:
     table = table.with_columns(parent_id=pl.col("parent_ids").list.first()).with_row_index("row")
     own = {"path": pl.concat_list("label"), "order": pl.concat_list("row")}
     level = table.filter(pl.col("parent_id").is_null()).with_columns(area_id="node_id", **own)
-    levels = []
+    levels: list[pl.DataFrame] = []
     while not level.is_empty():
         if len(levels) == MOST_LEVELS:
             raise LimitError(f"{source} is more than {MOST_LEVELS} levels deep. Flatten it.")

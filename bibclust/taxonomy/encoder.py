@@ -40,7 +40,7 @@ class Encoder:
         options.intra_op_num_threads = thread_count()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            tokenizer = Tokenizer.frommodel_file(vocabulary)
+            tokenizer = Tokenizer.from_file(vocabulary)
             tokenizer.padding, tokenizer.truncation = Padding(), Truncation(_TOKENS)
             self._tokenizer = tokenizer.compile()
             self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])

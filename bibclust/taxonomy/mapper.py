@@ -19,6 +19,7 @@ from bibclust.taxonomy.support import CANDIDATES, Grounds, rate_words, support
 from bibclust.tree import ClusterTree
 
 _STAGE = "Placing clusters on the taxonomy"
+_NEARLY_ALL = 0.9
 _CONCEPTS_KEPT = 200
 
 
@@ -35,7 +36,8 @@ def map_clusters(
     members = tree.matrix(corpus.record_count, 0)[ancestry[0]]
     codes = gather_codes(corpus, taxonomy)
     by_category = members @ codes.votes
-    profiles = profile(corpus, members, taxonomy, codes.tags)
+    is_coded = bool(codes.votes.sum() > _NEARLY_ALL * corpus.record_count)  # text then adds little
+    profiles = profile(corpus, members, taxonomy, codes.tags, briefly=is_coded)
     cosines = strongest(profiles.clusters, profiles.leaves.T, CANDIDATES)
     fit = word_fit(profiles, cosines, rate_words(cosines), ancestry[-1], taxonomy)
     meanings = encoder and embed(profiles, taxonomy, encoder)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from bibclust.arrays import Sparse, sparse
-from bibclust.corpus import Corpus
+from bibclust.corpus import SCHEMAS, Corpus
 from bibclust.ingest.vectors import (
     inverse_frequency,
     scale_columns,
@@ -14,10 +14,12 @@ from bibclust.ingest.vectors import (
     unit_rows,
     with_values,
 )
+from bibclust.schema import ID, conform
 from bibclust.taxonomy.concepts import Taxonomy
 from bibclust.text import count_terms
 
 _RECORDS_PER_CLUSTER = 50
+_FEW_RECORDS = 12
 _ABSTRACTS = 2000  # shared among the clusters
 _LEAST_ABSTRACTS_PER_CLUSTER = 2
 _DAMPING = 0.7  # so that a cluster's commonest word does not drown the rest
@@ -42,9 +44,14 @@ class Profiles:
     """The vector of each row of `sample`."""
 
 
-def profile(corpus: Corpus, members: Sparse, taxonomy: Taxonomy, *tags: pl.DataFrame) -> Profiles:
-    """Profile the rows of `members`. `tags` hold further `keyword`s by `doc_id`."""
-    sample, concepts = _sample(corpus, members, tags), taxonomy.concepts
+def profile(
+    corpus: Corpus, members: Sparse, taxonomy: Taxonomy, *tags: pl.DataFrame, briefly: bool = False
+) -> Profiles:
+    """Profile the rows of `members`. `tags` hold further `keyword`s by `doc_id`.
+
+    With `briefly` only a few titles and their keywords are read.
+    """
+    sample, concepts = _sample(corpus, members, tags, briefly), taxonomy.concepts
     parts = [
         sample.select(pl.concat_str("heading", "abstract", separator=" ", ignore_nulls=True))[:, 0],
         concepts["label"],
@@ -60,7 +67,7 @@ def profile(corpus: Corpus, members: Sparse, taxonomy: Taxonomy, *tags: pl.DataF
     inherited = unit_rows(taxonomy.parents @ taxonomy.lineage @ own)
     uses = sparse(sample["cluster"], np.arange(sample.height), (members.shape[0], sample.height))
     uses = uses @ records
-    leaves = scale_rows(unit_rows(own + _ANCESTOR_WEIGHT * inherited), taxonomy.is_leaf)
+    leaves = scale_rows(unit_rows(own + _ANCESTOR_WEIGHT * inherited), taxonomy.is_leaf * 1.0)
     return Profiles(
         unit_rows(scale_columns(with_values(uses, uses.data**_DAMPING), rarity)),
         leaves,
@@ -71,14 +78,18 @@ def profile(corpus: Corpus, members: Sparse, taxonomy: Taxonomy, *tags: pl.DataF
     )
 
 
-def _sample(corpus: Corpus, members: Sparse, tags: tuple[pl.DataFrame, ...]) -> pl.DataFrame:
+def _sample(
+    corpus: Corpus, members: Sparse, tags: tuple[pl.DataFrame, ...], briefly: bool
+) -> pl.DataFrame:
     """Records spread evenly over each cluster. Abstracts are long, so few of them are read."""
     clusters, records = members.nonzero()
-    sample = _spaced(pl.DataFrame({"cluster": clusters, "doc_id": records}), _RECORDS_PER_CLUSTER)
-    sample = sample.cast({"doc_id": pl.UInt32})
+    sample = pl.DataFrame({"cluster": clusters, "doc_id": records}).cast({"doc_id": ID})
+    sample = _spaced(sample, _FEW_RECORDS if briefly else _RECORDS_PER_CLUSTER)
+    abstracts = conform(None, SCHEMAS["abstracts"]) if briefly else corpus.abstracts
     count = max(_LEAST_ABSTRACTS_PER_CLUSTER, _ABSTRACTS // max(members.shape[0], 1))
-    abstracts = _spaced(sample.join(corpus.abstracts, on="doc_id", maintain_order="left"), count)
+    abstracts = _spaced(sample.join(abstracts, on="doc_id", maintain_order="left"), count)
     keywords = pl.concat([corpus.keywords.select("doc_id", "keyword"), *tags])
+    keywords = keywords.filter(pl.col("doc_id").is_in(sample["doc_id"].implode()))
     keywords = keywords.group_by("doc_id").agg(pl.col("keyword").str.join(", "))
     return (
         sample.with_columns(title=corpus.records["title"].gather(sample["doc_id"]))

@@ -65,7 +65,7 @@ def support(grounds: Grounds, taxonomy: Taxonomy) -> tuple[Sparse, Sparse]:
         return scale_rows(by_code + scale_rows(by_text, text_votes * fit), 1 / total)
 
     own = grounds.rate(grounds.cosines)
-    drawn = scale_columns(with_codes(_smoothed(own, related)), taxonomy.is_leaf)
+    drawn = scale_columns(with_codes(_smoothed(own, related)), taxonomy.is_leaf * 1.0)
     learnt, likeness = _learn(drawn, grounds.profiles)
     cosines = grounds.cosines + _LEARNT_WEIGHT * likeness
     in_context = _smoothed(grounds.rate(cosines), related)
@@ -110,7 +110,7 @@ def _smoothed(shares: Sparse, related: Sparse) -> Sparse:
 
 def _refined(coded: Sparse, by_text: Sparse, taxonomy: Taxonomy) -> Sparse:
     """Pass votes for a broad concept down to those of its leaves that the text points to."""
-    at_leaves = scale_columns(coded, taxonomy.is_leaf)
+    at_leaves = scale_columns(coded, taxonomy.is_leaf * 1.0)
     broad = coded - at_leaves
     beneath = broad.sign() * (by_text @ taxonomy.lineage) + _DOUBT * broad.sign()
     rates = broad * with_values(beneath, 1 / beneath.data)

@@ -48,7 +48,9 @@ def read_turtle(file: File) -> pl.DataFrame:
         line = f", line {error.lines + 1}" if hasattr(error, "lines") else ""
         raise InputError(f"{file.name}{line}: the Turtle is malformed. Export it again.") from None
     facts = (
-        Statement(str(subject), _local(predicate), str(value), getattr(value, "language", "") or "")
+        Statement(
+            str(subject), _local(str(predicate)), str(value), getattr(value, "language", "") or ""
+        )
         for subject, predicate, value in graph
     )
     return _concepts(sorted(facts), file.name)

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -110,7 +111,7 @@ def _arxiv(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _named_levels(table: Table, names: list[str]) -> pl.DataFrame:
     """Columns "Level 1", "Level 2"… An empty cell to the left of a name repeats the one above."""
-    concepts: dict[str, dict[str, object]] = {}
+    concepts: dict[str, dict[str, Any]] = {}
     path: list[str] = []
     for line, description, *labels in table.rows.select("line", "description", *names).iter_rows():
         filled = [depth for depth, label in enumerate(labels) if label]
