@@ -1,5 +1,6 @@
 """The Dash application: one frame, into which the page that the address names is drawn."""
 
+import mimetypes
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,9 @@ _DOCUMENT = """<!DOCTYPE html>
 
 
 def create_app(workspace: Workspace, access: Access) -> Dash:
+    # Windows takes these from its registry, where they are often wrong, and browsers then refuse.
+    for extension, kind in {".js": "text/javascript", ".css": "text/css"}.items():
+        mimetypes.add_type(kind, extension)
     app = Dash(
         __name__,
         assets_folder=str(Path(__file__).with_name("assets")),

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from bibclust.datasets.demo import demo_files
 from bibclust.errors import InputError
 from bibclust.progress import listening
 from bibclust.project import Project, load
@@ -17,6 +18,13 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  #
 
 def default_library() -> Path:
     return Path.home() / "bibclust projects"
+
+
+def demo_project() -> Project:
+    """Held in memory. Its records share one OpenAlex topic, so a finer taxonomy is shown."""
+    project = Project.run(demo_files())
+    project.map("science-studies")
+    return project
 
 
 def safe_name(name: str) -> str:

@@ -50,10 +50,10 @@ def demo(
     library: Library = None,
 ) -> None:
     """Analyse a bundled collection of papers on bibliometrics, and open the dashboard on it."""
-    from bibclust.datasets.demo import demo_files
+    from bibclust.dashboard.workspace import demo_project
 
     with progress_bars():
-        project = bibclust.run(demo_files())
+        project = demo_project()
     _serve(project, port, host, no_browser, library)
 
 

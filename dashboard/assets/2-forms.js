@@ -54,6 +54,7 @@ bibclust.Control = ({ attributes, options }) => {
     const report = await act(form, values);
     form.ariaBusy = null;
     form.querySelector(".problem").textContent = report.error || "";
+    if (report.error && !form.isConnected) alert(report.error); // the reader has moved on
     if (!report.go) return bibclust.ready();
     form.closest("details")?.removeAttribute("open");
     form.reset();
@@ -64,7 +65,7 @@ bibclust.Control = ({ attributes, options }) => {
     if (target.type !== "file") return;
     const names = [...target.files].map((file) => file.name);
     const more = names.length > 4 ? ` and ${names.length - 4} more` : "";
-    target.closest(".drop").querySelector("output").textContent = names.slice(0, 4).join(", ") + more;
+    target.closest(".drop").querySelector("output").value = names.slice(0, 4).join(", ") + more;
   });
 
   document.addEventListener("keydown", (event) => {

@@ -11,7 +11,7 @@ from bibclust.dashboard.pages import import_report
 from bibclust.dashboard.pages.settings_form import read_settings, settings_fields
 from bibclust.dashboard.view import View
 from bibclust.dashboard.widgets import Node, box, card, empty, facts, heading, switch
-from bibclust.datasets.demo import demo_files
+from bibclust.dashboard.workspace import demo_project
 from bibclust.errors import InputError
 from bibclust.project import Project, load
 
@@ -131,7 +131,7 @@ def _import(sent: Submission) -> str:
 
 def _open_demo(sent: Submission) -> str:
     with sent.form.workspace.alone():
-        sent.form.workspace.project = Project.run(demo_files())
+        sent.form.workspace.project = demo_project()
     return "/overview"
 
 
