@@ -19,6 +19,7 @@ _EXCEL_COLUMNS = 16_384
 
 @contextmanager
 def _refusing_damage(file: File, kind: str, *faults: type[BaseException]) -> Iterator[None]:
+    caught: tuple[type[BaseException], ...]
     caught = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, *faults)
     try:
         yield
