@@ -23,6 +23,9 @@ FULL_LISTS = ["data-science-education", "mcda"]
 """In the others, Scopus cut each list off at about ten references, or gave none."""
 
 
+FACTS = ["key", "doi", "first_page", "last_page"]
+
+
 def without_references(batch):
     return replace(batch, references=batch.references.clear())
 
@@ -30,33 +33,30 @@ def without_references(batch):
 def doc_ids(ingested, batch):
     """The batch's records, by `key` and `doi`, with the `work` that each became."""
     versions = ingested.state["versions"].select("key", work="doc_id").unique()
-    return batch.records.select("key", "doi").unique().join(versions, on="key")
+    return batch.records.select(*FACTS).unique().join(versions, on="key")
 
 
 def by_bibclust(wos, scopus, hide):
-    given = replace(scopus, records=scopus.records.with_columns(doi=None)) if hide else scopus
-    ingested = build(without_references(Batch.concat([wos, Batch.of(**tables(given))])))
+    hidden = replace(scopus, records=scopus.records.with_columns(doi=pl.lit(None, pl.String)))
+    ingested = build(without_references(Batch.concat([wos, hidden if hide else scopus])))
     return doc_ids(ingested, wos), doc_ids(ingested, scopus)
 
 
-def tables(batch):
-    return {name: table for name, table in vars(batch).items() if name != "files"}
-
-
-def by_plain_key(wos, scopus, hide):
+def by_plain_key(wos, scopus):
     """The letters and digits of the title, with the year."""
     title = pl.col("title").str.to_lowercase().str.replace_all("[^a-z0-9]", "")
     work = pl.format("{}{}", title, "year")
-    return [batch.records.select("key", "doi", work=work).unique() for batch in (wos, scopus)]
+    return [batch.records.select(*FACTS, work=work).unique() for batch in (wos, scopus)]
 
 
 def merges(left, right):
-    """Shared DOIs, those of them that were merged, and merges of records whose DOIs differ."""
+    """Shared DOIs; those merged; merges of different DOIs; and those not on the same pages."""
     shared = left.join(right, on="doi")
-    pairs = left.join(right, on="work")
-    wrong = pairs.filter(pl.col("doi") != pl.col("doi_right"))
     found = shared.filter(pl.col("work") == pl.col("work_right"))
-    return shared["doi"].n_unique(), found["doi"].n_unique(), wrong.height
+    doubtful = left.join(right, on="work").filter(pl.col("doi") != pl.col("doi_right"))
+    on_same_pages = doubtful.filter(pl.col(n) == pl.col(f"{n}_right") for n in FACTS[2:])
+    wrong = doubtful.height - on_same_pages.height
+    return shared["doi"].n_unique(), found["doi"].n_unique(), doubtful.height, wrong
 
 
 def links_from(side, wos, scopus):
@@ -110,17 +110,18 @@ def editorials(count):
 def main():
     folder = real_data() / "exports" / "same-topic"
     records, lists = [], []
-    for name, sides in SEARCHES.items():
-        wos, scopus = (read([folder / name / file for file in files]) for files in sides)
-        shared, found, _ = merges(*by_bibclust(wos, scopus, hide=False))
-        hidden = merges(*by_bibclust(wos, scopus, hide=True))[1:]
-        records.append(
-            [name, shared, found, *hidden, *merges(*by_plain_key(wos, scopus, True))[1:]]
-        )
+    for name, exports in SEARCHES.items():
+        wos, scopus = (read([folder / name / file for file in files]) for files in exports)
+        for method, sides in [
+            ("bibclust", by_bibclust(wos, scopus, hide=False)),
+            ("bibclust, Scopus DOIs hidden", by_bibclust(wos, scopus, hide=True)),
+            ("title and year", by_plain_key(wos, scopus)),
+        ]:
+            records.append([name, method, *merges(*sides)])
         if name in FULL_LISTS:
             lists.append([name, *reference_lists(wos, scopus)])
-    header = ["Search", "Shared DOIs", "Merged", "Merged, DOIs hidden", "Wrongly"]
-    print_table("Records", [*header, "By title and year", "Wrongly"], records)
+    header = ["Search", "Method", "Shared DOIs", "Merged", "Merged though DOIs differ"]
+    print_table("Records", [*header, "Of those, on other pages"], records)
     header = ["Search", "Papers", "Links", "F1 of links", "Merged list / longer", "Sum / longer"]
     print_table("Reference lists of papers in both databases", header, lists)
     rows = []

@@ -21,6 +21,7 @@ COLLECTIONS = {
     "patterned media": ["wos-txt/coreofscience-bit-pattern-savedrecs.txt.gz"],
     "bibexpy": ["same-topic/bibexpy/savedrecs.txt.gz"],
     "regtech": ["same-topic/regtech/wos-1.txt.zip", "same-topic/regtech/wos-2.txt.zip"],
+    "state machines": ["same-topic/asm/savedrecs.txt"],
 }
 
 
@@ -116,8 +117,11 @@ def accuracy(batches):
         for method, resolve in (methods | {"metaknowledge": by_metaknowledge}).items():
             table = outcomes(judged, *resolve(batch, judged.select("text").unique()))
             rows.append([name, table["is_due"].sum(), method, *scores(table)])
+            paged = table.filter(pl.col("text").str.contains(r", V[^,]+, [Pp][^,]+$"))
+            rows[-1] += scores(paged)[:2]
     header = ["Collection", "Links due", "Method", "Link precision", "Link recall"]
-    print_table("DOIs hidden (%)", [*header, "Group precision", "Group recall"], rows)
+    header += ["Group precision", "Group recall", "With a page: precision", "With a page: recall"]
+    print_table("DOIs hidden (%)", header, rows)
 
 
 def part(batch, keep):

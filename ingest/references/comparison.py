@@ -1,16 +1,18 @@
 """Comparing descriptions of works, each with its neighbours in a block. All of it is compiled."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
+from numba.extending import register_jitable
 
 from bibclust.arrays import Ints, kernel
 
 # Kinds of match, the surest first.
 NONE = 0
 DOI_AND_PLACE, SAME_DOI, SAME_PLACE, RECORD_TITLE, SAME_TITLE, LIKE_TITLE = range(1, 7)
-ONE_SLIP, SAME_VOLUME, SAME_BOOK, LIKE_BOOK, OTHER_PAGE, LESS_DETAIL = range(7, 13)
-RECORD_IN_PRESS, OTHER_YEAR, NO_YEAR, NO_AUTHOR = range(13, 17)
+ONE_SLIP, NUMBERED_RECORD, SAME_VOLUME, SAME_BOOK, LIKE_BOOK, OTHER_PAGE = range(7, 13)
+LESS_DETAIL, RECORD_IN_PRESS, OTHER_YEAR, NO_YEAR, NO_AUTHOR = range(13, 18)
 
 # How far two fields agree.
 DIFFERENT, UNKNOWN, RELATED, CLOSE, SAME = range(5)
@@ -19,6 +21,14 @@ WINDOW = 8
 """How many of its successors in a block a description is compared with."""
 
 _SPACE = 32
+
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _helper(function: F) -> F:
+    """Compile as a part of `compare_neighbours` only, which shortens the first run by seconds."""
+    return cast(F, register_jitable(error_model="numpy")(function))
 
 
 class Work(NamedTuple):
@@ -35,6 +45,7 @@ class Work(NamedTuple):
     is_record: int
     is_new: int
     is_meeting: int
+    is_early_access: int
 
 
 class Descriptions(NamedTuple):
@@ -56,19 +67,19 @@ class _Evidence(NamedTuple):
     has_one_title: bool
 
 
-@kernel
+@_helper
 def _word_end(letters: Ints, start: int) -> int:
     while letters[start] != _SPACE:
         start += 1
     return start
 
 
-@kernel
+@_helper
 def _is_digit(letter: int) -> bool:
     return 48 <= letter <= 57
 
 
-@kernel
+@_helper
 def _is_numeral(letters: Ints, start: int, end: int) -> bool:
     """Whether a word is a number, in digits or in the letters i, v and x."""
     for at in range(start, end):
@@ -77,7 +88,7 @@ def _is_numeral(letters: Ints, start: int, end: int) -> bool:
     return True
 
 
-@kernel
+@_helper
 def _differ_by_a_slip(letters: Ints, a: int, a_end: int, b: int, b_end: int) -> bool:
     """Whether two words of some length differ in one letter, or in two that were swapped."""
     if min(a_end - a, b_end - b) < 5:
@@ -91,7 +102,7 @@ def _differ_by_a_slip(letters: Ints, a: int, a_end: int, b: int, b_end: int) -> 
     return max(a_end - a, b_end - b) <= 1
 
 
-@kernel
+@_helper
 def _words_match(letters: Ints, a: int, a_end: int, b: int, b_end: int) -> bool:
     """Whether the shorter word is the longer, or stands for it, as "natl" for "national"."""
     if letters[a] != letters[b]:
@@ -112,7 +123,7 @@ def _words_match(letters: Ints, a: int, a_end: int, b: int, b_end: int) -> bool:
     return (at == a_end and a_end - a <= 6) or _differ_by_a_slip(letters, a, a_end, b, b_end)
 
 
-@kernel
+@_helper
 def _count_words(letters: Ints, start: int, end: int) -> tuple[int, int]:
     """The numbers of words and of numerals in a text."""
     words = numerals = 0
@@ -122,14 +133,14 @@ def _count_words(letters: Ints, start: int, end: int) -> tuple[int, int]:
     return words, numerals
 
 
-@kernel
+@_helper
 def _length(letters: Ints, starts: Ints, text: int) -> int:
     """A text's words. In a script without spaces, four characters count as one."""
     start, end = starts[text], starts[text + 1]
     return int(max(_count_words(letters, start, end)[0], (end - start) // 12))
 
 
-@kernel
+@_helper
 def _phrases_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
     """Compare titles or sources word by word, either of which may be abbreviated or cut short."""
     if not one or not other:
@@ -163,7 +174,7 @@ def _phrases_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
     return RELATED if 2 * matched >= fewer else DIFFERENT
 
 
-@kernel
+@_helper
 def _has_word(letters: Ints, start: int, end: int, word: int, word_end: int) -> bool:
     """Whether a text has a word of three letters or more."""
     while start < end and word_end - word >= 3:
@@ -176,7 +187,7 @@ def _has_word(letters: Ints, start: int, end: int, word: int, word_end: int) -> 
     return False
 
 
-@kernel
+@_helper
 def _authors_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
     """SAME for surname and initials, CLOSE for a slip or no initials, RELATED for a shared part."""
     if not one or not other:
@@ -201,16 +212,18 @@ def _authors_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
         return CLOSE if not has_initials or letters[a_end + 1] == letters[b_end + 1] else RELATED
     if shared >= max(shorter, 4):
         return CLOSE if shared > shorter + 1 else RELATED
+    if shared > shorter and (i == a_stop or j == b_stop):  # "De P" and "De Pia"
+        return RELATED
     is_turned = _has_word(letters, a, a_stop, b, b_end) or _has_word(letters, b, b_stop, a, a_end)
     return RELATED if is_turned else DIFFERENT
 
 
-@kernel
+@_helper
 def _numbers_agree(one: int, other: int) -> int:
     return UNKNOWN if not one or not other else SAME if one == other else DIFFERENT
 
 
-@kernel
+@_helper
 def _by_doi(e: _Evidence) -> int:
     if e.title >= CLOSE or (e.page == SAME and e.author >= RELATED):
         return DOI_AND_PLACE
@@ -219,7 +232,7 @@ def _by_doi(e: _Evidence) -> int:
     return NONE if e.author == DIFFERENT and is_elsewhere else SAME_DOI
 
 
-@kernel
+@_helper
 def _by_page(e: _Evidence, a: Work, b: Work) -> int:
     """For the same page. Page 1 is not telling: an issue or a numbered article starts there."""
     is_telling = a.page > 1
@@ -241,7 +254,7 @@ def _by_page(e: _Evidence, a: Work, b: Work) -> int:
     return ONE_SLIP if is_in_proceedings and e.author == SAME and is_telling else NONE
 
 
-@kernel
+@_helper
 def _by_title(e: _Evidence, a: Work, b: Work) -> int:
     """For titles that agree. The shorter they are, the more else has to agree."""
     same_outlet = e.source >= CLOSE or e.volume == SAME or e.page == SAME
@@ -266,7 +279,7 @@ def _by_title(e: _Evidence, a: Work, b: Work) -> int:
     return (RECORD_TITLE if to_record else SAME_TITLE) if is_exact else LIKE_TITLE
 
 
-@kernel
+@_helper
 def _by_source_alone(e: _Evidence, a: Work, b: Work) -> int:
     """Where an author is missing, only the title of a book can tell."""
     if e.book < CLOSE or e.year != SAME or e.page != UNKNOWN:
@@ -278,9 +291,11 @@ def _by_source_alone(e: _Evidence, a: Work, b: Work) -> int:
     return NO_AUTHOR if is_long and (is_whole or e.has_one_title) else NONE
 
 
-@kernel
+@_helper
 def _by_author_and_source(e: _Evidence, a: Work, b: Work) -> int:
     to_record, has_volume = a.is_record or b.is_record, a.volume or b.volume
+    if (a.is_early_access and b.volume) or (b.is_early_access and a.volume):
+        return NONE
     if e.year == DIFFERENT:
         # A paper that is cited in press has neither volume nor page, and often an earlier year.
         early, late = (a, b) if a.year < b.year else (b, a)
@@ -295,13 +310,17 @@ def _by_author_and_source(e: _Evidence, a: Work, b: Work) -> int:
         if has_volume or to_record or e.has_one_title or a.is_meeting or b.is_meeting:
             return NONE
     if e.volume == SAME and e.source >= CLOSE:
-        return SAME_VOLUME
-    if e.book >= CLOSE and (e.has_one_title or not has_volume):
+        # WoS cites a numbered article with no page at all.
+        is_numbered = to_record and not (a.last_page or b.last_page) and e.author == SAME
+        return NUMBERED_RECORD if is_numbered else SAME_VOLUME
+    # An author's book or report often begins with the same words as an article of that year.
+    enough = SAME if to_record and has_volume else CLOSE
+    if e.book >= enough and (e.has_one_title or not has_volume):
         return SAME_BOOK if e.book == SAME else LIKE_BOOK
     return LESS_DETAIL if e.source >= CLOSE else NONE
 
 
-@kernel
+@_helper
 def _evidence(a: Work, b: Work, author: int, letters: Ints, starts: Ints) -> _Evidence:
     source = _phrases_agree(letters, starts, a.source, b.source)
     # In a reference without a title, a book's title stands where a journal's name would.
@@ -324,7 +343,7 @@ def _evidence(a: Work, b: Work, author: int, letters: Ints, starts: Ints) -> _Ev
     )
 
 
-@kernel
+@_helper
 def _match(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
     """The kind of match between two descriptions."""
     doi = _numbers_agree(a.doi, b.doi)
@@ -352,7 +371,7 @@ def _match(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
     return _by_author_and_source(e, a, b) if author >= CLOSE else NONE
 
 
-@kernel
+@_helper
 def _likeness(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
     """Points for two references in the lists that two databases give for the same paper."""
     e = _evidence(a, b, _authors_agree(letters, starts, a.author, b.author), letters, starts)
@@ -363,10 +382,10 @@ def _likeness(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
     return points if points >= 4 else NONE
 
 
-@kernel
+@_helper
 def _work(fields: Ints, item: int) -> Work:
     f = fields[item]
-    return Work(f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7], f[8], f[9], f[10])
+    return Work(f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7], f[8], f[9], f[10], f[11])
 
 
 @kernel

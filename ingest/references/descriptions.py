@@ -37,7 +37,10 @@ def of_records(versions: pl.DataFrame) -> pl.DataFrame:
         ),
         early.with_columns(year="early_year", volume=nothing, first_page=nothing),
     ]
-    return _reduced(pl.concat(forms).with_columns(is_record=True, is_recurring=True))
+    is_early = pl.col("early_year").is_not_null() & pl.col("volume").is_null()
+    return _reduced(
+        pl.concat(forms).with_columns(is_record=True, is_recurring=True, is_early_access=is_early)
+    )
 
 
 def of_references(parsed: pl.DataFrame) -> pl.DataFrame:
@@ -50,6 +53,7 @@ def of_references(parsed: pl.DataFrame) -> pl.DataFrame:
             authors,
             last_page=pl.lit(None, pl.String),
             is_record=False,
+            is_early_access=False,
             is_recurring=pl.col("count") > 1,
         )
     )
@@ -96,7 +100,7 @@ def _reduced(table: pl.DataFrame) -> pl.DataFrame:
         is_meeting=lambda words: words.str.contains(_MEETING).fill_null(False),
     )
     numbers = table.select(
-        *("year", "doi", "is_new", "is_record", "is_recurring"),
+        *("year", "doi", "is_new", "is_record", "is_recurring", "is_early_access"),
         work="doc_id",
         volume=match_keys.volume_number(pl.col("volume")),
         page=match_keys.page_number(pl.col("first_page")),

@@ -20,6 +20,7 @@ _ROUNDS = {
     kinds.SAME_TITLE: _ALL,
     kinds.LIKE_TITLE: _ALL,
     kinds.ONE_SLIP: _IDS,
+    kinds.NUMBERED_RECORD: _IDS,
     kinds.SAME_VOLUME: _ALL,
     kinds.SAME_BOOK: _ALL,
     kinds.LIKE_BOOK: _ALL,
