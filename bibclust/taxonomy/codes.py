@@ -47,9 +47,8 @@ def gather_codes(corpus: Corpus, taxonomy: Taxonomy) -> Codes:
     )
     # A code that nearly all records carry is what was searched for. Their other codes say more.
     rarity = (1 - pl.col("uses") / pl.col("doc_id").n_unique()).clip(_LEAST_RARITY)
-    weights = coded.select(pl.col("weight").fill_nan(None).fill_null(1).clip(1e-3, 1e3) * rarity)[
-        :, 0
-    ]
+    stated = pl.col("weight").fill_nan(None).fill_null(1).clip(1e-3, 1e3)
+    weights = coded.select(stated * rarity).to_series()
     own = sparse(coded["doc_id"], coded["column"], (corpus.record_count, known.height), weights)
     foreign = kinds.filter(~pl.col("is_known")).select(*_KIND, keyword="name")
     found = known.filter(is_found)
@@ -93,7 +92,7 @@ def _matched(kinds: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
         concepts.select("concept", key=pl.concat_list(name), kind=kind).explode("key")
         for kind, name in enumerate([*columns[:2], whole_path, *columns[2:]])
     )
-    known = known.with_columns(_key(pl.col("key"))).filter(pl.col("key") != "")
+    known = known.with_columns(match_key(pl.col("key"))).filter(pl.col("key") != "")
     # A name that stands for several concepts says nothing on which is meant.
     known = known.filter(pl.col("kind") == pl.col("kind").min().over("key"))
     known = known.unique(["key", "concept"]).unique("key", keep="none")
@@ -104,7 +103,7 @@ def _matched(kinds: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
         .explode("key")
         .with_columns(key=pl.concat_list(pl.format("{}:{}", "scheme", "key"), "key"))
         .explode("key")
-        .with_columns(_key(pl.col("key")))
+        .with_columns(match_key(pl.col("key")))
         .join(known, on="key", maintain_order="left")
         .group_by(_KIND)
         .agg(pl.col("concept").first())
@@ -112,7 +111,8 @@ def _matched(kinds: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
     return kinds.join(found, on=_KIND, how="left", maintain_order="left")
 
 
-def _key(name: pl.Expr) -> pl.Expr:
+def match_key(name: pl.Expr) -> pl.Expr:
+    """A code or name without its case, accents and most punctuation."""
     plain = fold(name).str.replace_all("&", " and ", literal=True)
     return plain.str.replace_all(r"[^\p{L}\p{N}.+#]+", " ").str.strip_chars()
 

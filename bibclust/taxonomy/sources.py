@@ -1,10 +1,12 @@
 """The taxonomies that are at hand without a file: the built-in ones and the records' own."""
 
+from collections import defaultdict
+
 import polars as pl
 
 from bibclust.corpus import Corpus
 from bibclust.datasets.taxonomies import TITLES, taxonomy_file
-from bibclust.taxonomy.codes import distinct_categories, match_categories
+from bibclust.taxonomy.codes import distinct_categories, match_categories, match_key
 from bibclust.taxonomy.concepts import SCHEMA, Taxonomy
 from bibclust.taxonomy.reading import read_taxonomy
 
@@ -16,9 +18,9 @@ _SCHEME_TITLES = {
     "categories": "The records' categories",
 }
 # Indexers add these to nearly every record, to say who was studied and not what.
-_MESH_CHECK_TAGS = """Adolescent|Adult|Aged|Aged, 80 and over|Animals|Child|Child, Preschool|Female
-|Humans|Infant|Infant, Newborn|Male|Mice|Middle Aged|Rats|Young Adult""".replace("\n", "").split(
-    "|"
+_MESH_CHECK_TAG = (
+    r"^(Adolescent|Adult|Aged(, 80 and over)?|Animals|Child(, Preschool)?|Female|Humans"
+    r"|Infant(, Newborn)?|Male|Mice|Middle Aged|Rats|Young Adult)$"
 )
 
 
@@ -39,20 +41,34 @@ def named(name: str, corpus: Corpus) -> Taxonomy:
         return _under_oecd_fields(uses)
     categories = distinct_categories(uses)
     if name == "mesh":
-        categories = categories.filter(~pl.col("name").is_in(_MESH_CHECK_TAGS))
+        is_tag = pl.col("name").str.contains(_MESH_CHECK_TAG)
+        categories = categories.filter(~is_tag | is_tag.all())
     return Taxonomy.of(_concepts_of(categories), f"The records' scheme {name!r}")
 
 
 def _concepts_of(categories: pl.DataFrame) -> pl.DataFrame:
-    """A concept for each category and each step of its path. A step's id is the path to it."""
-    codes: dict[tuple[str, ...], list[str]] = {}
-    for code, labels in categories.select("code", "path").iter_rows():
-        path = tuple(step.strip() for label in labels for step in label.split(" > "))
-        codes.setdefault(path, []).append(code)
-    steps = sorted({path[:end] for path in codes for end in range(1, len(path) + 1)})
-    ids = {path: codes[path][0] if path in codes else " > ".join(path) for path in steps}
+    """A concept for each category and each step of its path, under its commonest spelling.
+
+    The id is the category's code, or else the path.
+    """
+    labels = (
+        pl.col("path").list.join(" > ").str.split(" > ").list.eval(pl.element().str.strip_chars())
+    )
+    paths = categories.sort("uses", descending=True, maintain_order=True).select(
+        "code", labels, keys=labels.list.eval(match_key(pl.element()))
+    )
+    names: dict[tuple[str, ...], str] = {}
+    ids: dict[tuple[str, ...], str] = {}
+    codes: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for code, path, keys in paths.iter_rows():
+        for end in range(1, len(path) + 1):
+            names.setdefault(tuple(keys[:end]), path[end - 1])
+            ids.setdefault(tuple(keys[:end]), " > ".join(path[:end]))
+        codes[tuple(keys)].append(code)
+    taken = set(ids.values())
+    ids |= {key: own[0] for key, own in codes.items() if own[0] not in taken}
     return pl.DataFrame(
-        [(ids[path], path[-1], [ids.get(path[:-1])], codes.get(path)) for path in steps],
+        [(ids[key], names[key], [ids.get(key[:-1])], codes[key]) for key in sorted(names)],
         schema={name: SCHEMA[name] for name in ("node_id", "label", "parent_ids", "codes")},
         orient="row",
     )
@@ -61,7 +77,7 @@ def _concepts_of(categories: pl.DataFrame) -> pl.DataFrame:
 def _under_oecd_fields(uses: pl.DataFrame) -> Taxonomy:
     """Web of Science's categories have no hierarchy of their own."""
     fields = read_taxonomy(taxonomy_file("oecd"))
-    matched = match_categories(uses, fields)
+    matched = match_categories(uses, fields).filter(match_key(pl.col("code")).is_first_distinct())
     parents = fields.concepts["node_id"].gather(matched["concept"])
     categories = matched.select(
         node_id="code", label="name", parent_ids=pl.concat_list(parents.fill_null("other"))

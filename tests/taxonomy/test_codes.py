@@ -99,3 +99,14 @@ def test_the_scheme_that_says_most_is_chosen():
 )
 def test_without_codes_the_words_choose(tmp_path, titles, expected):
     assert topic_project(tmp_path, *titles).mapping().name == expected
+
+
+@pytest.mark.parametrize("scheme", ["categories", "wos"])
+def test_spellings_of_a_category_are_one_concept(scheme):
+    spellings = ["Art & Design", "Art & Design", "art and design", "Law"]
+    corpus = coded(*[(i, scheme, name, [name]) for i, name in enumerate(spellings)])
+    assert matches(corpus, named(scheme, corpus)) == {
+        "Art & Design": "Art & Design",
+        "art and design": "Art & Design",
+        "Law": "Law",
+    }
