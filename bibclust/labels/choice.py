@@ -4,7 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
+from scipy.sparse import eye_array
 
+from bibclust.arrays import Sparse, in_threads, sparse
+from bibclust.cluster.neighbours import strongest_products
 from bibclust.corpus import Corpus
 from bibclust.labels.casing import usual_case
 from bibclust.labels.phrases import Phrases, find_phrases
@@ -12,12 +15,12 @@ from bibclust.schema import ID
 from bibclust.tree import ClusterTree
 
 _CANDIDATES = 14
-_LENGTH_BONUS = {1: 1.0, 2: 2.1, 3: 2.5}
+_LENGTH_BONUS = np.array([0, 1.0, 2.1, 2.5])
 _WEAKEST_THIRD = 0.25  # of the first phrase's score; a weaker one would only mislead
 _ROOT = 6  # letters that make two stems one word: "agricultur", "agriculturist"
 
-Candidate = tuple[list[str], list[str | None], float]
-"""A phrase's words, stems and score."""
+Candidate = tuple[str, list[str], float]
+"""A phrase's spelling, stems and score."""
 
 
 def label_clusters(corpus: Corpus, tree: ClusterTree) -> pl.DataFrame:
@@ -47,11 +50,11 @@ def _distinct(candidates: list[Candidate]) -> list[tuple[str, float]]:
     """The phrases that share no word with a better one, and their scores."""
     roots: set[str] = set()
     distinct = []
-    for words, stems, score in candidates:
-        own = {part[:_ROOT] for stem in filter(None, stems) for part in stem.split("-")}
+    for spelling, stems, score in candidates:
+        own = {part[:_ROOT] for stem in stems for part in stem.split("-")}
         if roots.isdisjoint(own):
             roots |= own
-            distinct.append((" ".join(words), score))
+            distinct.append((spelling, score))
     return distinct
 
 
@@ -69,39 +72,39 @@ def _capitalised(label: str) -> str:
 
 
 def _candidates(corpus: Corpus, tree: ClusterTree) -> dict[int, list[Candidate]]:
-    if corpus.keywords.is_empty() and corpus.records["title"].is_null().all():
+    if not tree.depth or (corpus.keywords.is_empty() and corpus.records["title"].is_null().all()):
         return {}
     phrases = find_phrases(corpus)
-    levels = [_best(phrases, tree, level, corpus.record_count) for level in range(tree.depth)]
+    levels = in_threads(lambda level: _best(phrases, tree, level).tocoo(), range(tree.depth))
+    spelled = phrases.spelled(np.concatenate([best.col for best in levels]))
     candidates: dict[int, list[Candidate]] = {}
     for best in levels:
-        rows = phrases.spelled(best).select("cluster_id", "words", "stems", "score")
-        for cluster_id, words, stems, score in rows.iter_rows():
-            candidates.setdefault(cluster_id, []).append((words, stems, score))
+        cells = zip(best.row.tolist(), best.col.tolist(), best.data.tolist(), strict=True)
+        for cluster_id, phrase, score in cells:
+            candidates.setdefault(cluster_id, []).append((*spelled[phrase], score))
     return candidates
 
 
-def _best(phrases: Phrases, tree: ClusterTree, level: int, record_count: int) -> pl.DataFrame:
-    """Each cluster's best phrases: frequent in it, rare outside it, and well formed."""
-    members = tree.memberships.filter(level=level).select("doc_id", "cluster_id")
-    count, size = pl.col("count"), pl.col("size")
-    inside = count / size
-    outside = (pl.col("records") - count + 1) / (record_count - size + 1)
-    bonus = pl.col("length").replace_strict(_LENGTH_BONUS, return_dtype=pl.Float64)
-    frequency = (count - 0.9) / size * pl.col("weight") / count
-    score = frequency * (1 + inside / outside).log() ** 1.2 * pl.col("form") * bonus
-    return (
-        phrases.uses.join(members, on="doc_id")
-        .group_by("cluster_id", "phrase")
-        .agg(pl.col("weight").cast(pl.UInt32).sum(), count=pl.len())
-        # A phrase of one record names a cluster only if no two of its records share one.
-        .filter((count > 1) | (count.max().over("cluster_id") == 1))
-        .join(phrases.phrases, on="phrase")
-        .join(tree.clusters, on="cluster_id")
-        .select("cluster_id", "token", "length", score=score)
-        .sort("cluster_id", "score", "token", "length", descending=[False, True, False, True])
-        .filter(pl.int_range(pl.len()).over("cluster_id") < _CANDIDATES)
+def _best(phrases: Phrases, tree: ClusterTree, level: int) -> Sparse:
+    """Each cluster's best phrases, in order: frequent in it, rare outside it, and well formed."""
+    records = phrases.uses.shape[0]
+    members = tree.matrix(records, level)
+    counts = members @ phrases.uses
+    cluster = np.repeat(np.arange(counts.shape[0], dtype=np.int32), np.diff(counts.indptr))
+    # A phrase of one record names a cluster only if no two of its records share one.
+    is_shared = counts.data > 1
+    has_shared = np.bincount(cluster[is_shared], minlength=counts.shape[0]) > 0
+    kept = is_shared | ~has_shared[cluster]
+    cluster, phrase, count = cluster[kept], counts.indices[kept], counts.data[kept]
+    size = members.sum(axis=1)[cluster]
+    outside = (phrases.uses.sum(axis=0)[phrase] - count + 1) / (records - size + 1)
+    contrast = np.log1p(count / size / outside) ** 1.2
+    shape = phrases.form[phrase] * _LENGTH_BONUS[phrases.lengths[phrase]]
+    scores = sparse(
+        cluster, phrase, counts.shape, np.maximum(count - 0.9, count / 10) * contrast * shape
     )
+    each = eye_array(counts.shape[0], format="csr", dtype=np.float32)
+    return strongest_products(each, scores, _CANDIDATES, counts.shape[1], False)
 
 
 def _anchors(corpus: Corpus, memberships: pl.DataFrame) -> dict[int, str]:
