@@ -41,7 +41,9 @@ def blockings(table: pl.DataFrame) -> Iterator[Blocking]:
     yield Blocking(table, ["name", "year"], [initial, pl.col("volume"), page])
     yield Blocking(table, ["place"], [year, name, initial])
     yield Blocking(table, ["doi"], [page])
-    yield Blocking(titled, ["title"], [name, year, page])
+    # Only the start, since a comma in a source makes some of it look like the end of the title.
+    starts = titled.with_columns(start=pl.col("title").str.head(32))
+    yield Blocking(starts, ["start"], [pl.col("title").hash(), name, year])
     anonymous = table.filter(pl.col("name").is_null())
     books = table.filter(_shares(["year", "opening"], anonymous) & pl.col("place").is_null())
     yield Blocking(books, ["year", "opening"], [pl.coalesce("title", "source").str.head(4).hash()])

@@ -1,7 +1,7 @@
 """Comparing descriptions of works, each with its neighbours in a block. All of it is compiled."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numba.extending import register_jitable
@@ -28,7 +28,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def _helper(function: F) -> F:
     """Compile as a part of `compare_neighbours` only, which shortens the first run by seconds."""
-    return cast(F, register_jitable(error_model="numpy")(function))
+    return register_jitable(error_model="numpy")(function)
 
 
 class Work(NamedTuple):
