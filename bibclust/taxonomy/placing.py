@@ -9,7 +9,7 @@ RANKS = 5
 _UNIT = 10**6  # shares are added as integers, so that no sum depends on the order of rows
 _LEAST_TOTAL = 0.5
 # A branch is clear if it has so many times the support of any other.
-_AREA_LEAD = 1.8
+_AREA_LEAD = 2
 _LEAD = 1.5
 _LEAST_SCORE = 0.2
 _LEAST_PART = 0.4  # of the support for the concept above

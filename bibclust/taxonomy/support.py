@@ -19,7 +19,7 @@ _LEARNT_WEIGHT = 2.5
 _LEARNT_DOUBT = 0.2
 _PLAIN_MATCH = 0.3
 _CONTRAST = 3
-_SHARPNESS = 2  # takes back some of the blur that smoothing adds
+_SHARPNESS = 2.1  # takes back some of the blur that smoothing adds
 _AREA_WEIGHT = 0.5
 _TEXT_VOTES = 7  # a large cluster's text counts as much as the codes of this many records
 _HALF_SIZE = 12  # and that of a cluster of this size half as much
@@ -68,10 +68,10 @@ def support(grounds: Grounds, taxonomy: Taxonomy) -> tuple[Sparse, Sparse]:
     drawn = scale_columns(with_codes(_smoothed(own, related)), taxonomy.is_leaf * 1.0)
     learnt, likeness = _learn(drawn, grounds.profiles)
     cosines = grounds.cosines + _LEARNT_WEIGHT * likeness
-    in_context = _smoothed(grounds.rate(cosines), related)
+    in_context = _sharpened(_smoothed(grounds.rate(cosines), related), _SHARPNESS)
     # A cluster that plainly names a concept needs no context, which would pull it to the crowd.
     odds = (grounds.cosines.max(axis=1).toarray() / _PLAIN_MATCH) ** 6
-    by_text = _sharpened(votes(scale_rows(own, odds) + in_context), _SHARPNESS)
+    by_text = votes(scale_rows(own, odds) + in_context)
     return _favouring_areas(with_codes(by_text), taxonomy), learnt
 
 

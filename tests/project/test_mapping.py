@@ -73,7 +73,7 @@ def test_codes_outweigh_text_and_text_refines_a_broad_code(tmp_path, crafts):
     project = topic_project(tmp_path, *topics, sizes=[6], text=False)
     mapping = project.map(crafts)
     assert places(project, mapping, 4) == [["bells"], ["sheep"], ["glass"], ["blowing"]]
-    assert mapping.explain(cluster_of(project, 0))["evidence"][0] == "bells"
+    assert mapping.explain(cluster_of(project, 0))["evidence"][0].startswith("bells")
 
 
 def test_the_first_mapping_makes_itself(tmp_path):

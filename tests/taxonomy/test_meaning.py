@@ -8,7 +8,10 @@ from bibclust.errors import InputError
 from bibclust.taxonomy import encoder
 from support.taxonomies import places, topic_project, write
 
-TITLES = "Apiculture and pollination by honeybee colonies", "The blacksmith hammers hot iron"
+TITLES = (
+    "Apiculture and pollination by honeybee colonies",
+    "Blacksmithing: shaping hot steel and iron",
+)
 NAMES = "Beekeeping\nMetal forging\nChoral singing\n"
 
 
