@@ -1,7 +1,7 @@
 """Nearest neighbours of sparse vectors, found through inverted lists, never all pairs."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from bibclust.arrays import Floats, Ints, Sparse, in_threads, kernel
 
@@ -26,6 +26,12 @@ def nearest_neighbours(vectors: Sparse, k: int, rows: Ints | None = None) -> Spa
     found.data[found.indices == np.repeat(rows, np.diff(found.indptr))] = 0
     found.eliminate_zeros()
     return found
+
+
+def strongest(matrix: Sparse, k: int) -> Sparse:
+    """The `k` highest cells of each row, in falling order."""
+    each = eye_array(matrix.shape[0], format="csr", dtype=np.float32)
+    return strongest_products(each, matrix, k, matrix.shape[1], False)
 
 
 def visit_limit(rows: int) -> int:

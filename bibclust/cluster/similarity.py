@@ -10,7 +10,7 @@ from scipy.sparse import eye_array
 from bibclust.arrays import Ints, Sparse
 from bibclust.cluster.agreement import weighted_by_agreement
 from bibclust.cluster.evidence import Evidence, term_weights
-from bibclust.cluster.neighbours import nearest_neighbours, strongest_products
+from bibclust.cluster.neighbours import nearest_neighbours, strongest, strongest_products
 from bibclust.ingest.vectors import scale_rows, unit_rows, weighted, with_values
 from bibclust.progress import announce
 
@@ -19,7 +19,7 @@ _BY_CITATIONS, _BY_TEXT, _BY_AUTHORS = 20, 40, 10  # neighbours of each item
 _TEXT_SHARE, _AUTHOR_SHARE = 2.0, 0.4  # beside 1 for links and 1 for citation vectors
 _TERMS_KEPT = 40
 _SMOOTHING = 0.7
-_FAINT = 0.004  # of an item's ties; an edge below it costs time and changes nothing
+_TIES_KEPT = 40
 _FULL_EFFORT = 50_000  # items; larger collections get fewer neighbours each
 
 
@@ -47,10 +47,7 @@ def similarity_graph(evidence: Evidence) -> Sparse:
         by_authors = nearest_neighbours(weighted(evidence.authors), round(effort * _BY_AUTHORS))
         graph += balanced(by_authors, _AUTHOR_SHARE)
     announce(_STAGE, 0.8)
-    graph = weighted_by_agreement(graph, text)
-    least = _FAINT / effort * graph.sum(axis=1)
-    graph.data[graph.data < np.repeat(least, np.diff(graph.indptr))] = 0
-    graph.eliminate_zeros()
+    graph = strongest(weighted_by_agreement(graph, text), round(effort * _TIES_KEPT))
     return graph + graph.T
 
 

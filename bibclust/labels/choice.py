@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
-from scipy.sparse import eye_array
 
 from bibclust.arrays import Sparse, in_threads, sparse
-from bibclust.cluster.neighbours import strongest_products
+from bibclust.cluster.neighbours import strongest
 from bibclust.corpus import Corpus
 from bibclust.labels.casing import usual_case
 from bibclust.labels.phrases import Phrases, find_phrases
@@ -103,8 +102,7 @@ def _best(phrases: Phrases, tree: ClusterTree, level: int) -> Sparse:
     scores = sparse(
         cluster, phrase, counts.shape, np.maximum(count - 0.9, count / 10) * contrast * shape
     )
-    each = eye_array(counts.shape[0], format="csr", dtype=np.float32)
-    return strongest_products(each, scores, _CANDIDATES, counts.shape[1], False)
+    return strongest(scores, _CANDIDATES)
 
 
 def _anchors(corpus: Corpus, memberships: pl.DataFrame) -> dict[int, str]:
