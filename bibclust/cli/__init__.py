@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bibclust.cli import add, correct, groups, info, map, run, search, serve, show
+from bibclust.cli import add, correct, export, groups, info, map, run, search, serve, show
 from bibclust.cli.terminal import complain
 from bibclust.errors import BibclustError
 
@@ -33,6 +33,7 @@ for command in [
     map.pin,
     groups.groups,
     groups.settle,
+    export.export,
 ]:
     app.command()(command)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from bibclust.project.building import Building, Location
 from bibclust.project.exploring import Exploring
+from bibclust.project.exporting import Exporting
 from bibclust.project.grouping import Grouping
 from bibclust.project.growing import Growing
 from bibclust.project.mapping import Mapping
@@ -16,6 +17,7 @@ from bibclust.project.viewing import Viewing
 
 
 class Project(
+    Exporting,
     Viewing,
     People,
     Growing,

@@ -1,0 +1,159 @@
+"""Every table of a project, by the name under which it is exported.
+
+A function takes the project, and its keywords are the table's options.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from bibclust.analytics.communities import Relation
+
+if TYPE_CHECKING:
+    from bibclust.project import Project
+
+Table = Callable[..., pl.DataFrame]
+
+
+def at_level(project: "Project", table: pl.DataFrame, level: int | None) -> pl.DataFrame:
+    if level is None:
+        return table
+    project.check_level(level)
+    return table.filter(level=level)
+
+
+def records_of(project: "Project", cluster_id: int | None) -> pl.DataFrame:
+    """The records of a cluster, or all of them."""
+    if cluster_id is None:
+        return project.corpus.records
+    project.cluster(cluster_id)
+    return project.corpus.records[project.tree.members(cluster_id)]
+
+
+def _clusters(project: "Project", level: int | None = None) -> pl.DataFrame:
+    clusters, typical = at_level(project, project.clusters, level), project.representatives
+    papers = project.corpus.documents[typical["doc_id"]].select(
+        typical["cluster_id"],
+        representative_id="doc_id",
+        representative_key="key",
+        representative_title="title",
+    )
+    return clusters.join(papers, on="cluster_id", how="left", maintain_order="left")
+
+
+def _author_clusters(project: "Project", level: int = 0, cited_works: bool = False) -> pl.DataFrame:
+    return project.author_clusters(level, cited_works=cited_works)
+
+
+def _trends(project: "Project", level: int | None = None) -> pl.DataFrame:
+    levels = range(max(project.tree.depth, 1)) if level is None else [level]
+    return pl.concat(project.trends(one).clusters for one in levels)
+
+
+def _papers(project: "Project", cluster_id: int | None = None) -> pl.DataFrame:
+    records = records_of(project, cluster_id)
+    bylines = project.authorships.group_by("doc_id").agg(authors="name")
+    figures = project.paper_indicators[records["doc_id"]]
+    described = records.join(bylines, on="doc_id", how="left", maintain_order="left").select(
+        "doc_id", "key", "doi", "title", "authors", "year", "venue"
+    )
+    placed = project.with_clusters(described)
+    return placed.hstack(figures.drop(placed.columns, strict=False))
+
+
+def _layout(project: "Project") -> pl.DataFrame:
+    return project.with_clusters(project.layout.hstack(project.corpus.records["key", "title"]))
+
+
+def _cluster_years(project: "Project", level: int | None = None) -> pl.DataFrame:
+    labels = at_level(project, project.clusters, level)["cluster_id", "level", "label"]
+    return project.cluster_years.join(labels, on="cluster_id", maintain_order="left")
+
+
+def _communities(part: str) -> Table:
+    def table(project: "Project", by: Relation = "coauthorship") -> pl.DataFrame:
+        rows: pl.DataFrame = getattr(project.author_communities(by), part)
+        return rows
+
+    return table
+
+
+def _of_corpus(name: str) -> Table:
+    return lambda project: project.corpus.table(name)
+
+
+def _of_mapping(part: str) -> Table:
+    return lambda project, name=None: getattr(project.mapping(name), part)
+
+
+def _of_mapping_level(method: str) -> Table:
+    def table(project: "Project", name: str | None = None, level: int = 0) -> pl.DataFrame:
+        project.check_level(level)
+        rows: pl.DataFrame = getattr(project.mapping(name), method)(level)
+        return rows
+
+    return table
+
+
+def _of_comparison(part: str) -> Table:
+    return lambda project, name=None: getattr(project.comparison(name), part)
+
+
+TABLES: dict[str, Table] = {
+    "documents": lambda project: project.documents,
+    "citations": lambda project: project.citations,
+    "papers": _papers,
+    "paper-indicators": lambda project: project.paper_indicators,
+    "abstracts": _of_corpus("abstracts"),
+    "keywords": _of_corpus("keywords"),
+    "categories": _of_corpus("categories"),
+    "affiliations": _of_corpus("affiliations"),
+    "identifiers": _of_corpus("identifiers"),
+    "outside-citations": _of_corpus("outside_citations"),
+    "years": lambda project: project.overview.years,
+    "clusters": _clusters,
+    "memberships": lambda project, level=None: at_level(project, project.memberships, level),
+    "cited-memberships": lambda project, level=None: at_level(
+        project, project.cited_memberships, level
+    ),
+    "unplaced": lambda project: project.unplaced,
+    "layout": _layout,
+    "cluster-layout": lambda project, level=None: at_level(project, project.cluster_places, level),
+    "cluster-years": _cluster_years,
+    "trends": _trends,
+    "authorships": lambda project: project.authorships,
+    "authors": lambda project: project.authors,
+    "author-clusters": _author_clusters,
+    "author-corrections": lambda project: project.author_corrections,
+    "coauthorship": lambda project: project.coauthorship,
+    "communities": _communities("communities"),
+    "community-members": _communities("members"),
+    "taxonomy": lambda project, name=None, level=None: at_level(
+        project, project.mapping(name).table, level
+    ),
+    "taxonomy-placements": lambda project, name=None, level=None: at_level(
+        project, project.mapping(name).placements, level
+    ),
+    "taxonomy-concepts": _of_mapping("concepts"),
+    "taxonomy-evidence": _of_mapping("evidence"),
+    "taxonomy-coverage": _of_mapping_level("coverage"),
+    "taxonomy-gaps": _of_mapping_level("empty_areas"),
+    "taxonomy-straddlers": _of_mapping_level("straddlers"),
+    "taxonomy-growth": _of_mapping_level("growth"),
+    "taxonomy-papers": _of_mapping_level("record_areas"),
+    "groups": _of_comparison("summary"),
+    "group-tests": _of_comparison("tests"),
+    "group-people": _of_comparison("people"),
+    "group-papers": _of_comparison("papers"),
+    "group-profiles": _of_comparison("profiles"),
+    "group-areas": lambda project, name=None, mapping=None: project.group_areas(name, mapping),
+    "group-concepts": lambda project, name=None, mapping=None: project.group_concepts(
+        name, mapping
+    ),
+    "group-trends": _of_comparison("trends"),
+    "group-flows": _of_comparison("flows"),
+    "group-matches": _of_comparison("matches"),
+    "group-candidates": _of_comparison("candidates"),
+    "group-spellings": _of_comparison("spellings"),
+}

@@ -1,0 +1,47 @@
+"""A project's tables, networks, figures and reports, as objects and as files.
+
+Options are those of `bibclust export`, with `cluster_id` and `author_id` for `--cluster` and
+`--author`. One that does not apply is refused.
+"""
+
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from typing import IO, Any
+
+import polars as pl
+
+from bibclust.export.catalogue import choose
+from bibclust.export.output import replacing
+from bibclust.project.base import ProjectBase
+from bibclust.project.building import Location
+
+
+class Exporting(ProjectBase):
+    def table(self, what: str, /, **options: Any) -> pl.DataFrame:
+        """A table by the name under which it is exported, such as `table("clusters", level=0)`."""
+        from bibclust.project.export_kinds import TABLES
+
+        rows: pl.DataFrame = TABLES.builder(what, options)(self)
+        return rows
+
+    def export(self, what: str, path: Location, /, **options: Any) -> None:
+        """Write a file, whole or not at all, in the format that the end of its name gives."""
+        write = self._exporter(what, Path(path).name, options)
+        with replacing(Path(path)) as draft, draft.open("wb") as stream:
+            write(stream)
+
+    def export_bytes(self, what: str, file_name: str, /, **options: Any) -> bytes:
+        """What `export` would write to a file of that name."""
+        stream = BytesIO()
+        self._exporter(what, file_name, options)(stream)
+        return stream.getvalue()
+
+    def _exporter(
+        self, what: str, file_name: str, options: dict[str, Any]
+    ) -> Callable[[IO[bytes]], object]:
+        from bibclust.project.export_kinds import KINDS
+
+        kind, write = choose(KINDS, what, file_name)
+        build = kind.builder(what, options)
+        return lambda stream: write(build(self), stream)
