@@ -8,7 +8,10 @@ import typer
 import bibclust
 from bibclust.cli.arguments import InputPaths, ProjectPath, given, with_settings
 from bibclust.cli.info import say_outcome
-from bibclust.cli.terminal import progress_bars
+from bibclust.cli.map import say_mapping
+from bibclust.cli.terminal import progress_bars, say
+
+_MAPPED_AT_ONCE = 100_000  # records; a larger project is placed on a taxonomy on first use
 
 
 @with_settings
@@ -25,6 +28,11 @@ def run(
     """Read exports and make a labelled, multilevel map of them."""
     with progress_bars():
         project = bibclust.run(inputs, output, overwrite=overwrite, **given(settings))
+        is_quick = project.tree.depth and project.corpus.record_count <= _MAPPED_AT_ONCE
+        mapping = project.mapping() if is_quick else None
+    if mapping is not None:
+        say_mapping(mapping)
+        say()
     say_outcome(project)
 
 
