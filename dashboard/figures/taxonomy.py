@@ -214,7 +214,10 @@ def _links(dots: pl.DataFrame) -> list[go.Scatter]:
         for at in (["x", "y"], ["to_x", "to_y"])
     )
     along = np.append(np.linspace(0, 1, 16), np.nan)  # a gap ends each arc
-    arcs = (starts + (ends - starts) * (along + 0.35j * along * (1 - along))).ravel()
+    # Each arc bends towards the middle, so that none leaves the picture.
+    is_high = (starts + ends).imag < dots["y"].to_numpy().max()
+    bend = np.where(is_high == ((ends - starts).real > 0), 0.3j, -0.3j)
+    arcs = (starts + (ends - starts) * (along + bend * along * (1 - along))).ravel()
     name = "Links" if pairs.height <= _MOST_LINKS else f"The {_MOST_LINKS} commonest links"
     line = {"color": style.MUTED, "width": 1}
     return [
