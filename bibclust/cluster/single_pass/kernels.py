@@ -16,7 +16,7 @@ PARENT, LEVEL, ITEM, _FIRST, _NEXT, _COUNT, _SQUARE, _NOTE = range(8)
 """Columns of `nodes`. `_SQUARE` is the centroid's squared length, and `_NOTE` is scratch space."""
 _DIRECTORY = ITEM  # a cluster has no item, and a member no directory
 TERM, CHILD, WEIGHT = range(3)
-"""Columns of a directory. Row 0 holds the number of rows in use; an empty row has child 0."""
+"""Columns of a directory. The weight in row 0 counts the rows in use; an empty row has child 0."""
 ROOT, MEMBERS, CLUSTERS_END, LEAVES, COMPARISONS, _ROOMY = range(6)
 """Places in `tally`. `_ROOMY` is the first row that may be a leaf with room."""
 NONE = 0
@@ -46,7 +46,7 @@ def run(
     starts, terms, weights = vectors
     tally = np.zeros(6, np.int64)
     tally[CLUSTERS_END] = tally[_ROOMY] = 1 + len(order) * overlap
-    directories = [np.zeros((1, 3), np.int32)]
+    directories: list[Ints] = [np.zeros((1, 3), np.int32)]
     tally[ROOT] = _new_cluster(nodes, directories, tally, np.int64(1))
     best, scores = (
         np.empty(max(breadth, overlap) + 1, np.int64),
@@ -180,7 +180,7 @@ def _file(
 
 @kernel
 def _new_cluster(nodes: Ints, directories: list[Ints], tally: Ints, level: _Whole) -> int:
-    node = tally[CLUSTERS_END]
+    node: int = tally[CLUSTERS_END]
     tally[CLUSTERS_END] += 1
     tally[LEAVES] += level == 0
     nodes[node, LEVEL] = level
@@ -225,7 +225,7 @@ def _add(directory: Ints, term: int, child: _Whole, weight: _Whole) -> int:
 @kernel
 def _with_room(nodes: Ints, directories: list[Ints], node: int, cells: int) -> Ints:
     """The node's directory, made anew if more `cells` would fill over half of it."""
-    old = directories[nodes[node, _DIRECTORY]]
+    old: Ints = directories[nodes[node, _DIRECTORY]]
     if 2 * (old[0, WEIGHT] + cells + 1) <= len(old):
         return old
     for row in range(1, len(old)):
