@@ -8,9 +8,9 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from bibclust.dashboard import pages, uploads
 from bibclust.dashboard.actions import Jobs
-from bibclust.dashboard.pages import paper_map
+from bibclust.dashboard.pages import export, paper_map
 from bibclust.dashboard.view import View
-from bibclust.dashboard.workspace import Workspace
+from bibclust.dashboard.workspace import Workspace, safe_name
 from bibclust.errors import BibclustError
 from bibclust.export.tables import table_bytes
 
@@ -39,6 +39,11 @@ def add_routes(server: Flask, workspace: Workspace) -> None:
         rows = (view.downloads.get(name) or abort(404))()
         return _attachment(table_bytes(rows, extension), f"{name}.{extension}")
 
+    @server.get("/file")
+    def exported() -> Response:
+        with workspace.watched():
+            return _attachment(*export.file(View.of(workspace, request.full_path)))
+
     @server.get("/workbook")
     def workbook() -> Response:
         project = View.of(workspace, "/").project
@@ -55,4 +60,4 @@ def add_routes(server: Flask, workspace: Workspace) -> None:
 
 
 def _attachment(content: bytes, name: str) -> Response:
-    return send_file(BytesIO(content), as_attachment=True, download_name=name)
+    return send_file(BytesIO(content), as_attachment=True, download_name=safe_name(name))

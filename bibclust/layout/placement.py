@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import eye_array
 
-from bibclust.arrays import Floats, Ints, Sparse
+from bibclust.arrays import Floats, Ints, Sparse, sparse
 from bibclust.cluster.graph import Graph, renumbered
 from bibclust.cluster.neighbours import strongest_products
 from bibclust.cluster.similarity import votes
@@ -38,7 +38,8 @@ def lay_out(similarity: Sparse, tree: ClusterTree, seed: int) -> pl.DataFrame:
     points = np.zeros((count, 2))
     if len(placed):
         partitions = [renumbered(level[placed]) for level in levels]
-        points[placed] = _upright(_descend(similarity[placed][:, placed], partitions, seed))
+        graph = similarity[placed][:, placed] + _tethers(partitions[0])
+        points[placed] = _upright(_descend(graph, partitions, seed))
     patch = _sunflower(count - len(placed))
     if len(patch) and len(placed):
         gap = 0.08 * radius(len(placed))
@@ -48,6 +49,13 @@ def lay_out(similarity: Sparse, tree: ClusterTree, seed: int) -> pl.DataFrame:
         points -= (points.min(axis=0) + points.max(axis=0)) / 2
         points /= np.abs(points).max() or 1
     return pl.DataFrame({"x": points[:, 0], "y": points[:, 1]}).cast(pl.Float32)
+
+
+def _tethers(leaves: Ints) -> Sparse:
+    """Faint edges along each sorted cluster, which hold a member that has no other edge."""
+    first = np.flatnonzero(leaves[1:] == leaves[:-1])
+    chain = sparse(first, first + 1, (len(leaves), len(leaves)), np.full(len(first), 1e-6))
+    return chain + chain.T
 
 
 def _descend(similarity: Sparse, partitions: list[Ints], seed: int) -> Floats:

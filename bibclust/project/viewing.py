@@ -13,6 +13,7 @@ from bibclust.schema import ID
 
 _LABELS = ("labels", edits.TABLE)
 _ENOUGH_CLUSTERS = 8
+_LARGE = 200_000  # records; comparing their texts would take most of the layout's time
 
 
 class Viewing(Exploring):
@@ -51,6 +52,11 @@ class Viewing(Exploring):
         """The broadest level that has enough clusters to compare."""
         counts = self.clusters["level"].value_counts().filter(pl.col("count") >= _ENOUGH_CLUSTERS)
         return int(counts["level"].to_numpy().max(initial=0))
+
+    def finest_level(self, most: int) -> int:
+        """The finest level with at most `most` clusters, or else the top one."""
+        counts = self.clusters["level"].value_counts().filter(pl.col("count") <= most)
+        return int(counts["level"].to_numpy().min(initial=max(self.tree.depth - 1, 0)))
 
     def primary_clusters(self, level: int) -> pl.Series:
         """Each record's primary cluster at a level, by `doc_id`; null for an unplaced record."""
@@ -128,8 +134,11 @@ class Viewing(Exploring):
         from bibclust.layout.placement import lay_out
 
         corpus, tree = self.corpus, self.tree
-        terms = self.terms if self.store.notes["parameters"]["text"] else None
-        similarity = similarity_graph(gather(corpus, terms, np.ones(corpus.record_count, np.bool_)))
+        count, citing = corpus.record_count, corpus.citations["citing_id"].n_unique()
+        citations_suffice = count > _LARGE and citing > 0.9 * count
+        has_text = self.store.notes["parameters"]["text"] and not citations_suffice
+        terms = self.terms if has_text else None
+        similarity = similarity_graph(gather(corpus, terms, np.ones(count, np.bool_)))
         points = lay_out(similarity, tree, self.seed)
         members = tree.memberships.select("cluster_id").hstack(points[tree.memberships["doc_id"]])
         return {

@@ -39,7 +39,7 @@ window.dash_clientside = window.dash_clientside || {};
       const report = await fetch("/progress").then((reply) => reply.json(), () => null);
       if (!timer) return;
       if (!report) bibclust.progress("bibclust is not answering", 0, "Start it again, then reload this page.");
-      else bibclust.progress(report.stage || "Working", report.done, "The result is kept, so the next visit is quicker.");
+      else bibclust.progress(report.stage || "Working", report.done);
     }, 1200);
   };
 

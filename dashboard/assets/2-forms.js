@@ -40,10 +40,25 @@ bibclust.Control = ({ attributes, options }) => {
     return report;
   }
 
+  // Fetched first, so that a refusal shows in the form and is not saved as the file.
+  async function download(form, values) {
+    bibclust.wait();
+    const reply = await fetch(`/file?${new URLSearchParams(values)}`).catch(() => null);
+    const problem = reply?.ok ? {} : (await reply?.json().catch(() => null)) || LOST;
+    form.querySelector(".problem").textContent = problem.error || "";
+    if (reply?.ok) {
+      const href = URL.createObjectURL(await reply.blob());
+      Object.assign(document.createElement("a"), { href, download: values.get("what") + values.get("ending") }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60000);
+    }
+    bibclust.ready();
+  }
+
   document.addEventListener("submit", async (event) => {
     event.preventDefault();
     const form = event.target;
     const values = new FormData(form, event.submitter);
+    if (form.getAttribute("action") === "/file") return download(form, values);
     if (form.getAttribute("method") === "get") {
       const query = new URLSearchParams([...values].filter(([, value]) => value)).toString();
       return bibclust.go(form.getAttribute("action") + (query && `?${query}`));

@@ -7,6 +7,7 @@ from bibclust.dashboard.actions import Action, explain
 from bibclust.dashboard.pages import (
     authors,
     clusters,
+    export,
     groups,
     importing,
     overview,
@@ -37,6 +38,7 @@ PAGES = {
     "/authors": Page("Authors", authors.draw),
     "/groups": Page("Groups", groups.draw),
     "/search": Page("Search", search.draw),
+    "/export": Page("Export", export.draw, is_listed=False),
     "/paper": Page("Paper", paper.draw, is_listed=False),
 }
 ACTIONS: dict[str, Action] = {

@@ -103,6 +103,7 @@ def _card(view: View, cluster_id: int) -> Node:
             " · ".join(filter(None, lead)),
             link("Show on the map", address("/map", cluster=cluster_id), "button"),
             link("Search in it", address("/search", within=cluster_id), "button"),
+            link("Export", address("/export", cluster=cluster_id), "button"),
             pop_up("Rename", rename),
             trail=[link("Clusters", "/clusters"), *trail],
         ),

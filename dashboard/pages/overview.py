@@ -56,7 +56,12 @@ def draw(view: View) -> Node:
     years = chart("Papers per year", "By year of publication.", papers_per_year(project, 380))
     steps = [link([title, html.Small(text)], path) for path, (title, text) in _STEPS.items()]
     return [
-        heading(view.workspace.name, lead, link("Import report", "/import?tab=report", "button")),
+        heading(
+            view.workspace.name,
+            lead,
+            link("Import report", "/import?tab=report", "button"),
+            link("Export", "/export", "button"),
+        ),
         figures(numbers),
         *map(note, info["advice"]),
         box("columns uneven", tiles, years),

@@ -25,6 +25,7 @@ from bibclust.dashboard.widgets import (
 )
 from bibclust.taxonomy.result import TaxonomyMap
 
+_MOST_DOTS = 3000
 _TABS = {"picture": "Picture", "coverage": "Coverage", "clusters": "Clusters", "growth": "Growth"}
 
 
@@ -32,7 +33,10 @@ def draw(view: View) -> Node:
     project = view.project
     if project.clusters.is_empty():
         return [heading("Taxonomy"), card(None, empty("There are no clusters to place"))]
-    mapping, level = project.mapping(view.text("mapping") or None), view.level(0)
+    mapping, level = (
+        project.mapping(view.text("mapping") or None),
+        view.level(project.finest_level(_MOST_DOTS)),
+    )
     if (cluster_id := view.number("cluster")) is not None:
         return placement.draw(view, mapping, cluster_id)
     if view.text("concept"):
@@ -48,7 +52,7 @@ def draw(view: View) -> Node:
     }
     tab, links = view.choice("tab", _TABS), _links(view, mapping)
     if tab == "picture":
-        body = [_picture(view, mapping, level, None)]
+        body = [_picture(view, mapping, level, None, len(statuses))]
     elif tab == "coverage":
         body = [_coverage(view, mapping, areas, "Main areas"), _gaps(view, mapping, level)]
     elif tab == "clusters":
@@ -66,7 +70,10 @@ def draw(view: View) -> Node:
     ]
 
 
-def _picture(view: View, mapping: TaxonomyMap, level: int, within: str | None) -> Node:
+def _picture(view: View, mapping: TaxonomyMap, level: int, within: str | None, dots: int) -> Node:
+    if dots > _MOST_DOTS:
+        text = "Choose a broader level, or a narrower concept."
+        return card(None, empty("This level has too many clusters for one picture", text))
     hint = (
         "A box is a concept, divided into its topics, and a dot is a cluster. Click a "
         "dot for its evidence."
@@ -116,7 +123,9 @@ def _concept(view: View, mapping: TaxonomyMap, level: int) -> Node:
             level_switch(view, level),
             trail=[home, *trail],
         ),
-        _picture(view, mapping, level, node_id) if parts.height and clusters.height else None,
+        _picture(view, mapping, level, node_id, clusters.height)
+        if parts.height and clusters.height
+        else None,
         _placements(view, mapping, clusters),
         _coverage(view, mapping, parts, "Narrower concepts") if parts.height else None,
     ]

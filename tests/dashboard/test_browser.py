@@ -113,6 +113,17 @@ def compare_groups(tab, folder):
     assert any("Earth" in row and "Quill, Jana" in row for row in cells)
 
 
+def export_table(tab, folder):
+    tab.click("Overview")
+    tab.click("Export")
+    form = tab.page.locator(".card", has_text="Tables")
+    form.get_by_label("What").select_option("clusters")
+    assert (
+        "Ice <b>sheets</b>"
+        in pl.read_csv(downloaded(tab, form.get_by_role("button"), folder))["label"]
+    )
+
+
 def test_a_research_officer_s_whole_job(browser, exports, tmp_path):
     with served("serve", "--projects", tmp_path / "library") as url:
         tab = Tab(browser, url)
@@ -121,6 +132,7 @@ def test_a_research_officer_s_whole_job(browser, exports, tmp_path):
         explore_map(tab, bibclust.load(tmp_path / "library" / "Invented field"))
         map_onto_taxonomy(tab, tmp_path)
         compare_groups(tab, tmp_path)
+        export_table(tab, tmp_path)
         assert tab.page.evaluate("window.ran") is None
         assert tab.faults == []
         tab.page.close()

@@ -71,6 +71,13 @@ def test_the_layout_is_stored_and_repeatable(project, tmp_path):
     assert "cache/layout/points" in bibclust.load(tmp_path).store
 
 
+def test_a_member_without_edges_stays_with_its_cluster():
+    graph = sparse([0, 1, 3, 4], [1, 0, 4, 3], (6, 6))
+    points = lay_out(graph, ClusterTree.from_partitions([np.repeat([0, 1], 3)]), seed=0).to_numpy()
+    distances = np.linalg.norm(points[:, None] - points, axis=2)
+    assert max(distances[:3, :3].max(), distances[3:, 3:].max()) < distances[:3, 3:].min()
+
+
 def test_unplaced_records_stand_apart():
     graph = sparse([0, 1, 1, 2], [1, 0, 2, 1], (6, 6))
     tree = ClusterTree.from_partitions([np.array([0, 0, 0, UNPLACED, UNPLACED, UNPLACED])])
