@@ -14,6 +14,10 @@ InputPaths = Annotated[
     list[Path], typer.Argument(metavar="INPUT...", help="Files or folders, in any mix of formats.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for other programs.")]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Share the work among a Dask scheduler's workers."),
+]
 
 Command = TypeVar("Command", bound=Callable[..., None])
 

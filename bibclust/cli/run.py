@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import bibclust
-from bibclust.cli.arguments import InputPaths, ProjectPath, given, with_settings
+from bibclust.cli.arguments import InputPaths, ProjectPath, Scheduler, given, with_settings
 from bibclust.cli.info import say_outcome
 from bibclust.cli.map import say_mapping
 from bibclust.cli.terminal import progress_bars, say
@@ -23,11 +23,14 @@ def run(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace the project in that folder.")
     ] = False,
+    scheduler: Scheduler = None,
     **settings: Any,
 ) -> None:
     """Read exports and make a labelled, multilevel map of them."""
     with progress_bars():
-        project = bibclust.run(inputs, output, overwrite=overwrite, **given(settings))
+        project = bibclust.run(
+            inputs, output, overwrite=overwrite, scheduler=scheduler, **given(settings)
+        )
         is_quick = project.tree.depth and project.corpus.record_count <= _MAPPED_AT_ONCE
         mapping = project.mapping() if is_quick else None
     if mapping is not None:
@@ -37,12 +40,12 @@ def run(
 
 
 @with_settings
-def recluster(path: ProjectPath, **settings: Any) -> None:
+def recluster(path: ProjectPath, scheduler: Scheduler = None, **settings: Any) -> None:
     """Cluster a project again, without its input files.
 
     Settings that are not given stay as they were. Your names, pins and corrections are kept.
     """
     project = bibclust.load(path)
     with progress_bars():
-        project.recluster(**given(settings))
+        project.recluster(scheduler=scheduler, **given(settings))
     say_outcome(project)

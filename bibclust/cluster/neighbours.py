@@ -1,9 +1,12 @@
 """Nearest neighbours of sparse vectors, found through inverted lists, never all pairs."""
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from bibclust.arrays import Floats, Ints, Sparse, in_threads, kernel
+from bibclust.arrays import Floats, Ints, Sparse, kernel
+from bibclust.workers import spread, thread_total
 
 _BLOCK = 2048
 _TOTAL_VISITS = 150_000_000
@@ -46,16 +49,18 @@ def strongest_products(
     rows, columns = left.shape[0], right.shape[1]
     arrays = (*kernel_arrays(left), *kernel_arrays(right))
     # Each block clears scratch space as wide as the result, so wide results get longer blocks.
-    length = max(_BLOCK, rows // 32)
-    blocks = in_threads(
-        lambda start: _strongest(
-            *arrays, columns, start, min(start + length, rows), k, visits, others_only
-        ),
-        range(0, max(rows, 1), length),
-    )
+    length = max(_BLOCK, rows // max(32, 4 * thread_total()))
+    spans = [(start, min(start + length, rows)) for start in range(0, max(rows, 1), length)]
+    blocks = spread(_block, spans, (*arrays, columns), (k, visits, others_only))
     counts, indices, values = (np.concatenate(part) for part in zip(*blocks, strict=True))
     indptr = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
     return csr_array((values, indices, indptr), shape=(rows, columns))
+
+
+def _block(
+    span: tuple[int, int], matrices: tuple[Any, ...], limits: tuple[int, int, bool]
+) -> tuple[Ints, Ints, Floats]:
+    return _strongest(*(*matrices, *span, *limits))
 
 
 def kernel_arrays(matrix: Sparse) -> tuple[Ints, Ints, Floats]:

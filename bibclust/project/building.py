@@ -14,6 +14,7 @@ from bibclust.progress import announce
 from bibclust.project import edits
 from bibclust.project.base import TERMS, ProjectBase
 from bibclust.project.store import CACHE, Change, Store, check_destination
+from bibclust.workers import connected
 
 Location: TypeAlias = str | PathLike[str]
 Inputs: TypeAlias = Location | Iterable[Location]
@@ -30,12 +31,14 @@ class Building(ProjectBase):
         output: Location | None = None,
         *,
         overwrite: bool = False,
+        scheduler: str | None = None,
         **settings: Any,
     ) -> Self:
         """Read exports, cluster them and label the clusters.
 
         `inputs` are files or folders in any mix of formats. Without `output` the project stays in
         memory until `save`. `settings` are the options of `bibclust run`, with underscores.
+        `scheduler` is the address of a Dask scheduler whose workers share the work.
         """
         from bibclust.ingest.authors import identify
         from bibclust.ingest.build import build
@@ -44,13 +47,14 @@ class Building(ProjectBase):
         chosen = Settings.of(**settings)
         if output is not None:
             check_destination(Path(output), overwrite=overwrite)
-        batch = read(as_paths(inputs))
-        files, ingested = [asdict(file) for file in batch.files], build(batch)
-        del batch
-        announce("Identifying authors")
-        draft = Change({"files": files, "account": asdict(ingested.account)})
-        draft.tables.update({INGEST + name: table for name, table in ingested.state.items()})
-        return cls._analysed(identify(ingested.corpus), chosen, draft, output, overwrite)
+        with connected(scheduler):
+            batch = read(as_paths(inputs))
+            files, ingested = [asdict(file) for file in batch.files], build(batch)
+            del batch
+            announce("Identifying authors")
+            draft = Change({"files": files, "account": asdict(ingested.account)})
+            draft.tables.update({INGEST + name: table for name, table in ingested.state.items()})
+            return cls._analysed(identify(ingested.corpus), chosen, draft, output, overwrite)
 
     @classmethod
     def from_corpus(
@@ -69,12 +73,12 @@ class Building(ProjectBase):
     def settings(self) -> Settings:
         return Settings.of(**self.store.notes["parameters"])
 
-    def recluster(self, **settings: Any) -> None:
+    def recluster(self, *, scheduler: str | None = None, **settings: Any) -> None:
         """Cluster the project's records again, with the given settings changed.
 
         Names and pins pass to the most similar new clusters.
         """
-        with self.store.change() as change:
+        with connected(scheduler), self.store.change() as change:
             chosen = self.settings.changed(**settings)
             clustering = _cluster_into(change, self.corpus, chosen)
             change.tables[edits.TABLE] = edits.carried_over(

@@ -4,18 +4,16 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextvars import copy_context
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
-from bibclust.arrays import in_threads
 from bibclust.errors import InputError, LimitError
 from bibclust.files import files_in
 from bibclust.ingest.batch import Batch, FileReport, Problem
 from bibclust.ingest.readers.formats import read_file
 from bibclust.ingest.readers.parsed import Parsed, batch_of
 from bibclust.progress import announce
+from bibclust.workers import for_workers, spread
 
 _STAGE = "Reading files"
 # These often quote a table's headers or a BibTeX entry to cite, and would pass for exports.
@@ -36,15 +34,8 @@ def read(paths: Sequence[Path]) -> Batch:
     its report says why.
     """
     announce(_STAGE)
-    inputs = _inputs([Path(path) for path in paths])
-    context, finished = copy_context(), count(1)
-
-    def read_and_announce(source: _Input) -> list[Parsed]:
-        parsed = _read_input(source)
-        context.copy().run(announce, _STAGE, next(finished) / len(inputs))
-        return parsed
-
-    files = [file for parsed in in_threads(read_and_announce, inputs) for file in parsed]
+    inputs = _inputs(for_workers([Path(path) for path in paths]))
+    files = [file for parsed in spread(_read_input, inputs, stage=_STAGE) for file in parsed]
     if not any(file.report.format for file in files):
         place = ", ".join(map(str, paths)) or "the input"
         raise _nothing_readable(place, [file.report for file in files])
