@@ -40,7 +40,11 @@ def export(
         bool, typer.Option("--cited-works", help="Count works that are only cited, too.")
     ] = False,
     by: Annotated[
-        str | None, typer.Option(help="For communities: coauthorship (default) or citations.")
+        str | None,
+        typer.Option(
+            help="What links a document-network: citations (default), coupling or cocitation. "
+            "For communities: coauthorship (default) or citations."
+        ),
     ] = None,
     author: Annotated[int | None, typer.Option(help="For coauthors-figure: an author_id.")] = None,
     colour: Annotated[

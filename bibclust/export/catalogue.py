@@ -42,7 +42,7 @@ def choose(kinds: Sequence[Kind], what: str, file_name: str) -> tuple[Kind, Writ
         raise _unknown(what, kinds)
     if writer := kind.writer(file_name):
         return kind, writer
-    others = [other for other in kinds if other.writer(file_name) and other.title != "Tables"]
+    others = [other for other in kinds if other.writer(file_name)]
     raise InputError(
         f"Cannot write {what} as {file_name}: the name must end in {', '.join(kind.writers)}."
         + (f"\nThat ending is for these:\n{listing(others)}" if others else "")

@@ -10,9 +10,7 @@ import polars.selectors as cs
 
 from bibclust.errors import InputError
 from bibclust.export.output import replacing
-
-_SHEET_ROWS = 1_048_575  # Excel's limit, less the header
-_FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
+from bibclust.export.text import no_formula
 
 
 def write_table(table: pl.DataFrame, path: Path) -> None:
@@ -48,25 +46,15 @@ def _flat(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _write_csv(table: pl.DataFrame, stream: IO[bytes]) -> None:
-    """A spreadsheet runs a cell that starts like a formula, quoted or not, unless a ' leads it."""
-    table = _flat(table).with_columns(cs.string().str.replace(_FORMULA, "'$1"))
-    table.columns = pl.Series(table.columns, dtype=pl.String).str.replace(_FORMULA, "'$1").to_list()
+    table = _flat(table).with_columns(no_formula(cs.string()))
+    table.columns = pl.select(no_formula(pl.lit(pl.Series(table.columns)))).to_series().to_list()
     table.write_csv(stream, include_bom=True)  # without the mark, Excel garbles accents
 
 
 def _write_xlsx(table: pl.DataFrame, stream: IO[bytes]) -> None:
-    from xlsxwriter import Workbook
+    from bibclust.export.xlsx import write_xlsx
 
-    options = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
-    with Workbook(stream, options | {"constant_memory": True}) as book:
-        for start in range(0, max(table.height, 1), _SHEET_ROWS):
-            sheet = book.add_worksheet()
-            sheet.freeze_panes(1, 0)
-            # `write` takes "{=…}" for an array formula, whatever the options say.
-            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
-            sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
-            for number, row in enumerate(_flat(table.slice(start, _SHEET_ROWS)).iter_rows(), 1):
-                sheet.write_row(number, 0, row)
+    write_xlsx(_flat(table), stream)
 
 
 WRITERS: dict[str, Callable[[pl.DataFrame, IO[bytes]], None]] = {

@@ -7,7 +7,7 @@ Options are those of `bibclust export`, with `cluster_id` and `author_id` for `-
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -15,6 +15,10 @@ from bibclust.export.catalogue import choose
 from bibclust.export.output import replacing
 from bibclust.project.base import ProjectBase
 from bibclust.project.building import Location
+
+if TYPE_CHECKING:
+    from networkx import Graph
+    from plotly.graph_objects import Figure
 
 
 class Exporting(ProjectBase):
@@ -24,6 +28,20 @@ class Exporting(ProjectBase):
 
         rows: pl.DataFrame = TABLES.builder(what, options)(self)
         return rows
+
+    def network(self, kind: str, /, **options: Any) -> "Graph":
+        """The "document", "cluster" or "author" network as a networkx graph, with ids as nodes."""
+        from bibclust.export.networks import graph
+        from bibclust.project.export_kinds import NETWORKS
+
+        what = kind.removesuffix("-network").removesuffix("s") + "-network"
+        return graph(NETWORKS.builder(what, options)(self))
+
+    def figure(self, kind: str, /, **options: Any) -> "Figure":
+        """One of the dashboard's plotly figures, such as `figure("map", colour="year")`."""
+        from bibclust.project.export_kinds import FIGURES
+
+        return FIGURES.builder(kind.removesuffix("-figure") + "-figure", options)(self)
 
     def export(self, what: str, path: Location, /, **options: Any) -> None:
         """Write a file, whole or not at all, in the format that the end of its name gives."""

@@ -5,8 +5,8 @@ import openpyxl
 import polars as pl
 import pytest
 
-from bibclust.errors import InputError
-from bibclust.export import tables
+from bibclust.errors import InputError, LimitError
+from bibclust.export import xlsx
 from bibclust.export.tables import write_table
 
 HOSTILE = [
@@ -39,7 +39,7 @@ def test_csv_cells_cannot_start_a_formula(tmp_path):
 
 
 def test_xlsx_holds_text_as_text_and_continues_on_further_sheets(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "_SHEET_ROWS", 5)
+    monkeypatch.setattr(xlsx, "SHEET_ROWS", 5)
     write_table(TABLE, tmp_path / "t.xlsx")
     book = openpyxl.load_workbook(tmp_path / "t.xlsx")
     cells = [cell for sheet in book for cell in sheet["A"][1:]]
@@ -61,3 +61,31 @@ def test_mistakes_leave_nothing_behind(tmp_path):
     with pytest.raises(InputError, match="Cannot write"):
         write_table(TABLE, tmp_path / "folder.csv")
     assert [path.name for path in tmp_path.iterdir()] == ["folder.csv"]
+
+
+def test_xlsx_keeps_odd_text_and_every_kind_of_value(tmp_path):
+    texts = ["<r>a</r>", "bell\x07", "_x0041_", " two\nlines & \r", "漢字"]
+    table = pl.DataFrame(
+        {
+            "row": texts,
+            "A": [0.1, None, float("nan"), 1e-30, -2.5],
+            "flag": [True, False, None, True, True],
+            "ids": [[1, 2], [3], None, [4], [5]],
+        }
+    )
+    write_table(table, tmp_path / "t.xlsx")
+    assert pl.read_excel(tmp_path / "t.xlsx")["row"].to_list() == texts
+    sheet = openpyxl.load_workbook(tmp_path / "t.xlsx", read_only=True).active
+    assert list(sheet.iter_rows(min_col=2, values_only=True)) == [
+        ("A", "flag", "ids"),
+        (0.1, True, "1; 2"),
+        (None, False, "3"),
+        (None, None, None),
+        (1e-30, True, "4"),
+        (-2.5, True, "5"),
+    ]
+
+
+def test_xlsx_refuses_to_cut_a_long_text(tmp_path):
+    with pytest.raises(LimitError, match="`abstract` is longer"):
+        write_table(pl.DataFrame({"abstract": ["a" * 40_000]}), tmp_path / "t.xlsx")
