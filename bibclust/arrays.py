@@ -3,10 +3,13 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from bibclust.progress import COMPILING, announce, heard_here
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -31,7 +34,22 @@ def kernel(function: F) -> F:
     """
     from numba import njit
 
+    _announce_compilation()
     return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+@cache
+def _announce_compilation() -> None:
+    from numba.core import event
+
+    class Announcer(event.Listener):
+        def on_start(self, event: object) -> None:
+            announce(COMPILING)
+
+        def on_end(self, event: object) -> None:
+            pass
+
+    event.register("numba:compile", Announcer())
 
 
 def thread_count() -> int:
@@ -50,7 +68,7 @@ def in_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     if len(items) < 2:
         return [function(item) for item in items]
     with ThreadPoolExecutor(thread_count()) as pool:
-        return list(pool.map(function, items))
+        return list(pool.map(heard_here(function), items))
 
 
 def sparse(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bibclust.arrays import Floats, Sparse, sparse
+from bibclust.arrays import Floats, Sparse
 from bibclust.corpus import Corpus
 
 
@@ -13,15 +13,14 @@ def citation_vectors(corpus: Corpus, *, cited_works: bool = False) -> Sparse:
     cites the row. Shared columns in the first part are coupling, and in the second co-citation.
     An item stands in both parts of its own vector, so that a direct link counts too.
     """
-    documents, records = corpus.documents.height, corpus.record_count
-    items = documents if cited_works else records
-    citing = corpus.citations["citing_id"].to_numpy()
-    cited = corpus.citations["cited_id"].to_numpy()
-    has_row = cited < items
-    own = np.arange(items, dtype=np.uint32)
-    rows = np.concatenate([citing, own, cited[has_row], own[:records]])
-    columns = np.concatenate([cited, own, documents + citing[has_row], documents + own[:records]])
-    return sparse(rows, columns, (items, documents + records))
+    from scipy.sparse import eye_array, hstack, vstack
+
+    records, documents = corpus.citation_matrix.shape
+    refers = corpus.citation_matrix + eye_array(records, documents, dtype=np.float32, format="csr")
+    if not cited_works:
+        return hstack([refers, refers[:, :records].T.tocsr()], format="csr")
+    works = eye_array(documents - records, documents, k=records, dtype=np.float32, format="csr")
+    return hstack([vstack([refers, works], format="csr"), refers.T.tocsr()], format="csr")
 
 
 def inverse_frequency(vectors: Sparse) -> Floats:

@@ -6,11 +6,12 @@ import re
 import shlex
 import subprocess
 import sys
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from bibclust.progress import listening
+from bibclust.progress import COMPILING, listening
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -64,11 +65,18 @@ def progress_bars() -> Iterator[None]:
     columns = SpinnerColumn(finished_text=" "), name, BarColumn(), TimeElapsedColumn()
     bars = Progress(*columns, console=Console(stderr=True), disable=not sys.stderr.isatty())
 
+    has_said_so = threading.Event()
+
     def finish_stage() -> None:
         if bars.tasks:
             bars.update(bars.tasks[-1].id, completed=1)
 
     def show(stage: str, done: float) -> None:
+        if stage == COMPILING:
+            if not has_said_so.is_set():
+                has_said_so.set()
+                bars.console.print(f"{stage}...")
+            return
         if not bars.tasks or bars.tasks[-1].description != stage:
             finish_stage()
             bars.add_task(stage, total=1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Sparse, sparse
+from bibclust.arrays import Bools, Sparse, in_threads, sparse
 from bibclust.corpus import Corpus
 from bibclust.ingest.vectors import (
     citation_vectors,
@@ -34,9 +34,15 @@ def gather(corpus: Corpus, terms: Terms | None, free: Bools) -> Evidence:
     def of_free(matrix: Sparse) -> Sparse:
         return matrix if free.all() else _without_zeros(scale_rows(matrix, free))
 
-    links = corpus.citation_matrix[:, : corpus.record_count]
-    links = of_free(links.T.tocsr()) + (links if free.all() else scale_columns(links, free))
-    vectors = of_free(citation_vectors(corpus))
+    cites = corpus.citation_matrix[:, : corpus.record_count]
+
+    def direct_links() -> Sparse:
+        links = cites if free.all() else scale_columns(cites, free)
+        return links + links.T
+
+    links, vectors = in_threads(
+        lambda make: make(), [direct_links, lambda: of_free(citation_vectors(corpus))]
+    )
     if terms is None:
         return Evidence(links, vectors)
     return Evidence(links, vectors, of_free(terms.counts), of_free(_bylines(corpus)))

@@ -9,10 +9,13 @@ from bibclust.arrays import Ints
 from bibclust.cluster.options import CliqueOptions, SinglePassOptions
 from bibclust.cluster.settings import Settings
 from bibclust.corpus import Corpus
+from bibclust.errors import LimitError
 from bibclust.ingest.absorption import FREE, find_hosts, host_table
 from bibclust.progress import announce
 from bibclust.text import Terms, record_terms
 from bibclust.tree import ClusterTree
+
+MOST_CITATIONS = 500_000_000  # the cells of a matrix are numbered in 32 bits
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,11 @@ class Clustering:
 
 
 def cluster(corpus: Corpus, settings: Settings) -> Clustering:
+    if corpus.citations.height > MOST_CITATIONS:
+        raise LimitError(
+            f"The collection has {corpus.citations.height:,} citations, and at most "
+            f"{MOST_CITATIONS:,} can be clustered. Divide it, by field or by years."
+        )
     terms = companions = None
     if settings.method == "leiden" and settings.text:
         announce("Reading titles and abstracts")
