@@ -2,11 +2,11 @@
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, eye_array, hstack
+from scipy.sparse import csr_array, hstack
 
 from bibclust.arrays import Bools, Sparse, sparse
 from bibclust.cluster.evidence import term_weights
-from bibclust.cluster.neighbours import strongest_products
+from bibclust.cluster.neighbours import strongest
 from bibclust.corpus import Corpus
 from bibclust.ingest.vectors import unit_rows, weighted, with_values
 from bibclust.text import fold, record_terms
@@ -24,9 +24,7 @@ def keyword_vectors(corpus: Corpus) -> Sparse:
 
 def word_vectors(corpus: Corpus, rows: int) -> Sparse:
     """The weights of each record's most telling stems, then empty rows up to `rows`."""
-    weights = term_weights(record_terms(corpus).counts)
-    each = eye_array(weights.shape[0], format="csr", dtype=np.float32)
-    kept = strongest_products(each, weights, _WORDS_KEPT, weights.nnz, False)
+    kept = strongest(term_weights(record_terms(corpus).counts), _WORDS_KEPT)
     starts = np.pad(kept.indptr, (0, rows - kept.shape[0]), "edge")
     return csr_array((kept.data, kept.indices, starts), shape=(rows, kept.shape[1]))
 

@@ -97,7 +97,8 @@ def _best(phrases: Phrases, tree: ClusterTree, level: int) -> Sparse:
     cluster, phrase, count = cluster[kept], counts.indices[kept], counts.data[kept]
     size = members.sum(axis=1)[cluster]
     outside = (phrases.uses.sum(axis=0)[phrase] - count + 1) / (records - size + 1)
-    contrast = np.log1p(count / size / outside) ** 1.2
+    # The words that the collection was searched by are everywhere, and score next to nothing.
+    contrast = np.log(np.maximum(count / size / outside, 1.05)) ** 1.2
     shape = phrases.form[phrase] * _LENGTH_BONUS[phrases.lengths[phrase]]
     scores = sparse(
         cluster, phrase, counts.shape, np.maximum(count - 0.9, count / 10) * contrast * shape

@@ -114,7 +114,8 @@ def _tokens(corpus: Corpus) -> tuple[pl.DataFrame, pl.DataFrame]:
             keywords.select("doc_id", text="keyword", weight=weight),
         ]
     ).drop_nulls()
-    text = pl.col("text").str.replace_all(_MARKUP, "").str.to_lowercase() + "."
+    plain = pl.col("text").str.replace_all(_MARKUP, "").str.replace_all("[\u2010\u2011]", "-")
+    text = plain.str.to_lowercase() + "."
     tokens = (
         texts.lazy()
         .select(
