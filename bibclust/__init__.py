@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from bibclust.errors import BibclustError
 
 if TYPE_CHECKING:
-    from bibclust.project import Project, load, run
+    from bibclust.project import Project, fetch, fetch_topics, load, run, snapshot
 
-__all__ = ["BibclustError", "Project", "load", "run"]
+__all__ = ["BibclustError", "Project", "fetch", "fetch_topics", "load", "run", "snapshot"]
 
 
 def __getattr__(name: str) -> Any:

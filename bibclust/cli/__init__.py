@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bibclust.cli import add, correct, export, groups, info, map, run, search, serve, show
+from bibclust.cli import add, correct, export, fetch, groups, info, map, run, search, serve, show
 from bibclust.cli.terminal import complain
 from bibclust.errors import BibclustError
 
@@ -34,6 +34,8 @@ for command in [
     groups.groups,
     groups.settle,
     export.export,
+    fetch.fetch,
+    fetch.snapshot,
 ]:
     app.command()(command)
 

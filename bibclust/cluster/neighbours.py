@@ -60,7 +60,8 @@ def strongest_products(
 def _block(
     span: tuple[int, int], matrices: tuple[Any, ...], limits: tuple[int, int, bool]
 ) -> tuple[Ints, Ints, Floats]:
-    return _strongest(*(*matrices, *span, *limits))
+    arguments: tuple[Any, ...] = (*matrices, *span, *limits)
+    return _strongest(*arguments)
 
 
 def kernel_arrays(matrix: Sparse) -> tuple[Ints, Ints, Floats]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from bibclust.project.building import Building, Location
 from bibclust.project.exploring import Exploring
 from bibclust.project.exporting import Exporting
+from bibclust.project.fetching import fetch, fetch_topics, snapshot
 from bibclust.project.grouping import Grouping
 from bibclust.project.growing import Growing
 from bibclust.project.mapping import Mapping
@@ -14,6 +15,8 @@ from bibclust.project.searching import Searching
 from bibclust.project.statistics import Statistics
 from bibclust.project.store import Store
 from bibclust.project.viewing import Viewing
+
+__all__ = ["Project", "fetch", "fetch_topics", "load", "run", "snapshot"]
 
 
 class Project(

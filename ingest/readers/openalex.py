@@ -13,7 +13,7 @@ _NAMED = {"id": str, "display_name": str}
 _LEVELS = ("domain", "field", "subfield")
 _TOPIC = {**_NAMED, "score": str, **dict.fromkeys(_LEVELS, _NAMED)}
 _INDEX = pl.Map(pl.String, pl.List(pl.UInt32))
-_PLACEHOLDERS = ["A9999999999", "A5317838346"]
+PLACEHOLDERS = ["A9999999999", "A5317838346"]
 
 SCHEMA = schema_of(
     {
@@ -107,7 +107,7 @@ def works_batch(works: pl.DataFrame) -> Batch:
 def authors_of(bylines: Frame) -> pl.LazyFrame:
     """From `id`, `orcid`, `display_name` and `raw_author_name`."""
     id = short_id(pl.col("id")).str.extract("^(A[0-9]+)$")
-    is_person = ~id.is_in(_PLACEHOLDERS).fill_null(False)
+    is_person = ~id.is_in(PLACEHOLDERS).fill_null(False)
     ids = pl.concat_list("openalex:" + id, values.orcid(pl.col("orcid")))
     name = pl.coalesce(pl.when(is_person).then("display_name"), "raw_author_name")
     return bylines.lazy().select("row", "position", name=name, ids=pl.when(is_person).then(ids))

@@ -1,0 +1,1 @@
+"""OpenAlex as a source of records: its web service, and its snapshot."""

@@ -1,0 +1,151 @@
+"""Reading one part of a snapshot, a block at a time.
+
+It leaves two kinds of file: the works that pass, and a ledger of every version that the part holds.
+"""
+
+import gzip
+import re
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import timedelta
+from itertools import compress
+from pathlib import Path
+
+import polars as pl
+
+from bibclust.errors import InputError
+from bibclust.ingest.openalex.parts import Part, Source
+from bibclust.ingest.openalex.sieve import Sieve
+from bibclust.ingest.readers.nested import fitted
+from bibclust.ingest.readers.openalex import SCHEMA
+
+VERSION = ["work", "updated", "part", "row"]
+"""A work's number, and what orders its versions."""
+
+WORKS_A_FILE = 5_000
+_VERSIONS_A_FILE = 500_000
+_BLOCK_BYTES = 8 * 2**20
+_BLOCK_ROWS = 2_000
+_LINE_BYTES = 200 * 10**6
+_DAMAGE = (EOFError, OSError, zlib.error, pl.exceptions.PolarsError, pl.exceptions.PanicException)
+
+Block = tuple[pl.DataFrame, pl.DataFrame | None]
+"""The `id`, `updated_date` and `passes` of some works, and the whole of those that pass."""
+
+
+def sift(numbered: tuple[int, Part], source: Source, sieve: Sieve, folder: Path) -> Path:
+    """The folder that holds a part's files. It appears whole or not at all, and is made once."""
+    number, part = numbered
+    if (result := folder / f"{number:06}").exists():
+        return result
+    with tempfile.TemporaryDirectory(dir=folder) as scratch, source.opened(part) as path:
+        (draft := Path(scratch, "draft")).mkdir()
+        ledger = _Spool(draft / ("removed" if part.lists_removals else "seen"), _VERSIONS_A_FILE)
+        passed, row = _Spool(draft / "passed", WORKS_A_FILE), 0
+        for brief, works in _blocks(part, path, sieve):
+            versions = _versions(brief.with_row_index("row", row), number, part)
+            ledger.add(versions.drop_nulls("work"))
+            if works is not None:
+                passed.add(works.hstack(versions.filter(brief["passes"])).drop_nulls("work"))
+            row += brief.height
+        ledger.flush()
+        passed.flush()
+        with suppress(OSError):  # a worker that was given up for dead may have got there first
+            draft.rename(result)
+    return result.resolve(strict=True)
+
+
+@dataclass
+class _Spool:
+    """Gathers frames into numbered files of about `limit` rows."""
+
+    stem: Path
+    limit: int
+    frames: list[pl.DataFrame] = field(default_factory=list)
+    files: int = 0
+
+    def add(self, frame: pl.DataFrame) -> None:
+        self.frames.append(frame)
+        if sum(map(len, self.frames)) >= self.limit:
+            self.flush()
+
+    def flush(self) -> None:
+        if any(map(len, self.frames)):
+            pl.concat(self.frames).write_parquet(f"{self.stem}-{self.files:06}.parquet")
+            self.frames, self.files = [], self.files + 1
+
+
+def _versions(brief: pl.DataFrame, number: int, part: Part) -> pl.DataFrame:
+    """A work without a date of its own has its folder's. A removal counts from its day's end."""
+    dated = re.search(r"updated_date=([\d-]+)", part.path)
+    text = pl.col("updated_date").fill_null(dated[1] if dated else "0001-01-01")
+    time = text.str.extract(r"[T ](\d\d:\d\d:\d\d(?:\.\d+)?)").fill_null("00:00:00")
+    updated = (text.str.head(10) + " " + time).str.to_datetime("%F %T%.f", strict=False)
+    if part.lists_removals:
+        updated = updated.dt.truncate("1d") + timedelta(days=1, microseconds=-1)
+    versions = brief.select(
+        work=pl.col("id").str.extract(r"(?:^|[Ww])([0-9]+)$").cast(pl.Int64, strict=False),
+        updated=updated.dt.epoch("us").fill_null(-(2**62)),
+        part=pl.lit(number, pl.UInt32),
+        row="row",
+    )
+    if brief.height and not versions["work"].count():
+        raise InputError(f"{part.path} holds no OpenAlex works. Name the folder `works`.")
+    return versions
+
+
+def _blocks(part: Part, path: Path, sieve: Sieve) -> Iterator[Block]:
+    try:
+        if part.lists_removals:
+            yield from _removals(path)
+        elif part.path.endswith(".parquet"):
+            yield from _parquet(path, sieve)
+        else:
+            yield from _json_lines(path, sieve)
+    except _DAMAGE as error:
+        reason = str(error).partition("\n")[0][:200]
+        raise InputError(f"{part.path} cannot be read ({reason}). Download it again.") from None
+
+
+def _brief(works: pl.DataFrame, sieve: Sieve) -> pl.DataFrame:
+    return fitted(works, sieve.schema).select("id", "updated_date", passes=sieve.passes)
+
+
+def _parquet(path: Path, sieve: Sieve) -> Iterator[Block]:
+    scan = pl.scan_parquet(path, glob=False, hive_partitioning=False, low_memory=True)
+    wanted = [name for name in scan.collect_schema() if name in {*SCHEMA, *sieve.schema}]
+    for works in scan.select(wanted).collect_batches(chunk_size=_BLOCK_ROWS):
+        brief = _brief(works, sieve)
+        yield brief, fitted(works.filter(brief["passes"]), SCHEMA).drop("line")
+
+
+def _json_lines(path: Path, sieve: Sieve) -> Iterator[Block]:
+    for lines in _lines(path):
+        works = pl.read_ndjson(b"".join(lines), schema=sieve.schema, ignore_errors=True)
+        brief = _brief(works, sieve)
+        text = b"".join(compress(lines, brief["passes"]))
+        yield brief, pl.read_ndjson(text, schema=SCHEMA, ignore_errors=True) if text else None
+
+
+def _removals(path: Path) -> Iterator[Block]:
+    """From `work_id` and `deleted_date`, or the older `id` and `merge_date`."""
+    header = b""
+    for lines in _lines(path):
+        header = header or lines.pop(0)
+        table = pl.read_csv(b"".join([header, *lines]), infer_schema=False)
+        names = ("work_id", "deleted_date") if "work_id" in table else ("id", "merge_date")
+        yield table.select(id=names[0], updated_date=pl.col(names[1]).fill_null("9999-01-01")), None
+
+
+def _lines(path: Path) -> Iterator[list[bytes]]:
+    with path.open("rb") as raw:
+        stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+        while block := stream.read(_BLOCK_BYTES):
+            rest = stream.readline(_LINE_BYTES)
+            if len(rest) == _LINE_BYTES:
+                raise OSError(f"a line is longer than {_LINE_BYTES // 10**6} MB")
+            if lines := [line for line in (block + rest).splitlines(True) if not line.isspace()]:
+                yield lines
