@@ -6,6 +6,7 @@ to read or build what it needs; what it builds stays in a copy of the project in
 
 import shutil
 import time
+from collections import defaultdict
 
 import polars as pl
 
@@ -28,7 +29,7 @@ def subjects(opened, turn):
     """Among the largest clusters, the most cited papers and the most published people."""
     leaf = opened.clusters.filter(level=0).sort("size", descending=True).row(turn, named=True)
     authors = opened.authors.sort("papers", descending=True)
-    roster = work_folder() / "dashboard" / "roster.csv"
+    roster = opened.path.with_suffix(".csv")
     people = authors.select("name").slice(200 * turn, 200)
     people.with_columns(group=pl.format("Group {}", pl.int_range(pl.len()) % 5)).write_csv(roster)
     return {
@@ -83,6 +84,9 @@ def steps(tab, of):
         "Paper": go("/paper?paper={paper}"),
         "Taxonomy": go("/taxonomy"),
         "Taxonomy: coverage": go("/taxonomy?tab=coverage"),
+        "Taxonomy: clusters": go("/taxonomy?tab=clusters"),
+        "Taxonomy: growth": go("/taxonomy?tab=growth"),
+        "Map: colour by area": go("/map?colour=area"),
         "Taxonomy: evidence": go("/taxonomy?cluster={leaf}"),
         "… pinning it": page.get_by_role("button", name="Pin here").first.click,
         "Trends": go("/trends"),
@@ -93,60 +97,67 @@ def steps(tab, of):
         "Author": go("/authors?author={author}"),
         "… co-authors": go("/authors?author={author}&tab=coauthors"),
         "… merge or split": go("/authors?author={author}&tab=correct"),
+        "Authors: communities": go("/authors?tab=coauthorship"),
         "Groups: start": go("/groups?tab=new"),
         "Groups: upload 200 names": upload_roster,
         "Groups: topics": go("/groups?tab=topics"),
+        "Groups: over time": go("/groups?tab=years"),
+        "Groups: links": go("/groups?tab=links"),
+        "Groups: people": go("/groups?tab=people"),
+        "Groups: papers": go("/groups?tab=papers"),
         "Groups: names": go("/groups?tab=names"),
+        "Export": go("/export"),
         "Search": go("/search?q={words}"),
         "Search: similar papers": go("/search?like={paper}"),
         "Search: guided": go("/search?q={words}&tab=guided&within={top}"),
     }
 
 
-def measure(browser, name):
-    """For each step the seconds of its two turns, and the largest response in megabytes."""
-    folder, seconds, sizes = own_copy(name), {}, []
-    with served("serve", folder) as url:
-        tab = Tab(browser, url, patience=900)
-        tab.page.on(
-            "response",
-            lambda reply: sizes.append((reply.url, int(reply.headers.get("content-length", 0)))),
-        )
-        for turn in range(2):
-            for step, act in steps(tab, subjects(bibclust.load(folder), turn)).items():
-                start = time.perf_counter()
-                tab.after(act)
-                seconds.setdefault(step, []).append(time.perf_counter() - start)
-                assert not tab.page.locator(".failure").count(), (step, tab.text())
-        assert not tab.faults, tab.faults
-        tab.page.close()
-    return seconds, max(size for url, size in sizes if "_dash-update" in url) / 1e6
+def timed_step(tab, act):
+    start = time.perf_counter()
+    tab.after(act)
+    seconds = time.perf_counter() - start
+    assert not tab.faults and not tab.page.locator(".failure").count(), (tab.faults, tab.text())
+    return seconds
 
 
 def main():
-    with chromium() as browser:
-        (small, small_size), (large, large_size) = (
-            measure(browser, n) for n in ("archaeology", "million")
-        )
+    folders = [own_copy("archaeology"), own_copy("million")]
+    seconds, sizes = defaultdict(list), []
+    with (
+        chromium() as browser,
+        served("serve", folders[0]) as small,
+        served("serve", folders[1]) as large,
+    ):
+        tabs = [Tab(browser, url, patience=900) for url in (small, large)]
+        for tab in tabs:
+            tab.page.on(
+                "response",
+                lambda reply: sizes.append(
+                    (int(reply.headers.get("content-length", 0)), reply.url)
+                ),
+            )
+        for turn in range(2):
+            plans = [
+                steps(tab, subjects(bibclust.load(f), turn))
+                for tab, f in zip(tabs, folders, strict=True)
+            ]
+            for step in plans[0]:  # the two sizes take turns, so that other load falls on both
+                seconds[step] += [
+                    timed_step(tab, plan[step]) for tab, plan in zip(tabs, plans, strict=True)
+                ]
     rows = [
-        [
-            step,
-            *(
-                round(value, 2)
-                for value in (
-                    small[step][1],
-                    large[step][1],
-                    large[step][1] / small[step][1],
-                    small[step][0],
-                    large[step][0],
-                )
-            ),
-        ]
-        for step in small
+        [step, *(f"{value:.2f}" for value in (few, many, many / few, *first))]
+        for step, (*first, few, many) in seconds.items()
     ]
     header = ["Step", "18,000", "1M", "Ratio", "First time, 18,000", "First time, 1M"]
     print_table("Seconds from the click to the drawn page", header, rows)
-    print_table("Largest answer, in MB", ["18,000", "1M"], [[small_size, large_size]])
+    answers = [size for size, url in sizes if "_dash-update" in url]
+    print_table(
+        "Largest response, in MB",
+        ["A page", "Anything"],
+        [[max(answers) / 1e6, max(sizes)[0] / 1e6]],
+    )
 
 
 if __name__ == "__main__":

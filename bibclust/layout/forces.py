@@ -43,7 +43,7 @@ def relax(graph: Sparse, start: Floats, pulls: Iterable[float]) -> Floats:
     velocity, moved = np.zeros_like(points), np.empty_like(points)
     for pull in pulls:
         crowding = convolve(_density(points, cells, width))
-        slope_x, slope_y = np.stack(np.gradient(crowding, np.float32(width)))
+        slope_x, slope_y = np.asarray(np.gradient(crowding, width), np.float32)
         step = partial(_step, *edges, points, velocity, moved, slope_x, slope_y, width, reach, pull)
         in_threads(step, range(0, count, _BLOCK))
         points, moved = moved, points

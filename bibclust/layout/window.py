@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import polars as pl
 
-_MOST_CLUSTERS = 28  # in view, at the level that is coloured and named first
+_MOST_CLUSTERS = 40  # in view, at the level that is coloured and named first
 _MOST_LABELS = 44
 _LEAST_MINOR = 12  # papers; the label of a smaller cluster would hide it
 _CANDIDATES = 150

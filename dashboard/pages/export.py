@@ -18,7 +18,8 @@ def draw(view: View) -> Node:
         label = view.project.cluster(cluster_id)["label"]
         scope, back = "This cluster", link(label, address("/clusters", cluster=cluster_id))
     lead = f"{scope}, for a spreadsheet, another tool or a reader who has no bibclust."
-    cards = [_kind(kind, cluster_id) for kind in KINDS]
+    # Pictures are saved from the charts themselves, which needs no extra package.
+    cards = [_kind(kind, cluster_id) for kind in KINDS if ".png" not in kind.writers]
     return [heading("Export", lead, trail=[back]), box("columns ragged", *cards)]
 
 

@@ -26,7 +26,7 @@ from bibclust.dashboard.widgets import (
 from bibclust.errors import InputError
 from bibclust.layout.window import Window, level_in_view
 
-_LISTED = 30
+_LISTED = 40
 _MEANINGS = {
     "cluster": "Colours tell the named clusters apart; finer ones appear as you zoom in.",
     "year": "Darker is more recent.",

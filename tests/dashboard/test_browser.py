@@ -58,7 +58,7 @@ def explore_clusters(tab, folder):
     assert tab.text("h1") == f"glacier ice {MARKUP}"
 
 
-def explore_map(tab, project):
+def explore_map(tab, project, folder):
     tab.click("Show on the map")
     assert MARKUP in tab.text(".selection")
     tab.click("Clear")
@@ -74,6 +74,8 @@ def explore_map(tab, project):
     tab.after(lambda: tab.page.mouse.wheel(0, 300))
     assert float(tab.page.url.split("span=")[1].split("&")[0]) > 0.031
     tab.click("Whole map")
+    picture = downloaded(tab, tab.page.get_by_role("button", name="PNG"), folder)
+    assert picture.read_bytes().startswith(b"\x89PNG")
     assert "span" not in tab.page.url
     tab.after(tab.page.locator("#map .annotation", has_text="Sonnet").first.click)
     assert tab.text(".selection").startswith("Sonnet")
@@ -129,7 +131,7 @@ def test_a_research_officer_s_whole_job(browser, exports, tmp_path):
         tab = Tab(browser, url)
         import_exports(tab, exports)
         explore_clusters(tab, tmp_path)
-        explore_map(tab, bibclust.load(tmp_path / "library" / "Invented field"))
+        explore_map(tab, bibclust.load(tmp_path / "library" / "Invented field"), tmp_path)
         map_onto_taxonomy(tab, tmp_path)
         compare_groups(tab, tmp_path)
         export_table(tab, tmp_path)
