@@ -1,18 +1,20 @@
-"""Weighting each edge by how well the texts at its two ends agree.
+"""Weighting each edge by how well its two ends agree.
 
 A citation across subjects, or a chance word in common, makes an edge that the rest of the text
 does not bear out. Agreement is measured twice: term by term, and by broad themes.
+Without any text, the wider graph around the two ends takes the place of themes.
 """
 
 import numpy as np
 
-from bibclust.arrays import Floats, Ints, Sparse, in_threads, kernel, thread_count
+from bibclust.arrays import Floats, Ints, Sparse, in_threads, kernel, sparse, thread_count
 from bibclust.cluster.neighbours import kernel_arrays
 from bibclust.ingest.vectors import with_values
 
 _THEMES = 32
 _SAMPLE = 50_000
 _ROUNDS = 4
+_STEPS = 12
 
 
 def themes(text: Sparse) -> Floats:
@@ -25,21 +27,40 @@ def themes(text: Sparse) -> Floats:
     for _ in range(_ROUNDS):
         axes = _orthonormal(sample.T @ places)
         places = sample @ axes
-    places = text @ axes
-    places -= places.mean(axis=0, dtype=np.float64) * places.any(axis=1, keepdims=True)
-    lengths = np.sqrt(np.einsum("ij,ij->i", places, places))
-    return np.asarray(places / np.maximum(lengths, 1e-6)[:, None], np.float32)
+    return _directions(text @ axes)
 
 
-def weighted_by_agreement(graph: Sparse, text: Sparse) -> Sparse:
-    """`text` has unit rows. An edge with no text at one end gets the mean agreement."""
+def surroundings(walk: Sparse) -> Floats:
+    """Centred unit vectors that are alike for nodes from which random walks end up alike."""
+    places = np.random.default_rng(0).standard_normal((walk.shape[0], _THEMES), np.float32)
+    for _ in range(_STEPS):
+        places = walk @ places
+    return _directions(places)
+
+
+def weighted_by_agreement(graph: Sparse, places: Floats, text: Sparse | None = None) -> Sparse:
+    """`text` has unit rows. An edge with no place at one end gets the mean agreement."""
+    count = graph.shape[0]
+    text = sparse([], [], (count, 1)) if text is None else text
     factors = np.empty(graph.nnz, np.float32)
-    arrays = *kernel_arrays(graph)[:2], *kernel_arrays(text), text.shape[1], themes(text), factors
-    bounds = np.linspace(0, graph.shape[0], thread_count() + 1).astype(np.int64)
+    arrays = *kernel_arrays(graph)[:2], *kernel_arrays(text), text.shape[1], places, factors
+    bounds = np.linspace(0, count, thread_count() + 1).astype(np.int64)
     in_threads(lambda i: _agreement(*arrays, *bounds[i : i + 2]), range(thread_count()))
-    if (unknown := factors == 0).any():
-        factors[unknown] = 1 if unknown.all() else factors[~unknown].mean(dtype=np.float64)
+    if not (is_known := places.any(axis=1)).all():
+        known = np.repeat(is_known, np.diff(graph.indptr)) & is_known[graph.indices]
+        factors[~known] = factors[known].mean(dtype=np.float64) if known.any() else 1
     return with_values(graph, graph.data * factors)
+
+
+def _directions(places: Floats) -> Floats:
+    """Unit vectors as seen from the mean. A row of zeros stays so."""
+    is_known = places.any(axis=1, keepdims=True)
+    # One more than there are, so that a lone place does not coincide with the mean.
+    places -= (places.sum(axis=0, dtype=np.float64) / (is_known.sum() + 1)).astype(
+        np.float32
+    ) * is_known
+    lengths = np.sqrt(np.einsum("ij,ij->i", places, places))
+    return np.asarray(places / np.maximum(lengths, 1e-12)[:, None], np.float32)
 
 
 def _orthonormal(columns: Floats) -> Floats:
@@ -76,8 +97,6 @@ def _agreement(
                 by_themes += places[node, axis] * places[other, axis]
             # The floors keep every edge, so a text in another language is placed by its links.
             by_themes = max(by_themes, np.float32(0)) + np.float32(0.05)
-            factor = (by_terms + np.float32(0.02)) * by_themes * np.sqrt(by_themes)
-            has_text = starts[node] < starts[node + 1] and starts[other] < starts[other + 1]
-            factors[edge] = factor if has_text else 0
+            factors[edge] = (by_terms + np.float32(0.02)) * by_themes * np.sqrt(by_themes)
         for cell in range(starts[node], starts[node + 1]):
             own[terms[cell]] = 0

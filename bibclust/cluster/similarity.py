@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import eye_array
 
 from bibclust.arrays import Ints, Sparse
-from bibclust.cluster.agreement import weighted_by_agreement
+from bibclust.cluster.agreement import surroundings, themes, weighted_by_agreement
 from bibclust.cluster.evidence import Evidence, term_weights
 from bibclust.cluster.neighbours import nearest_neighbours, strongest, strongest_products
 from bibclust.ingest.vectors import scale_rows, unit_rows, weighted, with_values
@@ -31,7 +31,9 @@ def similarity_graph(evidence: Evidence) -> Sparse:
     by_citations = nearest_neighbours(weighted(evidence.vectors), round(effort * _BY_CITATIONS))
     graph = balanced(evidence.links) + balanced(by_citations)
     if evidence.terms is None or not evidence.terms.nnz:
-        return graph + graph.T
+        graph += graph.T
+        # The walks gain about 1% in precision, which is worth their time only while it is short.
+        return weighted_by_agreement(graph, surroundings(votes(graph))) if effort == 1 else graph
 
     announce(_STAGE, 0.3)
     mixing = eye_array(count, format="csr", dtype=np.float32) + _SMOOTHING * votes(graph)
@@ -47,7 +49,7 @@ def similarity_graph(evidence: Evidence) -> Sparse:
         by_authors = nearest_neighbours(weighted(evidence.authors), round(effort * _BY_AUTHORS))
         graph += balanced(by_authors, _AUTHOR_SHARE)
     announce(_STAGE, 0.8)
-    graph = strongest(weighted_by_agreement(graph, text), round(effort * _TIES_KEPT))
+    graph = strongest(weighted_by_agreement(graph, themes(text), text), round(effort * _TIES_KEPT))
     return graph + graph.T
 
 

@@ -89,6 +89,6 @@ def test_agreement_follows_its_formula_and_spares_items_without_text(planted):
         (dense[0] @ dense[i] + 0.02) * (max(places[0] @ places[i], 0) + 0.05) ** 1.5 for i in (1, 2)
     ]
     graph = sparse([0, 0, 0], [1, 2, 3], (1500, 1500))
-    assert weighted_by_agreement(graph, text).data == pytest.approx(
+    assert weighted_by_agreement(graph, places, text).data == pytest.approx(
         [*expected, np.mean(expected)], rel=1e-4
     )
