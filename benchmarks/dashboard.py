@@ -28,6 +28,7 @@ def own_copy(name):
 def subjects(opened, turn):
     """Among the largest clusters, the most cited papers and the most published people."""
     leaf = opened.clusters.filter(level=0).sort("size", descending=True).row(turn, named=True)
+    paper = opened.overview.papers["doc_id"][turn]
     authors = opened.authors.sort("papers", descending=True)
     roster = opened.path.with_suffix(".csv")
     people = authors.select("name").slice(200 * turn, 200)
@@ -35,8 +36,8 @@ def subjects(opened, turn):
     return {
         "top": opened.children()["cluster_id"][turn],
         "leaf": leaf["cluster_id"],
-        "words": leaf["label"].replace(";", ""),
-        "paper": opened.overview.papers["doc_id"][turn],
+        "words": " ".join(opened.paper(paper).facts["title"].split()[:4]),
+        "paper": paper,
         "author": authors["author_id"][turn],
         "surname": authors["name"][turn].split(",")[0],
         "roster": roster,
@@ -54,7 +55,7 @@ def steps(tab, of):
         page.mouse.wheel(0, -400)
 
     def rename():
-        page.get_by_text("Rename").click()
+        page.get_by_text("Rename", exact=True).click()
         page.get_by_label("Name").fill(f"Renamed at {time.time()}")
         page.keyboard.press("Enter")
 

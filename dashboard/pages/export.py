@@ -35,13 +35,14 @@ def _kind(kind: Kind, cluster_id: int | None) -> Node:
     if not names:
         return None
     can_limit = any(_takes(kind, name, cluster_id=cluster_id, top=1) for name in names)
+    endings = {end if end.startswith(".") else f"-{end}": end for end in kind.writers}
     form = query_form(
         "/file",
         {"cluster": cluster_id},
         field(
             "What", "what", options={name: name.replace("-", " ").capitalize() for name in names}
         ),
-        field("Format", "ending", options={ending: ending for ending in kind.writers}),
+        field("Format", "ending", options=endings),
         field("Only the top", "top", placeholder="all", size=7) if can_limit else None,
         button("Download"),
         html.P(className="problem", role="alert"),
