@@ -40,6 +40,7 @@ _LATEX = {sign: "\\" + sign for sign in "&%$#_"} | {
     "\\": r"\textbackslash{}",
     "{": r"\textbraceleft{}",
     "}": r"\textbraceright{}",
+    "''": "'{}'",  # not a closing quotation mark
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
     "<": r"\textless{}",
@@ -110,16 +111,17 @@ def write_bibtex(rows: pl.DataFrame, stream: IO[bytes]) -> None:
     lines.insert(2, "  " + _type(2) + " = {" + _latex(pl.col("venue")) + "}")
     head = "@" + _type(1) + "{" + pl.col("citation_key") + ",\n"
     entry = head + pl.concat_str(lines, separator=",\n", ignore_nulls=True) + "\n}\n\n"
-    _write(rows.with_columns(citation_key=_citation_key()), entry, stream)
+    _write(_with_keys(rows), entry, stream)
 
 
-def _citation_key() -> pl.Expr:
-    """Such as "byron1843", then "byron1843-2"."""
+def _with_keys(rows: pl.DataFrame) -> pl.DataFrame:
+    """A `citation_key` such as "byron1843", then "byron1843-2"."""
     surname = pl.col("authors").list.first().str.split(",").list.first()
     letters = surname.str.normalize("NFKD").str.to_lowercase().str.replace_all("[^a-z]", "")
     stem = letters.replace("", None).fill_null("paper") + pl.col("year").fill_null("")
-    turn = pl.int_range(1, pl.len() + 1).over(stem)
-    return pl.when(turn == 1).then(stem).otherwise(pl.format("{}-{}", stem, turn))
+    turns = rows.select(stem=stem).with_columns(turn=pl.col("stem").cum_count().over("stem"))
+    key = pl.when(pl.col("turn") == 1).then("stem").otherwise(pl.format("{}-{}", "stem", "turn"))
+    return rows.hstack(turns.select(citation_key=key))
 
 
 def _type(part: int) -> pl.Expr:
@@ -133,4 +135,4 @@ def _latex(text: pl.Expr) -> pl.Expr:
 
 def _write(rows: pl.DataFrame, entry: pl.Expr, stream: IO[bytes]) -> None:
     for some in rows.iter_slices(_ROWS_AT_ONCE):
-        stream.write(some.select(entry.str.join("").cast(pl.Binary)).item())
+        stream.write(some.lazy().select(entry.str.join("").cast(pl.Binary)).collect().item())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 import polars as pl
 import polars.selectors as cs
@@ -60,6 +60,6 @@ def _write_xlsx(table: pl.DataFrame, stream: IO[bytes]) -> None:
 WRITERS: dict[str, Callable[[pl.DataFrame, IO[bytes]], None]] = {
     "csv": _write_csv,
     "parquet": lambda table, stream: table.write_parquet(stream),
-    "json": lambda table, stream: table.write_json(stream),
+    "json": lambda table, stream: table.write_json(cast(BytesIO, stream)),
     "xlsx": _write_xlsx,
 }

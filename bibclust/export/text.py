@@ -3,6 +3,8 @@
 import polars as pl
 
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
+# Where the list separator is ";", a spreadsheet starts a cell there and ignores our quotes.
+_INNER_FORMULA = r'([;\r\n]"*)(=|[+\-@]\S)'
 
 
 def one_line(text: pl.Expr) -> pl.Expr:
@@ -14,7 +16,7 @@ def one_line(text: pl.Expr) -> pl.Expr:
 
 def no_formula(text: pl.Expr) -> pl.Expr:
     """A spreadsheet runs a cell that starts like a formula, quoted or not, unless a ' leads it."""
-    return text.str.replace(_FORMULA, "'$1")
+    return text.str.replace(_FORMULA, "'$1").str.replace_all(_INNER_FORMULA, "$1'$2")
 
 
 def no_markup(text: pl.Expr) -> pl.Expr:

@@ -4,7 +4,7 @@ A function takes the project, and its keywords are the table's options.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Table = Callable[..., pl.DataFrame]
 
 
-def at_level(project: "Project", table: pl.DataFrame, level: int | None) -> pl.DataFrame:
+def _at_level(project: "Project", table: pl.DataFrame, level: int | None) -> pl.DataFrame:
     if level is None:
         return table
     project.check_level(level)
@@ -32,7 +32,7 @@ def records_of(project: "Project", cluster_id: int | None) -> pl.DataFrame:
 
 
 def _clusters(project: "Project", level: int | None = None) -> pl.DataFrame:
-    clusters, typical = at_level(project, project.clusters, level), project.representatives
+    clusters, typical = _at_level(project, project.clusters, level), project.representatives
     papers = project.corpus.documents[typical["doc_id"]].select(
         typical["cluster_id"],
         representative_id="doc_id",
@@ -67,14 +67,13 @@ def _layout(project: "Project") -> pl.DataFrame:
 
 
 def _cluster_years(project: "Project", level: int | None = None) -> pl.DataFrame:
-    labels = at_level(project, project.clusters, level)["cluster_id", "level", "label"]
+    labels = _at_level(project, project.clusters, level)["cluster_id", "level", "label"]
     return project.cluster_years.join(labels, on="cluster_id", maintain_order="left")
 
 
 def _communities(part: str) -> Table:
-    def table(project: "Project", by: Relation = "coauthorship") -> pl.DataFrame:
-        rows: pl.DataFrame = getattr(project.author_communities(by), part)
-        return rows
+    def table(project: "Project", by: Relation = "coauthorship") -> Any:
+        return getattr(project.author_communities(by), part)
 
     return table
 
@@ -83,21 +82,47 @@ def _of_corpus(name: str) -> Table:
     return lambda project: project.corpus.table(name)
 
 
+def _of_levels(part: str) -> Table:
+    def table(project: "Project", level: int | None = None) -> pl.DataFrame:
+        return _at_level(project, getattr(project, part), level)
+
+    return table
+
+
 def _of_mapping(part: str) -> Table:
-    return lambda project, name=None: getattr(project.mapping(name), part)
+    def table(project: "Project", name: str | None = None) -> Any:
+        return getattr(project.mapping(name), part)
+
+    return table
 
 
-def _of_mapping_level(method: str) -> Table:
-    def table(project: "Project", name: str | None = None, level: int = 0) -> pl.DataFrame:
+def _of_mapping_levels(part: str) -> Table:
+    def table(project: "Project", name: str | None = None, level: int | None = None) -> Any:
+        return _at_level(project, getattr(project.mapping(name), part), level)
+
+    return table
+
+
+def _counted_on_mapping(method: str) -> Table:
+    def table(project: "Project", name: str | None = None, level: int = 0) -> Any:
         project.check_level(level)
-        rows: pl.DataFrame = getattr(project.mapping(name), method)(level)
-        return rows
+        return getattr(project.mapping(name), method)(level)
 
     return table
 
 
 def _of_comparison(part: str) -> Table:
-    return lambda project, name=None: getattr(project.comparison(name), part)
+    def table(project: "Project", name: str | None = None) -> Any:
+        return getattr(project.comparison(name), part)
+
+    return table
+
+
+def _of_groups_on_mapping(method: str) -> Table:
+    def table(project: "Project", name: str | None = None, mapping: str | None = None) -> Any:
+        return getattr(project, method)(name, mapping)
+
+    return table
 
 
 TABLES: dict[str, Table] = {
@@ -113,13 +138,11 @@ TABLES: dict[str, Table] = {
     "outside-citations": _of_corpus("outside_citations"),
     "years": lambda project: project.overview.years,
     "clusters": _clusters,
-    "memberships": lambda project, level=None: at_level(project, project.memberships, level),
-    "cited-memberships": lambda project, level=None: at_level(
-        project, project.cited_memberships, level
-    ),
+    "memberships": _of_levels("memberships"),
+    "cited-memberships": _of_levels("cited_memberships"),
     "unplaced": lambda project: project.unplaced,
     "layout": _layout,
-    "cluster-layout": lambda project, level=None: at_level(project, project.cluster_places, level),
+    "cluster-layout": _of_levels("cluster_places"),
     "cluster-years": _cluster_years,
     "trends": _trends,
     "authorships": lambda project: project.authorships,
@@ -129,28 +152,22 @@ TABLES: dict[str, Table] = {
     "coauthorship": lambda project: project.coauthorship,
     "communities": _communities("communities"),
     "community-members": _communities("members"),
-    "taxonomy": lambda project, name=None, level=None: at_level(
-        project, project.mapping(name).table, level
-    ),
-    "taxonomy-placements": lambda project, name=None, level=None: at_level(
-        project, project.mapping(name).placements, level
-    ),
+    "taxonomy": _of_mapping_levels("table"),
+    "taxonomy-placements": _of_mapping_levels("placements"),
     "taxonomy-concepts": _of_mapping("concepts"),
     "taxonomy-evidence": _of_mapping("evidence"),
-    "taxonomy-coverage": _of_mapping_level("coverage"),
-    "taxonomy-gaps": _of_mapping_level("empty_areas"),
-    "taxonomy-straddlers": _of_mapping_level("straddlers"),
-    "taxonomy-growth": _of_mapping_level("growth"),
-    "taxonomy-papers": _of_mapping_level("record_areas"),
+    "taxonomy-coverage": _counted_on_mapping("coverage"),
+    "taxonomy-gaps": _counted_on_mapping("empty_areas"),
+    "taxonomy-straddlers": _counted_on_mapping("straddlers"),
+    "taxonomy-growth": _counted_on_mapping("growth"),
+    "taxonomy-papers": _counted_on_mapping("record_areas"),
     "groups": _of_comparison("summary"),
     "group-tests": _of_comparison("tests"),
     "group-people": _of_comparison("people"),
     "group-papers": _of_comparison("papers"),
     "group-profiles": _of_comparison("profiles"),
-    "group-areas": lambda project, name=None, mapping=None: project.group_areas(name, mapping),
-    "group-concepts": lambda project, name=None, mapping=None: project.group_concepts(
-        name, mapping
-    ),
+    "group-areas": _of_groups_on_mapping("group_areas"),
+    "group-concepts": _of_groups_on_mapping("group_concepts"),
     "group-trends": _of_comparison("trends"),
     "group-flows": _of_comparison("flows"),
     "group-matches": _of_comparison("matches"),

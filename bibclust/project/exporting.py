@@ -11,10 +11,12 @@ from typing import IO, TYPE_CHECKING, Any
 
 import polars as pl
 
+from bibclust.errors import InputError
 from bibclust.export.catalogue import choose
 from bibclust.export.output import replacing
 from bibclust.project.base import ProjectBase
 from bibclust.project.building import Location
+from bibclust.project.store import MANIFEST, is_project
 
 if TYPE_CHECKING:
     from networkx import Graph
@@ -45,8 +47,11 @@ class Exporting(ProjectBase):
 
     def export(self, what: str, path: Location, /, **options: Any) -> None:
         """Write a file, whole or not at all, in the format that the end of its name gives."""
-        write = self._exporter(what, Path(path).name, options)
-        with replacing(Path(path)) as draft, draft.open("wb") as stream:
+        path = Path(path)
+        write = self._exporter(what, path.name, options)
+        if path.name.lower() == MANIFEST and is_project(path.parent):
+            raise InputError(f"{path} is part of a project. Choose another name.")
+        with replacing(path) as draft, draft.open("wb") as stream:
             write(stream)
 
     def export_bytes(self, what: str, file_name: str, /, **options: Any) -> bytes:

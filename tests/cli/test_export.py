@@ -22,6 +22,11 @@ def test_options_reach_the_export(export, tmp_path):
     assert list(nx.read_graphml("d.graphml").edges) == [("0", "5")]
 
 
+def test_the_projects_own_manifest_is_not_overwritten(export):
+    assert "part of a project" in str(export("project years -o project/manifest.json").exception)
+    assert export("project years -o project/years.json").exit_code == 0
+
+
 def test_the_list_needs_no_project(export):
     listed = export("--list")
     assert listed.exit_code == 0

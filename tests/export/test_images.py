@@ -17,7 +17,7 @@ def test_the_map_is_vectors_with_labels_as_text():
     project.rename_cluster(2, "<b>$x$ & y")
     root = ElementTree.fromstring(project.export_bytes("map-figure", "map.svg"))
     assert "<b>$x$ & y" in ["".join(text.itertext()) for text in root.iterfind(".//{*}text")]
-    assert len(root.findall(".//{*}path[@class='point']")) == 5
+    assert sum("point" in mark.get("class", "").split() for mark in root.iter()) == 5
     assert root.find(".//{*}image") is None
 
 

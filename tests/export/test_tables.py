@@ -7,7 +7,7 @@ import pytest
 
 from bibclust.errors import InputError, LimitError
 from bibclust.export import xlsx
-from bibclust.export.tables import write_table
+from bibclust.export.tables import table_bytes, write_table
 
 HOSTILE = [
     "=1+1",
@@ -36,6 +36,11 @@ def test_csv_cells_cannot_start_a_formula(tmp_path):
         *HOSTILE[5:],
     ]
     assert rows[0]["count"] == "-1"
+
+
+def test_csv_split_at_semicolons_has_no_formula_either():
+    text = table_bytes(pl.DataFrame({"title": ["a;=1+1", "b\n=2", "c; d;2-X\n- e"]}), "csv")
+    assert text.decode("utf-8-sig") == 'title\na;\'=1+1\n"b\n\'=2"\n"c; d;2-X\n- e"\n'
 
 
 def test_xlsx_holds_text_as_text_and_continues_on_further_sheets(tmp_path, monkeypatch):

@@ -17,7 +17,7 @@ PAPERS = [
     ),
     Paper("=Varga, Imre", 2003, None, (), -1, (), "Alone"),
 ]
-"""Clusters 0 and 1 are the broad ones. Under 0 are 2 (papers 0, 1) and 3 (paper 2); under 1 is 4."""
+"""Clusters 0 and 1 are broad. Under 0 are 2 (papers 0, 1) and 3 (paper 2); under 1 is 4."""
 
 
 def make_exportable(papers=PAPERS, cited_works=("Older, Olga",), folder=None):
