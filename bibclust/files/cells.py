@@ -19,6 +19,11 @@ def tidy(cell: pl.Expr) -> pl.Expr:
     return text.replace(MISSING, None)
 
 
+def single_spaced(cell: pl.Expr) -> pl.Expr:
+    """Text with one plain space for each run of spaces, tabs and control codes. Lines stay."""
+    return cell.str.replace_all(r"[\s\p{Cc}&&[^\n]]+", " ").str.strip_chars().replace("", None)
+
+
 def list_of(cell: pl.Expr, separator: str = ";") -> pl.Expr:
     """The tidied items of a cell, without the empty ones."""
     return cell.str.split(separator).list.eval(tidy(pl.element())).list.drop_nulls()

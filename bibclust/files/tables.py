@@ -1,5 +1,6 @@
 """Any user's table, whether separated text, a spreadsheet or Parquet, as columns of text."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,7 +9,7 @@ import polars as pl
 
 from bibclust.errors import InputError, LimitError
 from bibclust.files import delimited, limits, sheets
-from bibclust.files.cells import header_name
+from bibclust.files.cells import MISSING, header_name, single_spaced
 from bibclust.files.opening import File, open_file
 
 _HEADER_ROWS = 50
@@ -77,7 +78,8 @@ def read_table(
     """The table in a file, which must be whole and have the `required` headers.
 
     Headers are given as `header_name` spells them, and `aliases` maps other spellings to them.
-    An `optional` column that the file lacks is null. Further columns are kept.
+    An `optional` column that the file lacks is null, as is a word for "missing" in one. Further
+    columns are kept.
     """
     file, aliases = open_file(path), aliases or {}
     tables = [_renamed(t, aliases) for t in tables_in(file, {*required, *optional, *aliases})]
@@ -93,7 +95,10 @@ def read_table(
         line, reason = table.skipped[0]
         raise InputError(f"{table.place(line)}: {reason}.")
     absent = [pl.lit(None, pl.String).alias(name) for name in optional if name not in table.headers]
-    return replace(table, rows=table.rows.with_columns(absent))
+    rows = table.rows.with_columns(single_spaced(pl.col(table.headers)), *absent)
+    # Where "NA" names a row, as it may North America, other cells can refer to it.
+    missing = [word for word in MISSING if word not in rows[required[0]]]
+    return replace(table, rows=rows.with_columns(pl.col(optional).replace(missing, None)))
 
 
 def _renamed(table: Table, aliases: Mapping[str, str]) -> Table:
@@ -187,10 +192,20 @@ def _table(name: str, unit: str, header: Sequence[str], cells: pl.DataFrame) -> 
         if text.strip()
     ]
     is_header = pl.all_horizontal(pl.col(column).eq_missing(text) for column, text in titled[:5])
-    rows = rows.filter(pl.any_horizontal(value.is_not_null()) & ~is_header)
+    rows = _without_markup(rows.filter(pl.any_horizontal(value.is_not_null()) & ~is_header))
     if spare:
         rows = rows.with_columns(surplus=pl.concat_list(spare)).drop(spare)
     return Table(name, rows, unit)
+
+
+def _without_markup(rows: pl.DataFrame) -> pl.DataFrame:
+    """A pasted table may have a rule below its header, and a Markdown fence at its end."""
+
+    def has(row: pl.DataFrame, pattern: str) -> bool:
+        cells = [cell for cells in row.drop("line").rows() for cell in cells if cell]
+        return bool(cells) and all(re.fullmatch(pattern, cell) for cell in cells)
+
+    return rows[int(has(rows.head(1), r"[-–—=:+ ]+")) : len(rows) - has(rows.tail(1), "```")]
 
 
 def _stripped(cells: pl.Series, name: str) -> pl.Series:

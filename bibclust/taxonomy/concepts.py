@@ -11,6 +11,7 @@ import polars as pl
 
 from bibclust.arrays import Bools, Ints, Sparse, sparse
 from bibclust.errors import InputError, LimitError
+from bibclust.files import tidy
 from bibclust.schema import Schema, conform
 
 SCHEMA: Schema = {
@@ -44,6 +45,7 @@ class Taxonomy:
             .fill_null([])
             .list.drop_nulls()
             .list.unique(maintain_order=True),
+            description=tidy(pl.col("description")),
             label=pl.coalesce("label", "node_id").str.normalize().str.replace_all(r"\s+", " "),
         )
         _check(table, source)

@@ -132,3 +132,19 @@ def test_years_and_counts():
     assert of(year_of, "1/3/19", "43525", "in press") == [None] * 3
     assert of(count_of, "1234", "1,234", "1.234,00", "1 234", "1234.0", "1.234E+03") == [1234] * 6
     assert of(count_of, "-1", "1.5", "many", "inf") == [None] * 4
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "```csv\nstaff_id,name\n007,Åse;\u00a0Lind\n08,José\0\n```\n",
+        "| Staff id | Name |\n|---|:--|\n| 007 | Åse;  Lind |\n| 08 | José |\n",
+    ],
+)
+def test_a_pasted_table_loses_its_markup_and_odd_spaces(table_from, content):
+    assert table_from(content).rows.select("staff_id", "name").rows() == ROWS
+
+
+def test_a_word_for_missing_is_null_unless_it_names_a_row(table_from):
+    rows = table_from("staff_id,name,boss\nNA,None,NULL\nb,Bo,NA\n", optional=["boss"]).rows
+    assert rows.drop("line").rows() == [("NA", "None", None), ("b", "Bo", "NA")]

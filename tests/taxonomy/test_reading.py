@@ -155,3 +155,13 @@ def test_published_taxonomies(real_data, file, count, areas, node_id, parent):
     concepts = read_taxonomy(next((real_data / "taxonomies").glob(file))).concepts
     assert (concepts.height, concepts["area_id"].n_unique()) == (count, areas)
     assert concepts.filter(node_id=node_id)["parent_id"].item() == parent
+
+
+@pytest.mark.parametrize(("area", "nothing"), [("a", "NA"), ("NA", "")])
+def test_na_is_no_parent_unless_it_is_an_id(tmp_path, area, nothing):
+    path = tmp_path / "regions.csv"
+    path.write_text(
+        f"id,parent_id,label\n{area},{nothing},America\nc,{area},Canada\ne,{nothing},Europe"
+    )
+    paths = read_taxonomy(path).concepts["path"].to_list()
+    assert paths == [["America"], ["America", "Canada"], ["Europe"]]

@@ -63,13 +63,14 @@ def _plain(table: Table) -> pl.DataFrame:
     if not repeats.is_empty():
         line, node_id = repeats.select("line", "id").row(0)
         raise InputError(f"{table.place(line)}: the id {node_id!r} is repeated. Give it its own.")
+    parents = pl.col("parent_id").str.extract_all(r"[^;\s](?:[^;]*[^;\s])?")
     return (
         rows.group_by(node_id="id", maintain_order=True)
         .agg(
             pl.col("label", "description").drop_nulls().first(),
             pl.col("parent_id", "synonyms", "codes").str.join(";"),
         )
-        .with_columns(list_of(pl.col("synonyms", "codes")), parent_ids=list_of(pl.col("parent_id")))
+        .with_columns(list_of(pl.col("synonyms", "codes")), parent_ids=parents)
     )
 
 
