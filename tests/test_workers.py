@@ -48,7 +48,7 @@ class Cluster(SchedulerPlugin):
         self.finishers.clear()
 
     def transition(self, key, start, finish, *_, **__):
-        if finish == "memory" and key.startswith("apply"):
+        if finish == "memory" and key.startswith("_apply"):
             task = self.local.scheduler.tasks[key]
             self.finishers.append(name := next(iter(task.who_has)).name)
             if len(self.finishers) == self.kill_after:
