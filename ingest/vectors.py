@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bibclust.arrays import Floats, Sparse
+from bibclust.arrays import Bools, Floats, Sparse
 from bibclust.corpus import Corpus
 
 
@@ -40,12 +40,12 @@ def unit_rows(vectors: Sparse) -> Sparse:
     return scale_rows(vectors, 1 / np.where(lengths > 0, lengths, 1))
 
 
-def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:
+def scale_rows(matrix: Sparse, factors: Floats | Bools) -> Sparse:
     per_cell = np.repeat(factors.astype(np.float32), np.diff(matrix.indptr))
     return with_values(matrix, matrix.data * per_cell)
 
 
-def scale_columns(matrix: Sparse, factors: Floats) -> Sparse:
+def scale_columns(matrix: Sparse, factors: Floats | Bools) -> Sparse:
     return with_values(matrix, matrix.data * factors.astype(np.float32)[matrix.indices])
 
 

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -18,7 +19,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for command in [
+_COMMANDS: list[Callable[..., None]] = [
     serve.demo,
     serve.serve,
     run.run,
@@ -36,7 +37,8 @@ for command in [
     export.export,
     fetch.fetch,
     fetch.snapshot,
-]:
+]
+for command in _COMMANDS:
     app.command()(command)
 
 

@@ -46,7 +46,7 @@ def weighted_by_agreement(graph: Sparse, places: Floats, text: Sparse | None = N
     arrays = *kernel_arrays(graph)[:2], *kernel_arrays(text), text.shape[1], places, factors
     bounds = np.linspace(0, count, thread_count() + 1).astype(np.int64)
     in_threads(lambda i: _agreement(*arrays, *bounds[i : i + 2]), range(thread_count()))
-    if not (is_known := places.any(axis=1)).all():
+    if not (is_known := np.asarray(places.any(axis=1))).all():
         known = np.repeat(is_known, np.diff(graph.indptr)) & is_known[graph.indices]
         factors[~known] = factors[known].mean(dtype=np.float64) if known.any() else 1
     return with_values(graph, graph.data * factors)

@@ -28,7 +28,7 @@ def cluster(
     hosts = hosts[: corpus.record_count]
     free = hosts == FREE
     weights = np.bincount(hosts[~free], minlength=len(hosts)) + 1
-    order = np.arange(len(hosts))
+    order: Ints = np.arange(len(hosts))
     if len(hosts) > _FITS_IN_CACHE:
         order = _by_topic(corpus, seed)
         corpus, terms = corpus.part(order), terms and replace(terms, counts=terms.counts[order])

@@ -1,6 +1,7 @@
 """What relates the records of a corpus, as matrices with a row for each."""
 
 from dataclasses import dataclass
+from operator import call
 
 import numpy as np
 import polars as pl
@@ -40,9 +41,10 @@ def gather(corpus: Corpus, terms: Terms | None, free: Bools) -> Evidence:
         links = cites if free.all() else scale_columns(cites, free)
         return links + links.T
 
-    links, vectors = in_threads(
-        lambda make: make(), [direct_links, lambda: of_free(citation_vectors(corpus))]
-    )
+    def free_vectors() -> Sparse:
+        return of_free(citation_vectors(corpus))
+
+    links, vectors = in_threads(call, [direct_links, free_vectors])
     if terms is None:
         return Evidence(links, vectors)
     return Evidence(links, vectors, of_free(terms.counts), of_free(_bylines(corpus)))

@@ -86,7 +86,7 @@ def _reduce(
     first: int,
     last: int,
 ) -> tuple[Ints, Ints, Floats, Floats]:
-    most = 1
+    most = np.int64(1)
     for node in members[starts[first] : starts[last]]:
         most += np.int64(indptr[node + 1]) - np.int64(indptr[node])
     new_indices, new_weights = np.empty(most, np.uint32), np.empty(most, np.float32)

@@ -45,7 +45,7 @@ def iterate(
     Returns the partition and that reduced graph.
     """
     random = np.random.default_rng(seed)
-    node_of = np.arange(graph.order, dtype=np.uint32)
+    node_of: Ints = np.arange(graph.order, dtype=np.uint32)
     clusters = node_of.copy() if start is None else renumbered(start)
     while True:
         order = _visiting_order(graph.order, random)

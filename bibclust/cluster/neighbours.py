@@ -140,7 +140,7 @@ def _longest_read(features: Ints, list_starts: Ints, visits: int) -> int:
     for _ in range(3):
         spent, long_lists = 0, 0
         for feature in features:
-            length = np.int64(list_starts[feature + 1]) - np.int64(list_starts[feature])
+            length = int(np.int64(list_starts[feature + 1]) - np.int64(list_starts[feature]))
             spent += length if length <= cap else 0
             long_lists += length > cap
         if long_lists == 0:

@@ -52,7 +52,8 @@ class Settings:
         general = {name: value for name, value in given.items() if owners[name] is None}
         own = {name: value for name, value in given.items() if owners[name] is not None}
         options = METHOD_OPTIONS[method](**own) if method in METHOD_OPTIONS else None
-        return cls(**general | {"sizes": _sizes(general.get("sizes")), "options": options})
+        general |= {"sizes": _sizes(general.get("sizes")), "options": options}
+        return cls(**general)
 
     def keywords(self) -> dict[str, Any]:
         """The inverse of `of`, fit for JSON."""

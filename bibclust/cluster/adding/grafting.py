@@ -39,9 +39,9 @@ def with_rebuilt(
         under.append(found)
     is_under = pl.col("cluster_id").is_in([old for level in under[1:] for old in level])
     members = tree.memberships.filter(cluster_id=cluster_id)
-    branch = _branch(corpus, settings, tree, members["doc_id"].to_numpy(), len(under) - 1)
+    afresh = _branch(corpus, settings, tree, members["doc_id"].to_numpy(), len(under) - 1)
     before = tree.memberships.filter(is_under)
-    branch = _with_strays(branch, before.filter(level=0))
+    branch = _with_strays(afresh, before.filter(level=0))
     if branch is None:
         return tree
     primary = members.filter("is_primary")["doc_id"].implode()
