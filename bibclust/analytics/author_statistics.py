@@ -95,14 +95,12 @@ def _first_author(corpus: Corpus, authors: Portfolios, papers: pl.DataFrame) -> 
 
 
 def _years(authors: Portfolios, papers: pl.DataFrame) -> Columns:
-    first, last = authors.extremes(numbers(papers["year"]))
-    dated = papers.select("doc_id", pl.col("year").rank("dense")).drop_nulls()
-    shape = papers.height, papers["year"].n_unique() + 1
-    by_year = authors.matrix @ Portfolios.of(dated["doc_id"], dated["year"], shape).matrix
+    years = numbers(papers["year"])
+    first, last = authors.extremes(years)
     return {
         "first_year": counts(first),
         "last_year": counts(last),
-        "active_years": counts(np.where(np.isnan(first), np.nan, np.diff(by_year.indptr))),
+        "active_years": counts(np.where(np.isnan(first), np.nan, authors.distinct(years))),
     }
 
 

@@ -16,8 +16,14 @@ LONGEST_COUNTED_BYLINE = 200
 def self_citations(corpus: Corpus, authors: Portfolios) -> Ints:
     """For each record, the citations from records that share an author with it."""
     links = corpus.citations.filter(pl.col("cited_id") < corpus.record_count)
-    citing, cited = (links[end].to_numpy(writable=True) for end in ("citing_id", "cited_id"))
-    return _self_citations(citing, cited, *_lists(authors.by_paper), authors.matrix.shape[0])
+    citing, cited = (links[end].to_numpy() for end in ("citing_id", "cited_id"))
+    starts, people = _lists(authors.by_paper)
+    # Looking up the byline of every cited paper would mostly wait for memory. One number for each
+    # paper, with a bit for each author, rules out most links at once.
+    bits = np.append(np.uint64(1) << (people % 64).astype(np.uint64), np.uint64(0))
+    marks = np.bitwise_or.reduceat(bits, starts[:-1])
+    likely = np.flatnonzero(marks[citing] & marks[cited])
+    return _self_citations(citing[likely], cited[likely], starts, people, authors.matrix.shape[0])
 
 
 def coauthor_counts(authors: Portfolios) -> Ints:

@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from bibclust.arrays import Bools, Floats, Ints, Sparse, sparse
 from bibclust.corpus import Corpus
 
+_COUNT_BITS = 33  # a count of citations has at most 32, and -1 stands for an unknown one
+
 
 @dataclass(frozen=True)
 class Portfolios:
@@ -65,19 +67,31 @@ class Portfolios:
 
     def h_and_g(self, citations: Floats | Ints) -> tuple[Ints, Ints]:
         """Hirsch's h, and Egghe's g capped at the number of papers whose count is known."""
-        counts = citations.astype(np.float64)
-        order = np.argsort(-counts)[: np.count_nonzero(~np.isnan(counts))]
-        # Transposing is a counting sort, which leaves each owner's papers in falling order.
-        ranked = self.by_paper[order].T.tocsr()
-        cited = counts[order].astype(np.int64)[ranked.indices]
-        starts = np.repeat(ranked.indptr[:-1], np.diff(ranked.indptr))
+        cited = np.nan_to_num(citations, nan=-1).astype(np.int64)[self.matrix.indices]
+        owners = self._owners.astype(np.int64)
+        # One sort of packed numbers puts each owner's counts in falling order, the unknown last.
+        cited = (owners << _COUNT_BITS) - np.sort((owners << _COUNT_BITS) - cited)
+        starts = self.matrix.indptr[owners]
         ranks = np.arange(1, len(cited) + 1) - starts
         running = np.concatenate([[0], np.cumsum(cited)])
+        in_g = (running[1:] - running[starts] >= ranks * ranks) & (cited >= 0)
+        h, g = (
+            np.bincount(owners[held], minlength=len(self.sizes)) for held in (cited >= ranks, in_g)
+        )
+        return h, g
 
-        def leading(holds: Bools) -> Ints:
-            return np.asarray(np.diff(np.concatenate([[0], np.cumsum(holds)])[ranked.indptr]))
+    def distinct(self, values: Floats) -> Ints:
+        """The number of different known values, which are whole numbers."""
+        cells = values[self.matrix.indices]
+        is_known = ~np.isnan(cells)
+        columns = cells[is_known] - cells[is_known].min(initial=0)
+        shape = len(self.sizes), int(columns.max(initial=0)) + 1
+        return self.of(self._owners[is_known], columns, shape).sizes
 
-        return leading(cited >= ranks), leading(running[1:] - running[starts] >= ranks * ranks)
+    @cached_property
+    def _owners(self) -> Ints:
+        """The row of each cell."""
+        return np.repeat(np.arange(len(self.sizes), dtype=np.int32), self.sizes)
 
 
 def record_author_count(corpus: Corpus) -> int:
