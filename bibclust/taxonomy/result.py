@@ -11,10 +11,6 @@ from bibclust.schema import ID
 from bibclust.taxonomy.concepts import Taxonomy
 
 PLACED, STRADDLING, UNPLACED = "placed", "straddling", "unplaced"
-_POOR_FIT = (
-    "Most clusters are unplaced. The taxonomy may be of another field; if it is not, "
-    "give its concepts descriptions, or try semantic mapping."
-)
 
 
 @dataclass(frozen=True)
@@ -100,7 +96,7 @@ class TaxonomyMap:
             **counts,
             "pins": int(self.positions["is_pinned"].sum()),
             "empty_areas": self.empty_areas().filter(depth=0)["label"].to_list(),
-            "advice": _POOR_FIT if counts[UNPLACED] > len(statuses) / 2 else None,
+            "advice": _advice(counts[UNPLACED], len(statuses)),
         }
 
     def explain(self, cluster_id: int) -> pl.DataFrame:
@@ -214,6 +210,17 @@ class TaxonomyMap:
 
     def _primary(self, level: int) -> pl.DataFrame:
         return self.memberships.filter("is_primary", level=level).select("doc_id", "cluster_id")
+
+
+def _advice(unplaced: int, clusters: int) -> str | None:
+    if not clusters:
+        return "There are no clusters to place: nothing relates these records to each other."
+    if unplaced > clusters / 2:
+        return (
+            "Most clusters are unplaced. The taxonomy may be of another field; if it is not, "
+            "give its concepts descriptions, or try semantic mapping."
+        )
+    return None
 
 
 def with_pins(positions: pl.DataFrame, pins: pl.DataFrame, concepts: pl.DataFrame) -> pl.DataFrame:

@@ -47,7 +47,9 @@ def _members(comparison: Comparison, unattributed: int) -> Iterator[str]:
 def _control(comparison: Comparison) -> str:
     request, persons = comparison.request, comparison.summary.filter("is_control")["persons"]
     if persons.is_empty():
-        cause = "none was wanted" if request.control_size == 0 else "everyone is in a group"
+        cause = (
+            "none was wanted" if request.control_size == 0 else "there is nobody outside the groups"
+        )
         return f"There is no control sample, since {cause}."
     sample = f"The control is a random sample of {persons.item():,} (seed {request.seed})"
     if request.population:
