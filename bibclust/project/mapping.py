@@ -87,7 +87,7 @@ class Mapping(ProjectBase):
     def pin(self, cluster_id: int, node_id: str | None, name: str | None = None) -> None:
         """Place a cluster on a concept, given by id or label, whatever the evidence says.
 
-        None withdraws the pin. Pins survive `add`, and pass to the likest cluster on `recluster`.
+        None withdraws the pin. Pins survive `add` and `recluster`.
         """
         mapping = self.mapping(name)
         concept = None if node_id is None else mapping.taxonomy.find(str(node_id))

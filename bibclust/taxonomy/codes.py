@@ -10,7 +10,7 @@ from bibclust.cluster.similarity import votes
 from bibclust.corpus import Corpus
 from bibclust.ingest.vectors import scale_rows
 from bibclust.taxonomy.concepts import Taxonomy
-from bibclust.taxonomy.shares import strongest
+from bibclust.taxonomy.shares import best_products
 from bibclust.text import fold
 
 _KIND = ["scheme", "code"]
@@ -126,5 +126,5 @@ def _spread(own: Sparse, corpus: Corpus) -> Sparse:
     links = scale_rows((links + links.T).tocsr(), lacking)
     spread = own
     for _ in range(_STEPS):
-        spread = own + _BORROWED_WEIGHT * votes(strongest(links, spread, _BORROWED_CODES))
+        spread = own + _BORROWED_WEIGHT * votes(best_products(links, spread, _BORROWED_CODES))
     return spread

@@ -9,7 +9,7 @@ from bibclust.schema import ID
 from bibclust.taxonomy.concepts import Taxonomy
 from bibclust.taxonomy.meaning import Meanings
 from bibclust.taxonomy.profiles import Profiles
-from bibclust.taxonomy.shares import cells, strongest
+from bibclust.taxonomy.shares import best_products, cells
 
 _SHOWN = {"code": 5, "term": 5, "learnt": 3, "title": 1}
 _TERMS_KEPT = 100
@@ -43,7 +43,7 @@ def of_terms(
 
     `upward` makes every cluster from the finest.
     """
-    clusters = unit_rows(strongest(upward, profiles.clusters, _TERMS_KEPT))
+    clusters = unit_rows(best_products(upward, profiles.clusters, _TERMS_KEPT))
     learnt = unit_rows(learnt.tocsr())
     learnt = learnt - learnt * profiles.branches.sign()
     found = []

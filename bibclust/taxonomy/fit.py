@@ -10,7 +10,7 @@ from bibclust.arrays import Floats, Ints, Sparse, sparse
 from bibclust.ingest.vectors import unit_rows
 from bibclust.taxonomy.concepts import Taxonomy
 from bibclust.taxonomy.profiles import Profiles
-from bibclust.taxonomy.shares import strongest
+from bibclust.taxonomy.shares import best_products
 
 _RARE = 5e-5  # a word that makes up this share of the collection's counts as half present
 _LEAST_PRESENCE = 0.5  # a small collection lacks most words of even the right area
@@ -30,7 +30,7 @@ def word_fit(
     count = len(broad)
     surroundings = sparse(broad, np.arange(count), (int(broad.max(initial=0)) + 1, count))
     centroids = unit_rows(surroundings @ profiles.clusters)
-    context = strongest(centroids, profiles.branches.T, 1).sum(axis=1)[broad]
+    context = best_products(centroids, profiles.branches.T, 1).sum(axis=1)[broad]
     presence = np.maximum(shares @ _area_presence(profiles, taxonomy), _LEAST_PRESENCE)
     strength = np.sqrt(cosines.max(axis=1).toarray()) * context * presence**2
     odds = (strength / _EVEN_ODDS) ** _STEEPNESS

@@ -14,7 +14,7 @@ from bibclust.taxonomy.encoder import Encoder
 from bibclust.taxonomy.fit import word_fit
 from bibclust.taxonomy.meaning import embed
 from bibclust.taxonomy.profiles import profile
-from bibclust.taxonomy.shares import cells, strongest
+from bibclust.taxonomy.shares import best_products, cells
 from bibclust.taxonomy.support import CANDIDATES, Grounds, rate_words, support
 from bibclust.tree import ClusterTree
 
@@ -38,7 +38,7 @@ def map_clusters(
     by_category = members @ codes.votes
     is_coded = bool(codes.votes.sum() > _NEARLY_ALL * corpus.record_count)  # text then adds little
     profiles = profile(corpus, members, taxonomy, codes.tags, briefly=is_coded)
-    cosines = strongest(profiles.clusters, profiles.leaves.T, CANDIDATES)
+    cosines = best_products(profiles.clusters, profiles.leaves.T, CANDIDATES)
     fit = word_fit(profiles, cosines, rate_words(cosines), ancestry[-1], taxonomy)
     meanings = encoder and embed(profiles, taxonomy, encoder)
     announce(_STAGE, 0.5)
@@ -54,7 +54,7 @@ def map_clusters(
     )
     upward = _upward(tree, ancestry)
     finest, learnt = support(grounds, taxonomy)
-    shares = cells(strongest(upward, finest, _CONCEPTS_KEPT), "cluster_id", "concept", "share")
+    shares = cells(best_products(upward, finest, _CONCEPTS_KEPT), "cluster_id", "concept", "share")
     positions = placing.positions(shares, taxonomy)
     candidates = placing.candidates(shares, tree.clusters["cluster_id"], taxonomy)
     pairs = pl.concat([positions, candidates], how="diagonal")["cluster_id", "concept"].unique()

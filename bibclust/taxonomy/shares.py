@@ -8,7 +8,7 @@ from bibclust.cluster.neighbours import strongest_products, visit_limit
 _NEGLIGIBLE = 1e-12
 
 
-def strongest(left: Sparse, right: Sparse, count: int) -> Sparse:
+def best_products(left: Sparse, right: Sparse, count: int) -> Sparse:
     """`left @ right`, with the `count` highest cells of each row."""
     visits = 10 * visit_limit(left.shape[0])
     product = strongest_products(_positive(left), _positive(right), count, visits, False)

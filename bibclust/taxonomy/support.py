@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bibclust.arrays import Floats, Sparse, sparse
+from bibclust.cluster.neighbours import strongest
 from bibclust.cluster.similarity import votes
 from bibclust.ingest.vectors import scale_columns, scale_rows, with_values
 from bibclust.taxonomy.concepts import Taxonomy
-from bibclust.taxonomy.shares import strongest
+from bibclust.taxonomy.shares import best_products
 
 CANDIDATES = 30
 _NEIGHBOURS = 15
@@ -81,10 +82,10 @@ def _learn(drawn: Sparse, profiles: Sparse) -> tuple[Sparse, Sparse]:
     Names are short, so leaves learn words in this way. One that drew little has learnt little,
     and a cluster's own part is taken out, or any chance match would confirm itself.
     """
-    words = strongest(drawn.T, profiles, _LEARNT_TERMS)
+    words = best_products(drawn.T, profiles, _LEARNT_TERMS)
     trust = 1 / (np.sqrt(words.power(2).sum(axis=1)) + _LEARNT_DOUBT)
     learnt = scale_rows(words, trust)
-    likeness = strongest(profiles, learnt.T, CANDIDATES)
+    likeness = best_products(profiles, learnt.T, CANDIDATES)
     return learnt, (likeness - scale_columns(drawn, trust)).maximum(0)
 
 
@@ -96,14 +97,13 @@ def _related(citations: Sparse) -> Sparse:
     """For each cluster, the others that it has most citations with, as shares."""
     between = (citations + citations.T).tocoo()
     between.data[between.row == between.col] = 0
-    own = np.arange(between.shape[0])
-    return votes(strongest(sparse(own, own, between.shape), between, _NEIGHBOURS))
+    return votes(strongest(between.tocsr(), _NEIGHBOURS))
 
 
 def _smoothed(shares: Sparse, related: Sparse) -> Sparse:
     smooth = shares
     for _ in range(2):
-        around = strongest(related, smooth, CANDIDATES)
+        around = best_products(related, smooth, CANDIDATES)
         smooth = votes((1 - _NEIGHBOUR_WEIGHT) * shares + _NEIGHBOUR_WEIGHT * around)
     return smooth
 

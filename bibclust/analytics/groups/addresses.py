@@ -1,7 +1,6 @@
 """Groups made from the records' addresses: institutions or countries."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Literal
 
 import polars as pl
@@ -9,6 +8,7 @@ import polars as pl
 from bibclust.analytics.groups.institutions import fold_institutions
 from bibclust.analytics.groups.members import PAPERS, Members, authors_as_people
 from bibclust.corpus import Corpus
+from bibclust.ingest.readers.addresses import country_names
 from bibclust.schema import conform
 
 Unit = Literal["institutions", "countries"]
@@ -63,8 +63,7 @@ def _institutions(corpus: Corpus) -> tuple[pl.DataFrame, pl.DataFrame]:
 def _countries(corpus: Corpus) -> tuple[pl.DataFrame, pl.DataFrame]:
     places = corpus.affiliations.select("doc_id", "position", unit="country").drop_nulls("unit")
     units = places.group_by("unit").agg(papers=pl.col("doc_id").n_unique())
-    lines = files("bibclust.ingest.readers").joinpath("countries.txt").read_text("utf-8")
-    names = pl.col("unit").replace(dict(line.split("|")[:2] for line in lines.splitlines()[1:]))
+    names = pl.col("unit").replace(country_names())
     return places, units.with_columns(spelling=names, country="unit")
 
 
