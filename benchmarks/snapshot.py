@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import random
 import shutil
 import sys
@@ -11,7 +12,7 @@ import polars as pl
 from benchmarks.harness import bibclust, measured, print_table, work_folder
 from bibclust.ingest.readers.openalex import SCHEMA
 
-PART, PARTS, FILTER = 10_000, 4, "institutions.country_code:nl"
+PART, PARTS, FILTER = 10_000, 2, "institutions.country_code:nl"
 COUNTRIES = ["NL", "DE", "US", "CN", "BR", "IN", "JP", "ZA", "FR", "GB"]
 # What one would write without the filter: stream each line through Python's JSON parser.
 PLAIN = """
@@ -69,6 +70,7 @@ def snapshot_of(name, parts, repeats):
 
 
 def main():
+    os.environ["BIBCLUST_THREADS"] = str(PARTS)  # each thread holds a block of its own
     rows, output = [], work_folder() / "snapshots" / "selection"
     for name in ("JSON Lines", "Parquet"):
         for parts, repeats in [(PARTS, 1), (10 * PARTS, 1), (PARTS, 10)]:

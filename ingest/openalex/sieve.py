@@ -40,6 +40,7 @@ class Sieve:
     """Which works pass, and the few fields that must be read to know."""
 
     passes: pl.Expr = field(default_factory=lambda: pl.col("id").is_not_null())
+    _traces: list[list[str]] = field(default_factory=list)
     _shape: dict[str, Any] = field(default_factory=lambda: {"id": str, "updated_date": str})
 
     @classmethod
@@ -50,6 +51,7 @@ class Sieve:
             authors = [ids.author_id(text) or _no_names(text) for text in query.authors]
             named = {"author.id": authors, "author.orcid": query.orcids, "doi": query.dois}
             tests.append(sieve._has_any(named))
+            sieve._require([*authors, *query.orcids, *query.dois])
         if query.institutions:
             places = [
                 ids.openalex_id(text, "I") or ids.ror_id(text) or _no_names(text)
@@ -57,6 +59,7 @@ class Sieve:
             ]
             kinds = ("id", "lineage", "ror")
             tests.append(sieve._has_any({f"institutions.{kind}": places for kind in kinds}))
+            sieve._require(places)
         if query.search:
             tests.append(sieve._search(query.search))
         if not query.expanded:
@@ -68,14 +71,29 @@ class Sieve:
     def schema(self) -> pl.Schema:
         return schema_of(self._shape)
 
-    def _clause(self, name: str, value: str) -> pl.Expr:
+    def may_pass(self, json: pl.Expr) -> pl.Expr:
+        """False for most works that fail, from their JSON text and without parsing it."""
+        tests = (json.str.contains_any(some, ascii_case_insensitive=True) for some in self._traces)
+        return pl.all_horizontal(json.is_not_null(), *tests)
+
+    def _require(self, options: list[str]) -> None:
+        """Note what one of these values leaves in JSON text, however that text is escaped."""
+        traces = []
+        for value in pl.select(_bare(pl.lit(pl.Series(options)))).to_series():
+            if re.fullmatch("[a-z][a-z0-9]*", value):
+                traces += [f'"{value}"', f'/{value}"']
+            else:
+                traces.append(max(re.split("[^a-z0-9.-]", value), key=len))
+        self._traces.append(traces)
+
+    def _clause(self, name: str, value: str, *, is_required: bool = True) -> pl.Expr:
         if (name := _ALIASES.get(name, name)) not in _FIELDS:
             known = ", ".join(_FIELDS)
             raise InputError(f"A snapshot cannot be filtered by {name}. It can by: {known}.")
         if "+" in value:
             return pl.all_horizontal(self._clause(name, part) for part in value.split("+"))
         if value.startswith("!"):
-            return ~self._clause(name, value.replace("!", "")).fill_null(False)
+            return ~self._clause(name, value.replace("!", ""), is_required=False).fill_null(False)
         options, held = [part.strip() for part in value.split("|")], self._values(_FIELDS[name])
         if name in _DATES:
             _check(name, value, r"\d{4}-\d\d-\d\d", "2020-01-31")
@@ -85,6 +103,8 @@ class Sieve:
             return pl.any_horizontal(_in_range(name, number, option) for option in options)
         if name in _FLAGS:
             _check(name, value.lower(), "true|false", "true or false")
+        elif is_required:
+            self._require(options)
         return self._has_any({name: options})
 
     def _has_any(self, wanted: dict[str, Any]) -> pl.Expr:

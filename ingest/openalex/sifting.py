@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
-from itertools import compress
 from pathlib import Path
 
 import polars as pl
@@ -27,9 +26,11 @@ VERSION = ["work", "updated", "part", "row"]
 
 WORKS_A_FILE = 5_000
 _VERSIONS_A_FILE = 500_000
-_BLOCK_BYTES = 8 * 2**20
+_BLOCK_BYTES = 16 * 2**20
 _BLOCK_ROWS = 2_000
 _LINE_BYTES = 200 * 10**6
+_ID = r'^\{\s*"id"\s*:\s*"([^"]*)"'
+_UPDATED = r'"updated_date"\s*:\s*"([^"]*)"'
 _DAMAGE = (EOFError, OSError, zlib.error, pl.exceptions.PolarsError, pl.exceptions.PanicException)
 
 Block = tuple[pl.DataFrame, pl.DataFrame | None]
@@ -123,29 +124,41 @@ def _parquet(path: Path, sieve: Sieve) -> Iterator[Block]:
 
 
 def _json_lines(path: Path, sieve: Sieve) -> Iterator[Block]:
-    for lines in _lines(path):
-        works = pl.read_ndjson(b"".join(lines), schema=sieve.schema, ignore_errors=True)
-        brief = _brief(works, sieve)
-        text = b"".join(compress(lines, brief["passes"]))
-        yield brief, pl.read_ndjson(text, schema=SCHEMA, ignore_errors=True) if text else None
+    """Parsing is the slow step, so a work that plainly fails gives only its id and date."""
+    line = pl.col("line")
+    is_plain = (line.str.count_matches(_UPDATED) <= 1) & line.str.contains(r"\}\s*$")
+    for block in _blocks_of_lines(path):
+        lines = pl.read_lines(block).filter(line.str.contains(r"\S"))
+        lines = lines.with_columns(
+            id=line.str.extract(_ID), updated_date=line.str.extract(_UPDATED), passes=False
+        ).with_row_index("at")
+        unsure = lines.filter(sieve.may_pass(line) | ~is_plain | pl.col("id").is_null())
+        parsed = _brief(_decoded(unsure, sieve.schema), sieve).with_columns(unsure["at"])
+        brief = lines.drop("line").update(parsed, on="at", include_nulls=True).drop("at")
+        yield brief, _decoded(unsure.filter(parsed["passes"]), SCHEMA)
+
+
+def _decoded(lines: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+    if lines.is_empty():
+        return pl.DataFrame(schema=schema)
+    return pl.read_ndjson("\n".join(lines["line"]).encode(), schema=schema, ignore_errors=True)
 
 
 def _removals(path: Path) -> Iterator[Block]:
     """From `work_id` and `deleted_date`, or the older `id` and `merge_date`."""
     header = b""
-    for lines in _lines(path):
-        header = header or lines.pop(0)
-        table = pl.read_csv(b"".join([header, *lines]), infer_schema=False)
+    for block in _blocks_of_lines(path):
+        table = pl.read_csv(header + block, infer_schema=False)
+        header = header or block.partition(b"\n")[0] + b"\n"
         names = ("work_id", "deleted_date") if "work_id" in table else ("id", "merge_date")
         yield table.select(id=names[0], updated_date=pl.col(names[1]).fill_null("9999-01-01")), None
 
 
-def _lines(path: Path) -> Iterator[list[bytes]]:
+def _blocks_of_lines(path: Path) -> Iterator[bytes]:
     with path.open("rb") as raw:
         stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
         while block := stream.read(_BLOCK_BYTES):
             rest = stream.readline(_LINE_BYTES)
             if len(rest) == _LINE_BYTES:
                 raise OSError(f"a line is longer than {_LINE_BYTES // 10**6} MB")
-            if lines := [line for line in (block + rest).splitlines(True) if not line.isspace()]:
-                yield lines
+            yield block + rest

@@ -90,6 +90,7 @@ def test_filters(works, tmp_path, is_parquet):
         ({"expanded": True}, [1, 2, 3, 4, 5]),
         ({"filter": "publication_year:2002-2009,type:!book"}, [2]),
         ({"filter": ["publication_year:<2002|>2002"]}, [1, 3]),
+        ({"filter": "type:BOOK|review"}, [3]),
         ({"filter": "type:!Article"}, [3, 4]),
         ({"filter": "is_retracted:true,from_publication_date:2001-05-02,cites:W3"}, [1]),
         ({"filter": "institutions.country_code:nl,topics.subfield.id:1"}, [1, 2, 4]),
