@@ -22,6 +22,7 @@ JUDGED = {
     "Scopus regtech": ("same-topic/regtech/scopus-2016-2025.csv.zip", "scopus:"),
     "Scopus coreofscience": ("scopus-csv/coreofscience-new-scopus.csv.gz", "scopus:"),
     "Scopus nlesc": ("scopus-csv/nlesc-old-scopus.csv", "scopus:"),
+    "Scopus massimoaria": ("scopus-csv/massimoaria-scopus_sample.csv", "scopus:"),
     "WoS archaeology": ("collections/wos-archaeology", "orcid:"),
     "WoS social networks": ("collections/wos-tab-social-networks", "orcid:"),
 }

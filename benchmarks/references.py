@@ -13,6 +13,7 @@ from bibclust.ingest.batch import SCHEMAS, Batch
 from bibclust.ingest.build import build, extend
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import read
+from bibclust.ingest.references.variants import unpacked
 
 COLLECTIONS = {
     "archaeology": ["collections/wos-archaeology"],
@@ -37,7 +38,8 @@ def hidden(batch):
 def by_bibclust(batch, texts):
     """Like its peers: the `work` of each `text`, and the `work` of each record's `doi`."""
     ingested = build(batch)
-    works = ingested.state["variants"].select("text", work="doc_id")
+    variants = unpacked(ingested.state["variants"], ingested.corpus.documents)
+    works = variants.select("text", work="doc_id")
     return works, ingested.corpus.records.select("doi", work="doc_id")
 
 

@@ -10,9 +10,9 @@ from bibclust.ingest.account import Account
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.records import versions
 from bibclust.ingest.records.merging import merge
+from bibclust.ingest.references import variants
 from bibclust.ingest.references.grammars import PARTS
 from bibclust.ingest.references.linking import link
-from bibclust.ingest.references.variants import SCHEMA as VARIANTS
 from bibclust.progress import announce
 from bibclust.schema import conform
 
@@ -22,6 +22,7 @@ class Ingested:
     corpus: Corpus  # without `authors` and `cited_authorships`: people are identified afterwards
     state: dict[str, pl.DataFrame]  # what `extend` needs
     account: Account
+    origins: pl.Series  # the `doc_id` that each document had before; null for a new one
 
 
 def build(batch: Batch) -> Ingested:
@@ -44,7 +45,8 @@ def extend(corpus: Corpus, state: Mapping[str, pl.DataFrame], batch: Batch) -> I
     announce("Resolving references")
     stated = _fullest(pl.concat([state["stated_works"], batch.cited_works]))
     fresh = batch.references.filter(~pl.col("row").is_in(merged.copies.implode()))
-    linked = link(corpus, state["variants"], stated, merged, replace(batch, references=fresh))
+    known = variants.unpacked(state["variants"], corpus.documents)
+    linked = link(corpus, known, stated, merged, replace(batch, references=fresh))
 
     totals = state["totals"].with_columns(
         pl.col("references_read") + batch.references.height + batch.links.height,
@@ -53,19 +55,23 @@ def extend(corpus: Corpus, state: Mapping[str, pl.DataFrame], batch: Batch) -> I
         pl.col("unusable") + linked.unusable,
     )
     enlarged = Corpus.of(documents=linked.documents, citations=linked.citations, **merged.details)
-    kept = {"versions": merged.versions, "variants": linked.variants, "stated_works": stated}
+    kept = {
+        "versions": merged.versions,
+        "variants": variants.packed(linked.variants, linked.documents),
+        "stated_works": stated,
+    }
     account = Account.of(enlarged, merged.versions, totals.row(0, named=True))
-    return Ingested(enlarged, kept | {"totals": totals}, account)
+    return Ingested(enlarged, kept | {"totals": totals}, account, linked.origins)
 
 
 def _state_of(corpus: Corpus) -> dict[str, pl.DataFrame]:
     """The state that a corpus would have if each of its documents had been stated once."""
     works = corpus.documents.slice(corpus.record_count)
-    variants = works.select("doc_id", "doi", text="key", grammar=pl.lit("id"), count=1)
+    named = works.select("doc_id", "doi", text="key", grammar=pl.lit("id"), count=1)
     totals = {"repeated": 0, "self_references": 0, "unusable": 0}
     return {
         "versions": conform(corpus.records, versions.SCHEMA),
-        "variants": conform(variants, VARIANTS),
+        "variants": conform(named, variants.SCHEMA),
         "stated_works": conform(works.rename({"key": "text"}), PARTS),
         "totals": pl.DataFrame(totals | {"references_read": corpus.citations.height}),
     }

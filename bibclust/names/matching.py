@@ -50,7 +50,8 @@ def matches(left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
 
     `is_same` marks names that differ at most in spacing and umlauts. What both names state is in
     `surname` (one word), `first` (a name or initial), and the counts `more_surnames` and
-    `more_given`. `is_reshaped` marks unequal surnames and `is_nickname` unequal first names.
+    `more_given`. `is_reshaped` marks unequal surnames, `is_recut` those that also begin with
+    different words, and `is_nickname` unequal first names.
     """
     keys = match_keys(left)
     return matching_keys(keys, keys if right is left else match_keys(right))
@@ -141,6 +142,7 @@ def _compared(pairs: pl.DataFrame) -> pl.DataFrame:
     first, first_ = pl.col("first"), pl.col("first_")
     pairs = pairs.filter((pl.col("suffix") == pl.col("suffix_")).fill_null(True)).with_columns(
         is_reshaped=pl.col("whole") != pl.col("whole_"),
+        is_recut=(pl.col("whole") != pl.col("whole_")) & (pl.col("head") != pl.col("head_")),
         is_run_together=given.str.replace_all(" ", "", literal=True)
         == given_.str.replace_all(" ", "", literal=True),
         more_surnames=pl.min_horizontal(
@@ -167,6 +169,7 @@ def _compared(pairs: pl.DataFrame) -> pl.DataFrame:
             "more_surnames",
             "more_given",
             "is_reshaped",
+            "is_recut",
             surname="head",
             first=shorter,
             is_same=pl.col("is_run_together") & ~pl.col("is_reshaped"),

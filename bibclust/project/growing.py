@@ -53,7 +53,7 @@ class Growing(Building):
             announce("Identifying authors")
             stored = "author_corrections" in self.store
             corrections = self.store.table("author_corrections") if stored else None
-            corpus = identify(ingested.corpus, corrections, before)
+            corpus = identify(ingested.corpus, corrections, before, ingested.origins)
             uses_terms = settings.method == "leiden" and settings.text
             terms = grown_terms(self.terms, before, corpus) if uses_terms else None
             absorbed = self.store.table("absorbed")

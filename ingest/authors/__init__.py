@@ -12,13 +12,17 @@ __all__ = ["identify"]
 
 
 def identify(
-    corpus: Corpus, corrections: pl.DataFrame | None = None, previous: Corpus | None = None
+    corpus: Corpus,
+    corrections: pl.DataFrame | None = None,
+    previous: Corpus | None = None,
+    origins: pl.Series | None = None,
 ) -> Corpus:
     """The corpus with `authors`, `authorships.author_id` and `cited_authorships` filled in.
 
     Bylines that name nobody, such as "[Anonymous]", are left out. `corrections` has the columns of
     `corrections.SCHEMA`. `previous` is the same corpus before records were added; then only the
-    names that the addition or a correction touches are decided again.
+    names that the addition or a correction touches are decided again. `origins` has the
+    `doc_id` that each document had in `previous`, if they were renumbered.
     """
     documents = corpus.documents
     if corpus.authorships.is_empty() and documents["first_author"].null_count() == documents.height:
@@ -26,7 +30,8 @@ def identify(
     named = people_named(previous, corrections) if previous and corrections is not None else []
     bylines = identified_bylines(corpus, previous, named)
     mentions = pl.concat(
-        [bylines.table, cited_mentions(corpus, bylines, previous, named)], how="diagonal_relaxed"
+        [bylines.table, cited_mentions(corpus, bylines, previous, origins, named)],
+        how="diagonal_relaxed",
     )
     if corrections is not None:
         mentions = corrected(corpus, mentions, corrections)

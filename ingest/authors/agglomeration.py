@@ -94,7 +94,7 @@ def _join(
                 likeliest = pair_starts[name]
                 for pair in range(likeliest, min(pair_starts[name + 1], likeliest + _REACH)):
                     other = largest[pair_names[pair]]
-                    if other >= 0:
+                    if other >= 0 and met_by[other - start] != turn:
                         met[count], met_by[other - start] = other, turn
                         count += 1
                 byline = this
@@ -136,7 +136,12 @@ def _join(
                     silence = max(
                         years[this, 0] - years[other, 1], years[other, 0] - years[this, 1]
                     )
-                    score = odds[names[other]] + 0.5 * np.log(size[other] * size[this])
+                    # The fullest name must fit. Then the person's closest spelling counts.
+                    score, byline = odds[names[other]], following[other]
+                    if -np.inf < score < pair_odds[likeliest]:
+                        for _ in range(min(size[other] - 1, _REACH)):
+                            score, byline = max(score, odds[names[byline]]), following[byline]
+                    score += 0.5 * np.log(size[other] * size[this])
                     score -= _COST_PER_YEAR * max(silence - _QUIET_YEARS, 0) * (silence < 200)
                     for kind in range(len(limits)):
                         if (own_kinds & has_kinds[slot]) >> kind & 1:
@@ -162,9 +167,10 @@ def _join(
                     years[best, 1] = max(years[best, 1], years[this, 1])
                     for mark in range(marks.shape[1]):
                         marks[best, mark] = max(marks[best, mark], marks[this, mark])
-                leader = largest[names[best]]
-                if leader < 0 or size[best] > size[leader]:
-                    largest[names[best]] = best
+                for known_as in (name, names[best]):
+                    leader = largest[known_as]
+                    if leader < 0 or size[best] > size[leader]:
+                        largest[known_as] = best
             for posting in range(1, used + 1):
                 newest[posted[posting]] = 0
             for byline in range(start, stop):

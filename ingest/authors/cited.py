@@ -11,6 +11,7 @@ from bibclust.ingest.interning import intern
 from bibclust.names import parse
 from bibclust.names.matching import match_keys, matching_keys
 from bibclust.names.parsing import PARTICLE
+from bibclust.schema import ID
 
 _SAFE_ODDS = 0.0
 _CAREER = 50  # years; a work older than this at someone's first record is not theirs
@@ -18,53 +19,69 @@ _STEM = r"^[^,]*,(?: .)?"  # of a label: the surname and first initial
 
 
 def cited_mentions(
-    corpus: Corpus, bylines: Bylines, previous: Corpus | None, named: Sequence[int]
+    corpus: Corpus,
+    bylines: Bylines,
+    previous: Corpus | None,
+    origins: pl.Series | None,
+    named: Sequence[int],
 ) -> pl.DataFrame:
     works = corpus.documents.slice(corpus.record_count)
-    works = works.select("doc_id", "key", "year", name="first_author").drop_nulls("name")
+    works = works.select("doc_id", "year", name="first_author").rechunk().drop_nulls("name")
     if works.is_empty():
         return works.select("doc_id", "name", label="name")
     if previous is None:
         works = _with_writers(corpus, _labelled(works, bylines), bylines)
+        works = works.with_columns(pl.col("person").fill_null(_outsiders(works["label"], bylines)))
     else:
-        works = _updated(corpus, works, bylines, previous, named)
-    outsiders = intern(works["label"])[0] + 2 * bylines.table.height
-    return works.select(
-        "doc_id", "name", "label", person=pl.col("person").fill_null(pl.Series(outsiders))
-    )
+        works = _updated(corpus, _with_earlier(works, previous, origins), bylines, previous, named)
+    return works.select("doc_id", "name", "label", "person")
+
+
+def _outsiders(labels: pl.Series, bylines: Bylines) -> pl.Series:
+    """A `person` for each label, above the numbers that authors of records can have."""
+    return pl.Series(intern(labels)[0], dtype=pl.Int64) + 2 * bylines.table.height
+
+
+def _with_earlier(works: pl.DataFrame, previous: Corpus, origins: pl.Series | None) -> pl.DataFrame:
+    """Add the `earlier` author_id of each work that was there before under the same name."""
+    cited, names = previous.cited_authorships, previous.documents["first_author"].rechunk()
+    authors = pl.repeat(None, names.len(), dtype=ID, eager=True)
+    authors.scatter(cited["doc_id"], cited["author_id"])
+    doc_ids = works["doc_id"]
+    was = doc_ids.set(doc_ids >= names.len(), None) if origins is None else origins.gather(doc_ids)
+    is_same = names.gather(was) == works["name"]
+    return works.with_columns(earlier=pl.when(is_same).then(authors.gather(was)))
 
 
 def _updated(
     corpus: Corpus, works: pl.DataFrame, bylines: Bylines, previous: Corpus, named: Sequence[int]
 ) -> pl.DataFrame:
     """Decide the new works, and the old ones of the names that have news. The rest stay."""
-    cited = previous.cited_authorships
-    before = previous.documents.select("key", name="first_author")[cited["doc_id"]]
-    identity = pl.col("key").hash() ^ pl.col("name").hash(1)
-    before = before.select(identity, earlier=cited["author_id"]).unique("key")
-    works = works.with_columns(identity).join(before, on="key", how="left", maintain_order="left")
-    is_new = pl.col("earlier").is_null()
-    new = _labelled(works.filter(is_new), bylines)
-
-    table = bylines.table
+    table, earlier = bylines.table, works["earlier"]
     stems = bylines.keys.select(_label("whole", "first").str.extract(_STEM, 0)).to_series()
-    labels = previous.authors["key"].str.splitn(AT, 2).struct[0]
+    labels = previous.authors["key"].str.splitn(AT, 2).struct[0].rechunk()
     news = [
         stems.gather(table.filter("is_redone")["name_id"]),
-        new["label"],
+        _labelled(works.filter(earlier.is_null()), bylines)["label"],
         labels.gather(list(named)),
     ]
     changed = pl.concat(news).str.extract(_STEM, 0).unique().implode()
-    is_touched = pl.col("is_redone") | stems.is_in(changed).gather(table["name_id"])
-    stale = labels.str.extract(_STEM, 0).is_in(changed).arg_true()
-    stale = pl.concat([stale, table.filter(is_touched)["earlier"].drop_nulls()])
-    is_stale = is_new | pl.col("earlier").is_in(stale.implode())
+    is_touched = table["is_redone"] | stems.is_in(changed).gather(table["name_id"])
+    is_stale = labels.str.extract(_STEM, 0).is_in(changed).fill_null(False)
+    is_stale.scatter(table["earlier"].filter(is_touched).drop_nulls().unique(), True)
+    is_open = is_stale.gather(earlier).fill_null(True)
+    redone = _with_writers(corpus, _labelled(works.filter(is_open), bylines), bylines)
 
-    redone = _with_writers(corpus, _labelled(works.filter(is_stale), bylines), bylines)
-    writers = table.select("earlier", "person").unique("earlier", keep="first")
-    kept = works.filter(~is_stale).join(writers, on="earlier", how="left")
-    kept = kept.with_columns(label=labels.gather(kept["earlier"]))
-    return pl.concat([kept, redone], how="diagonal").sort("doc_id")
+    people = _outsiders(pl.concat([labels, redone["label"]]), bylines)
+    redone = redone.with_columns(pl.col("person").fill_null(people.slice(labels.len())))
+    writers = table.select("earlier", "person").drop_nulls().unique("earlier", keep="first")
+    people.scatter(writers["earlier"], writers["person"])
+    kept = earlier.set(is_open, None)
+    rows = works["doc_id"].search_sorted(redone["doc_id"])
+    return works.with_columns(
+        label=labels.gather(kept).scatter(rows, redone["label"]),
+        person=people.gather(kept).scatter(rows, redone["person"]),
+    ).drop_nulls("person")
 
 
 def _label(surname: str, given: str) -> pl.Expr:
@@ -142,8 +159,10 @@ def _with_writers(corpus: Corpus, works: pl.DataFrame, bylines: Bylines) -> pl.D
         given=pl.col("label").str.splitn(", ", 2).struct[1].fill_null(""),
         suffix=pl.lit(None, pl.String),
     )
-    # References shorten names as a rule, so a shorter form is no reason for doubt.
-    pairs = matching_keys(match_keys(names), bylines.keys).with_columns(is_same=True)
+    # References shorten names as a rule, so a shorter form is no reason for doubt. Another
+    # surname is, even if it only lacks its second part, since no other evidence is weighed here.
+    pairs = matching_keys(match_keys(names), bylines.keys)
+    pairs = pairs.with_columns(is_same=True, is_recut="is_reshaped")
     pairs = pairs.select(
         label_id="left",
         name_id=pl.col("right").cast(pl.Int32),

@@ -24,23 +24,30 @@ def mentions_of(corpus: Corpus) -> pl.DataFrame:
 
 def with_people(corpus: Corpus, mentions: pl.DataFrame) -> Corpus:
     """Number people by their first mention, name them, and put them into the corpus."""
-    firsts = mentions.filter(pl.col("person").is_first_distinct())
-    numbers = np.zeros(firsts["person"].to_numpy().max(initial=0) + 1, np.uint32)
-    numbers[firsts["person"]] = np.arange(firsts.height)
-    mentions = mentions.with_columns(author_id=numbers[mentions["person"]])
-    is_byline = pl.col("position").is_not_null()
-    bylines, cited = mentions.filter(is_byline), mentions.filter(~is_byline)
-    writers = firsts["position"].count()
-    naming = mentions.filter(is_byline | (pl.col("author_id") >= writers))
-    written = pl.when(is_byline).then("name").otherwise("label")
-    authors = (
-        firsts.select(
-            name=_best_spellings(naming),
-            key=written + AT + corpus.documents["key"].gather(firsts["doc_id"]),
-        )
-        .with_row_index("author_id")
-        .join(_orcids(bylines), on="author_id", how="left", maintain_order="left")
+    person = mentions["person"].to_numpy()
+    first_rows = np.full(person.max(initial=0) + 1, len(person))
+    np.minimum.at(first_rows, person, np.arange(len(person)))
+    first_rows = np.sort(first_rows[first_rows < len(person)])
+    numbers = np.zeros(person.max(initial=0) + 1, np.uint32)
+    numbers[person[first_rows]] = np.arange(len(first_rows))
+    mentions = mentions.with_columns(author_id=numbers[person])
+    count = mentions["position"].count()
+    bylines, cited = (
+        mentions.head(count),
+        mentions.slice(count).select("doc_id", "name", "author_id"),
     )
+    outsiders = cited.filter(pl.col("author_id") >= np.searchsorted(first_rows, count))
+    naming = pl.concat([bylines.select(cited.columns), outsiders])
+    written = pl.concat([bylines["name"], mentions["label"].slice(count)]).gather(first_rows)
+    keys = corpus.documents["key"].gather(mentions["doc_id"].gather(first_rows))
+    orcids = _orcids(bylines)
+    authors = pl.DataFrame(
+        {
+            "name": _best_spellings(naming),
+            "key": written + AT + keys,
+            "orcid": keys.clear(keys.len()).scatter(orcids["author_id"], orcids["orcid"]),
+        }
+    ).with_row_index("author_id")
     people = {"authors": authors, "authorships": bylines, "cited_authorships": cited}
     return Corpus.of(**corpus.tables() | people)
 

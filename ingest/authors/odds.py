@@ -17,9 +17,9 @@ _RARE_SURNAME, _RARE_GIVEN, _USUAL_GIVEN = 3e-5, 3e-4, 0.01
 _INITIAL = 0.08  # the chance that two people share a first initial
 _SAME_PERSON = 1.5
 # What each feature of a pair adds to the log odds.
-_MORE_SURNAMES, _MORE_GIVEN, _UNEQUAL, _RESHAPED, _NICKNAME = 3.5, 2.2, -2.5, -3.5, -2.0
+_MORE_SURNAMES, _MORE_GIVEN, _UNEQUAL, _RECUT, _NICKNAME = 5.5, 2.2, -2.5, -3.5, -2.0
 _SLIP = -3.0  # the log odds of names that agree only if one of them was written wrongly
-_CONTESTED = -1.0  # the most that an initial scores when it fits several first names
+_MISTYPED_FORMS = 4  # of the names that have a word, so many are paired with its misprint
 
 _COMMON = {
     surname: float(line.split()[0])
@@ -75,21 +75,25 @@ class Frequencies:
             + pl.col("more_surnames") * _MORE_SURNAMES
             + pl.col("more_given") * _MORE_GIVEN
             + (~pl.col("is_same")).cast(int) * _UNEQUAL
-            + pl.col("is_reshaped").cast(int) * _RESHAPED
+            + pl.col("is_recut").cast(int) * _RECUT
             + pl.col("is_nickname").cast(int) * _NICKNAME
         )
         return pairs.select(odds.cast(pl.Float32)).to_series()
 
 
 def doubting_contested(pairs: pl.DataFrame, firsts: pl.Series) -> pl.DataFrame:
-    """Lower the `odds` of "Quill, E." with "Quill, Eva" if there is also a "Quill, Egon"."""
+    """Lower the `odds` of "Quill, E." with "Quill, Eva" by those of its rival "Quill, Egon"."""
     lengths = firsts.str.len_chars()
     short, full = lengths.gather(pairs["left"]) == 1, lengths.gather(pairs["right"]) > 1
-    expansions = pairs.select("left", stem=firsts.gather(pairs["right"]).str.head(3))
-    rivals = expansions.filter(short & full).unique().filter(pl.col("left").is_duplicated())
-    is_contested = pl.any_horizontal(pl.col("left", "right").is_in(rivals["left"].implode()))
-    lowered = pl.when(is_contested & ~pl.col("is_same")).then(pl.col("odds").clip(None, _CONTESTED))
-    return pairs.with_columns(odds=lowered.otherwise("odds"))
+    expansions = pairs.with_columns(stem=firsts.gather(pairs["right"]).str.head(3))
+    expansions = expansions.filter(short & full)
+    chance = pl.col("odds").cast(pl.Float64).exp()
+    rivals = expansions.group_by("left", "stem").agg(pl.col("odds").max()).sort("left", "stem")
+    rivals = rivals.select("left", "stem", doubt=(chance.sum().over("left") - chance).log1p())
+    doubts = expansions.join(rivals, on=["left", "stem"]).select("left", "right", "doubt")
+    doubts = pl.concat([doubts, doubts.select(left="right", right="left", doubt="doubt")])
+    doubt = pairs.join(doubts, on=["left", "right"], how="left", maintain_order="left")["doubt"]
+    return pairs.with_columns(pl.col("odds") - doubt.fill_null(0).cast(pl.Float32))
 
 
 def with_slips(pairs: pl.DataFrame, keys: pl.DataFrame) -> pl.DataFrame:
@@ -115,21 +119,21 @@ def with_slips(pairs: pl.DataFrame, keys: pl.DataFrame) -> pl.DataFrame:
 def _mistyped(names: pl.DataFrame) -> pl.DataFrame:
     """Neighbours in the alphabet that share one part, and differ by a letter inside the other.
 
-    The last letter does not count (Daniel and Daniela), and nor do common surnames, whose bearers
+    A last vowel does not count (Daniel and Daniela), and nor do common surnames, whose bearers
     are often colleagues with similar names.
     """
     names = names.filter(pl.col("first").str.len_chars() > 2, ~pl.col("head").is_in(list(_COMMON)))
     found = []
-    for same, other in [("whole", "first"), ("first", "whole")]:
+    for same, other in [("head", "first"), ("first", "whole")]:
         # Sorting by both ends of the word leaves few strangers between a name and its misprint.
-        near = names.filter(pl.col(other).str.len_chars() > 5).select(
-            "right",
-            word=other,
-            ends=pl.concat_str(same, pl.col(other).str.head(1), pl.col(other).str.tail(1)).hash(),
-        )
-        near = near.filter(pl.col("ends").is_duplicated()).sort("ends", "word", "right")
+        word, last = pl.col(other), pl.col(other).str.tail(1)
+        vowel = pl.when(last.is_in(list("aeiouy"))).then(last)
+        ends = pl.concat_str(same, word.str.head(1), vowel, ignore_nulls=True).hash()
+        near = names.filter(word.str.len_chars() > 5).select("right", word=word, ends=ends)
+        forms = near.filter(pl.col("ends").is_duplicated()).group_by("ends", "word")
+        near = forms.agg(pl.col("right").head(_MISTYPED_FORMS)).sort("ends", "word")
         near = near.with_columns(left=pl.col("right").shift(), before=pl.col("word").shift())
         near = near.filter(pl.col("ends") == pl.col("ends").shift())
         distances = cpdist(near["word"].to_list(), near["before"].to_list(), scorer=OSA.distance)
         found.append(near.filter(distances == 1).select("left", "right"))
-    return pl.concat(found)
+    return pl.concat(found).explode("left").explode("right").drop_nulls()

@@ -49,17 +49,18 @@ def blockings(table: pl.DataFrame) -> Iterator[Blocking]:
     yield Blocking(books, ["year", "opening"], [pl.coalesce("title", "source").str.head(4).hash()])
 
 
-def is_near(arrivals: pl.DataFrame) -> pl.Expr:
-    """Whether a row with `KEYS` is in a block with one of the arriving descriptions."""
-    is_anonymous = pl.col("name").is_null()
-    return pl.any_horizontal(
+def is_near(known: pl.DataFrame, arrivals: pl.DataFrame) -> pl.Series:
+    """Whether each row with `KEYS` is in a block with one of the arriving descriptions."""
+    is_anonymous, is_unplaced = pl.col("name").is_null(), pl.col("place").is_null()
+    near = pl.any_horizontal(
         _shares(["doi"], arrivals),
         _shares(["place", "year"], arrivals),
         _shares(["name", "year"], arrivals),
         _shares(["name", "opening"], arrivals),
-        _shares(["year", "opening"], arrivals.filter(pl.col("place").is_null())) & is_anonymous,
-        _shares(["year", "opening"], arrivals.filter(is_anonymous)) & pl.col("place").is_null(),
+        _shares(["year", "opening"], arrivals.filter(is_unplaced)) & is_anonymous,
+        _shares(["year", "opening"], arrivals.filter(is_anonymous)) & is_unplaced,
     )
+    return known.lazy().select(near).collect().to_series()  # lazily, each key is hashed once
 
 
 def arranged(blocking: Blocking) -> tuple[Ints, Ints]:

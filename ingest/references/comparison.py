@@ -12,7 +12,7 @@ from bibclust.arrays import Ints, kernel
 NONE = 0
 DOI_AND_PLACE, SAME_DOI, SAME_PLACE, RECORD_TITLE, SAME_TITLE, LIKE_TITLE = range(1, 7)
 ONE_SLIP, NUMBERED_RECORD, SAME_VOLUME, SAME_BOOK, LIKE_BOOK, OTHER_PAGE = range(7, 13)
-LESS_DETAIL, RECORD_IN_PRESS, OTHER_YEAR, NO_YEAR, NO_AUTHOR = range(13, 18)
+EARLY_RECORD, LESS_DETAIL, RECORD_IN_PRESS, OTHER_YEAR, NO_YEAR, NO_AUTHOR = range(13, 19)
 
 # How far two fields agree.
 DIFFERENT, UNKNOWN, RELATED, CLOSE, SAME = range(5)
@@ -46,6 +46,7 @@ class Work(NamedTuple):
     is_new: int
     is_meeting: int
     is_early_access: int
+    awaits_issue: int  # a record that has appeared only in early access
 
 
 class Descriptions(NamedTuple):
@@ -317,6 +318,8 @@ def _by_author_and_source(e: _Evidence, a: Work, b: Work) -> int:
     enough = SAME if to_record and has_volume else CLOSE
     if e.book >= enough and (e.has_one_title or not has_volume):
         return SAME_BOOK if e.book == SAME else LIKE_BOOK
+    if (a.awaits_issue or b.awaits_issue) and e.source == SAME and not (a.page or b.page):
+        return EARLY_RECORD
     return LESS_DETAIL if e.source >= CLOSE else NONE
 
 
@@ -385,7 +388,7 @@ def _likeness(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
 @_helper
 def _work(fields: Ints, item: int) -> Work:
     f = fields[item]
-    return Work(f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7], f[8], f[9], f[10], f[11])
+    return Work(f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7], f[8], f[9], f[10], f[11], f[12])
 
 
 @kernel

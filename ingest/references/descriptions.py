@@ -21,10 +21,12 @@ def of_records(versions: pl.DataFrame) -> pl.DataFrame:
     """The ways in which each version may be cited: in full, abbreviated, and before its issue."""
     # The title of an abstract or a correction is that of the paper, which is what gets cited by it.
     is_echo = pl.col("type").is_in(["meeting abstract", "correction"]).fill_null(False)
+    is_early = pl.col("early_year").is_not_null() & pl.col("volume").is_null()
     full = versions.with_columns(
         match_keys.surname_first(versions["first_author"]),
         title=pl.when(~is_echo).then("title"),
         year=pl.coalesce("year", "early_year"),
+        awaits_issue=is_early,
     )
     short = full.filter(pl.any_horizontal(pl.col("venue_short", "article_number").is_not_null()))
     early = full.filter(pl.col("early_year") != pl.col("year"))
@@ -37,7 +39,6 @@ def of_records(versions: pl.DataFrame) -> pl.DataFrame:
         ),
         early.with_columns(year="early_year", volume=nothing, first_page=nothing),
     ]
-    is_early = pl.col("early_year").is_not_null() & pl.col("volume").is_null()
     return _reduced(
         pl.concat(forms).with_columns(is_record=True, is_recurring=True, is_early_access=is_early)
     )
@@ -54,6 +55,7 @@ def of_references(parsed: pl.DataFrame) -> pl.DataFrame:
             last_page=pl.lit(None, pl.String),
             is_record=False,
             is_early_access=False,
+            awaits_issue=False,
             is_recurring=pl.col("count") > 1,
         )
     )
@@ -100,7 +102,8 @@ def _reduced(table: pl.DataFrame) -> pl.DataFrame:
         is_meeting=lambda words: words.str.contains(_MEETING).fill_null(False),
     )
     numbers = table.select(
-        *("year", "doi", "is_new", "is_record", "is_recurring", "is_early_access"),
+        *("year", "doi", "is_new", "is_record", "is_recurring"),
+        *("is_early_access", "awaits_issue"),
         work="doc_id",
         volume=match_keys.volume_number(pl.col("volume")),
         page=match_keys.page_number(pl.col("first_page")),

@@ -24,6 +24,7 @@ class Linked:
     documents: pl.DataFrame
     citations: pl.DataFrame
     variants: pl.DataFrame
+    origins: pl.Series
     self_references: int
     unusable: int
     repeated: int
@@ -60,9 +61,9 @@ def link(
     renumbered = pl.Series(doc_ids[same_as]).cast(ID, strict=False)
     kept = kept.with_columns(doc_id=renumbered.gather(kept["doc_id"])).drop_nulls("doc_id")
     dropped = int(np.count_nonzero(is_self)), int(np.count_nonzero(is_unusable))
-    return Linked(
-        documents, citations, kept, *dropped, len(cited) - sum(dropped) - citations.height
-    )
+    repeated = len(cited) - sum(dropped) - citations.height
+    origins = _origins(doc_ids[moved.to_numpy()], documents.height)
+    return Linked(documents, citations, kept, origins, *dropped, repeated)
 
 
 def _moved(corpus: Corpus, known: pl.DataFrame, mentions: Mentions) -> pl.Series:
@@ -75,6 +76,13 @@ def _moved(corpus: Corpus, known: pl.DataFrame, mentions: Mentions) -> pl.Series
     named = ids.select("text", work="doc_id").join(mentions.aliases, on="text")
     np.minimum.at(numbers, named["work"].to_numpy(), named["doc_id"].to_numpy())
     return pl.Series(numbers)
+
+
+def _origins(doc_ids: Ints, count: int) -> pl.Series:
+    """For each document, the earlier one that has this number in `doc_ids`."""
+    origins = np.full(count + 1, -1, np.int32)  # the last takes those that are gone
+    origins[doc_ids] = np.arange(len(doc_ids))
+    return pl.Series(origins[:-1]).cast(ID, strict=False)
 
 
 def _citable(corpus: Corpus, merged: Merged, records: pl.DataFrame) -> pl.DataFrame:
@@ -104,8 +112,8 @@ def _documents(
     documents = pl.concat([records, cited])
     doc_ids = np.full(len(is_cited) + 1, UNUSABLE, np.int32)  # the last answers for UNUSABLE
     doc_ids[documents["doc_id"].to_numpy()] = np.arange(documents.height)
-    documents = documents.with_columns(keys.distinct_keys(documents["key"]))
-    return documents.drop("doc_id").with_row_index("doc_id"), doc_ids
+    numbers = pl.int_range(documents.height, dtype=ID, eager=True)
+    return documents.with_columns(keys.distinct_keys(documents["key"]), doc_id=numbers), doc_ids
 
 
 def _citations(citing: Ints, cited: Ints) -> pl.DataFrame:

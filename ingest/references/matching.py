@@ -25,9 +25,10 @@ _ROUNDS = {
     kinds.SAME_BOOK: _ALL,
     kinds.LIKE_BOOK: _ALL,
     kinds.OTHER_PAGE: [*_IDS, "volume"],
-    kinds.LESS_DETAIL: _ALL,
+    kinds.EARLY_RECORD: _ALL,
+    kinds.LESS_DETAIL: [*_ALL, "has_issue"],
     kinds.RECORD_IN_PRESS: _IDS,
-    kinds.OTHER_YEAR: _ALL,
+    kinds.OTHER_YEAR: [*_ALL, "has_issue"],
     kinds.NO_YEAR: [*_ALL, "year"],
     kinds.NO_AUTHOR: [*_ALL, "name"],
 }
@@ -61,12 +62,14 @@ def match(table: pl.DataFrame, record_count: int, lists: pl.DataFrame | None = N
 
 
 def _marks(table: pl.DataFrame, record_count: int) -> pl.DataFrame:
-    has_title = pl.col("title").is_not_null()
+    has_title, has_volume = pl.col("title").is_not_null(), pl.col("volume").is_not_null()
     # The page of a book is a chapter's if it recurs, and otherwise just the place that was meant.
-    is_book = pl.col("volume").is_null() & ~has_title & ~pl.col("is_meeting")
+    is_book = ~has_volume & ~has_title & ~pl.col("is_meeting")
     is_numbered_article = has_title & (pl.col("page") == 1) & ~pl.col("is_record")
     return table.select(
         *("doi", "volume", "name", "year"),
+        # So that a vague variant does not join a record in early access to an article in an issue.
+        has_issue=pl.when(has_volume | pl.col("awaits_issue")).then(has_volume),
         record=pl.when(pl.col("work") < record_count).then("work"),
         page=pl.when(~(is_book & ~pl.col("is_recurring") | is_numbered_article)).then("page"),
     )

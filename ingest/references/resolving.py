@@ -37,8 +37,8 @@ def resolve(
     citable = descriptions.of_records(records if parsed.height or known.height else records.clear())
     if known.height:
         arrivals = pl.concat([citable.filter("is_new"), described])
-        near = known.filter(pl.col("is_touched") | blocks.is_near(arrivals))
-        is_examined = pl.col("doc_id").is_in(pl.concat([near["doc_id"], lists["work"]]).implode())
+        near = known["doc_id"].filter(known["is_touched"] | blocks.is_near(known, arrivals))
+        is_examined = pl.col("doc_id").is_in(pl.concat([near, lists["work"]]).implode())
         old = known.filter(is_examined).select(*variants.new.columns, is_new=False)
         old, known = parse(old, stated, record_dois), known.filter(~is_examined)
         parsed = pl.concat([old, parsed])

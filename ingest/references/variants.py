@@ -17,6 +17,17 @@ SCHEMA: Schema = {"text": pl.String, "grammar": GRAMMARS, "count": pl.UInt32, "d
 """What is kept of each variant, so that a later one can find its likes."""
 
 
+def packed(variants: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
+    """Without the texts that are their work's `reference`. Most are, and they are slow to save."""
+    text, usual = pl.col("text"), documents["reference"].rechunk().gather(variants["doc_id"])
+    return variants.with_columns(pl.when(text.ne_missing(usual)).then(text))
+
+
+def unpacked(variants: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
+    usual = documents["reference"].rechunk().gather(variants["doc_id"])
+    return variants.rechunk().with_columns(pl.col("text").fill_null(usual))
+
+
 @dataclass(frozen=True)
 class Variants:
     known: pl.DataFrame  # of SCHEMA, with `is_touched` if the batch has more to say on it

@@ -4,6 +4,8 @@ import pytest
 from bibclust.corpus import Corpus
 from bibclust.datasets.synthetic import generate
 from bibclust.ingest.authors import identify
+from bibclust.ingest.build import build, extend
+from support.batches import make_batch
 from support.bylines import first_authors, with_bylines
 
 ORCID, OTHER = "orcid:0000-0001-0000-0001", "orcid:0000-0001-0000-0002"
@@ -16,6 +18,9 @@ ORCID, OTHER = "orcid:0000-0001-0000-0001", "orcid:0000-0001-0000-0002"
         (["Van den Quill, Jan", "VANDENQUILL J", "Jan van den Quill"], "aaa"),
         (["Quill, Egon", "Quill, Eva", "Quill, E."], "abc"),
         (["Quill, Egon", "Quill, Eva; Marsh, Ivo", "Quill, E.; Marsh, I."], "abb"),
+        (["Quill-Marsh, Egon", "Quill, Eva", "Quill Marsh, E."], "aba"),
+        (["Quill-Marsh, Egon", "Quill, Egon"], "aa"),
+        (["Quill, William; Marsh, Ivo", "Quill-Reed, Willian; Marsh, Ivo"], "aa"),
         (["Quill, John, Jr.", "Quill, John, Sr."], "ab"),
         (["Quill, Ada; Marsh, Ivo", "Ada, Quill; Marsh, Ivo", "Quill, Mary Ada"], "aab"),
         (["Quill, Constanza; Marsh, Ivo", "Quill, Costanza; Marsh, Ivo"], "aa"),
@@ -111,3 +116,18 @@ def test_adding_leaves_other_names_as_they_were():
     bylines = "Quill, Ada=rid:1", "Quill, Ada=rid:2"
     assert first_authors(identify(with_bylines(*bylines, "Moor, B"), previous=before)) == "abc"
     assert first_authors(identify(with_bylines(*bylines, "Quill, A"), previous=before)) == "aaa"
+
+
+def test_cited_works_keep_their_people_when_adding_renumbers_them():
+    books = ["Moor B, 1950, BOOK SAND", "Quill A, 1990, BOOK TIDES", "Moor B, 1960, ON REEDS"]
+    first = build(make_batch({"key": "a", "authors": ["Quill, Ada"], "references": books}))
+    later = {"key": "b", "authors": ["Reed, Eva"], "references": [books[0], "Fenn G, 1970, DUNES"]}
+    before = identify(first.corpus)
+    grown = extend(before, first.state, make_batch(later))
+    origins = dict(zip(grown.corpus.documents["key"], grown.origins, strict=True))
+    earlier = dict(before.documents.select("key", "doc_id").rows())
+    assert origins == earlier | {"b": None, "Fenn G, 1970, DUNES": None}
+    added, afresh = identify(grown.corpus, None, before, grown.origins), identify(grown.corpus)
+    assert added.authors["name"].sort().to_list() == ["Fenn G", "Moor B", "Quill, Ada", "Reed, Eva"]
+    assert added.authors.equals(afresh.authors)
+    assert added.cited_authorships.equals(afresh.cited_authorships)

@@ -63,6 +63,15 @@ def test_links_to_records(text, key):
     assert (found if found in {record["key"] for record in RECORDS} else None) == key
 
 
+def test_a_record_in_early_access_takes_only_references_without_a_volume():
+    paper = JOURNAL | {"authors": ["Reed, Eva"], "early_year": 2011}
+    early = paper | {"key": "early", "title": "Dunes", "volume": None}
+    issued = paper | {"key": "issued", "title": "Tides", "first_page": "90"}
+    bare, placed = "Reed E, 2011, J COAST IDEAS", "Reed E, 2012, J COAST IDEAS, V13, P7"
+    assert targets([bare, placed], [early]) == ["early", placed]
+    assert targets([bare], [early, issued]) == ["early"]
+
+
 def test_looking_up_gives_the_same_links_and_finds_cited_works():
     citer = {"key": "citer", "references": ["FENNIMOR.GH, 1950, ACTA MARIS, V3, P7"]}
     corpus = build(make_batch(*RECORDS, citer)).corpus
