@@ -154,11 +154,7 @@ def main():
     header = ["Step", "18,000", "1M", "Ratio", "First time, 18,000", "First time, 1M"]
     print_table("Seconds from the click to the drawn page", header, rows)
     answers = [size for size, url in sizes if "_dash-update" in url]
-    print_table(
-        "Largest response, in MB",
-        ["A page", "Anything"],
-        [[max(answers) / 1e6, max(sizes)[0] / 1e6]],
-    )
+    print(f"\nThe largest answer for a page was {max(answers) / 1e6:.2f} MB.")
 
 
 if __name__ == "__main__":
