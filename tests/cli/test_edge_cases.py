@@ -1,0 +1,321 @@
+"""Every command on the smallest and oddest collections, and on projects that are out of order."""
+
+import io
+import json
+import shutil
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+import pytest
+from typer.main import get_command
+
+import bibclust
+from bibclust.cli import app
+from bibclust.errors import InputError, ProjectError
+from bibclust.project import store
+from bibclust.project.export_kinds import FIGURES, KINDS, TABLES
+from support.tables import two_topics
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+HEADER = "id,title,authors,year,references\n"
+QUILL, LIND, OKAFOR = "Marta Quill", "Åsa Lind", "Ben Okafor"
+ROSTER = f"group,name\nGlass,{QUILL}\nGlass,王小明\nAway,Nils Nobody\n"
+PROGRAM = get_command(app)  # once: making it takes longer than most of these commands
+
+
+@dataclass(frozen=True)
+class Case:
+    text: str
+    records: int
+    citations: int = 0
+    placed: int = 0
+    authors: dict = field(default_factory=dict)
+    """Papers, local citations, those without self-citations, and h."""
+    word: str = "glass"
+    found: str = ""
+    """The keys of the records with that word."""
+    is_scored: bool = False
+    first_year: int | None = 2001
+
+
+def table(*rows):
+    return HEADER + "".join(f"{row}\n" for row in rows)
+
+
+CASES = {
+    "no records": Case(table(), 0, first_year=None),
+    "one record": Case(
+        table(f"a,Glass beads,{QUILL},2001,"), 1, authors={QUILL: (1, 0, 0, 0)}, found="a"
+    ),
+    "no links": Case(
+        table(f"a,Glass beads,{QUILL},2001,", f"b,Shell middens,{LIND},2002,"),
+        2,
+        authors=dict.fromkeys([QUILL, LIND], (1, 0, 0, 0)),
+        found="a",
+    ),
+    "identical records": Case(
+        table(*(f"{key},Glass beads,{QUILL},2001,x; y" for key in "abcd")),
+        4,
+        citations=8,
+        placed=4,
+        authors={QUILL: (4, 0, 0, 0)},
+        found="abcd",
+    ),
+    "self-citations": Case(
+        table(
+            f"a,Glass beads,{QUILL},2001,a",
+            f"b,Glass kilns,{QUILL},2002,a; b",
+            f"c,Glass trade,{QUILL},2003,a; b; c",
+        ),
+        3,
+        citations=3,
+        placed=3,
+        authors={QUILL: (3, 3, 0, 1)},
+        found="abc",
+    ),
+    "a cycle": Case(
+        table(
+            f"a,Glass beads,{QUILL},2001,b",
+            f"b,Glass kilns,{LIND},2001,c",
+            f"c,Iron slag,{OKAFOR},2001,a",
+        ),
+        3,
+        citations=3,
+        placed=3,
+        authors=dict.fromkeys([QUILL, LIND, OKAFOR], (1, 1, 1, 1)),
+        found="ab",
+        is_scored=True,
+    ),
+    "no years": Case(
+        table(f"a,Glass beads,{QUILL},,", f"b,Glass kilns,{LIND},,a"),
+        2,
+        citations=1,
+        placed=2,
+        authors={QUILL: (1, 1, 1, 1), LIND: (1, 0, 0, 0)},
+        found="ab",
+        is_scored=True,
+        first_year=None,
+    ),
+    "no authors": Case(
+        table("a,Glass beads,,2001,", "b,Glass kilns,,2002,a"),
+        2,
+        citations=1,
+        placed=2,
+        found="ab",
+        is_scored=True,
+    ),
+    "non-Latin text": Case(
+        table(
+            "a,玻璃珠的贸易研究,王小明,2001,",
+            "б,Стеклянные бусы,Анна Иванова; 王小明,2002,a",
+            "ج,تجارة الزجاج,محمد علي,2003,a; б",
+        ),
+        3,
+        citations=3,
+        placed=3,
+        authors={"王小明": (2, 3, 2, 1), "Анна Иванова": (1, 1, 1, 1), "محمد علي": (1, 0, 0, 0)},
+        word="贸易",
+        found="a",
+        is_scored=True,
+    ),
+    "an edge list": Case(
+        "citing,cited\nb,a\nc,a\nc,b\n", 3, citations=3, placed=3, is_scored=True, first_year=None
+    ),
+}
+
+
+def printed(*arguments):
+    with redirect_stdout(io.StringIO()) as output:
+        PROGRAM.main(list(map(str, arguments)), standalone_mode=False)
+    return output.getvalue()
+
+
+def answer(*arguments):
+    return json.loads(printed(*arguments, "--json"))
+
+
+def exported(what):
+    printed("export", "study", what, "-o", "table.parquet")
+    return pl.read_parquet("table.parquet", memory_map=False)
+
+
+@pytest.fixture(scope="module", params=CASES)
+def made(request, tmp_path_factory):
+    folder, case = tmp_path_factory.mktemp("edge"), CASES[request.param]
+    (folder / "in.csv").write_text(case.text, encoding="utf-8")
+    (folder / "roster.csv").write_text(ROSTER, encoding="utf-8")
+    outcome = printed("run", folder / "in.csv", "-o", folder / "study")
+    assert f"Records: {case.records}" in outcome
+    return folder, case
+
+
+@pytest.fixture
+def case(made, tmp_path, monkeypatch):
+    """A case, with a copy of its project as `study` in the working folder."""
+    monkeypatch.chdir(shutil.copytree(made[0], tmp_path / "desk"))
+    return made[1]
+
+
+def test_info_and_show(case):
+    facts = answer("info", "study")
+    figures = [facts[name] for name in ("records", "citations", "authors", "first_year")]
+    assert figures == [case.records, case.citations, len(case.authors), case.first_year]
+    assert "None" not in printed("info", "study")
+    tree = printed("show", "study")
+    assert ("Unplaced records" in tree) == (case.placed < case.records)
+    if case.placed:
+        assert tree.startswith("[0] ") and "None" not in printed("show", "study", 0)
+    else:
+        assert tree.startswith("No clusters")
+        with pytest.raises(InputError, match="no cluster 0"):
+            printed("show", "study", 0)
+
+
+def test_search(case):
+    if not case.found:
+        with pytest.raises(InputError, match="no titles" if case.records else "no records"):
+            printed("search", "study", case.word)
+    for mode in ["ranked", "serial", "broad"] if case.found else []:
+        found = answer("search", "study", case.word, "--mode", mode)
+        assert sorted(row["key"] for row in found) == list(case.found)
+    if case.records:
+        assert len(answer("search", "study", "--like", "a")) == max(case.placed - 1, 0)
+
+
+def test_map_and_pin(case):
+    summary = answer("map", "study", "--taxonomy", "oecd")
+    clusters = bibclust.load("study").clusters.height
+    assert summary["placed"] + summary["straddling"] + summary["unplaced"] == clusters
+    if clusters:
+        assert "is pinned" in printed("pin", "study", 0, "History and archaeology")
+        assert exported("taxonomy").filter(cluster_id=0, rank=1)["placed_node_id"].item() == "6.1"
+    else:
+        assert "no clusters" in summary["advice"]
+        with pytest.raises(InputError, match="no cluster 0"):
+            printed("pin", "study", 0, "6.1")
+
+
+def test_groups_and_every_export(case):
+    with pytest.raises(InputError, match="name no countries"):
+        printed("groups", "study", "--by", "countries")
+    assert not {"nan", "None"} & set(printed("groups", "study", "roster.csv").split())
+    project = bibclust.load("study")  # one for all, or each export would compare the groups anew
+    tables = {what: project.table(what) for what in TABLES.builders}
+    for what, rows in tables.items():
+        reals = rows.select(pl.selectors.float())
+        assert all(column.is_finite().all() for column in reals), what
+    assert tables["documents"]["is_record"].sum() == case.records
+    assert tables["citations"].height == case.citations
+    assert tables["clusters"]["size"].sum() == tables["memberships"].height == case.placed
+    assert tables["unplaced"].height == case.records - case.placed
+    assert tables["paper-indicators"]["ncs"].count() == case.records * case.is_scored
+    columns = "name", "papers", "local_citations", "local_citations_without_self", "h_index"
+    assert {row[0]: row[1:] for row in tables["authors"].select(columns).rows()} == case.authors
+    papers = sum(case.authors.get(name, [0])[0] for name in (QUILL, "王小明"))
+    groups = tables["groups"].select("group", "persons", "papers_per_person", "distinct_papers")
+    assert groups.rows()[:2] == [("Glass", 2, papers / 2, papers), ("Away", 1, 0, 0)]
+    for kind in (kind for kind in KINDS if kind not in (TABLES, FIGURES)):
+        for what, ending in zip(kind.builders, kind.writers, strict=False):
+            project.export(what, what + ending)
+            assert Path(what + ending).stat().st_size or not case.records
+    assert Path("bibliography.ris").read_text(encoding="utf-8").count("ER  -") == case.records
+
+
+def test_the_published_methods_lose_no_record(case):
+    for method in ("single-pass", "cliques"):
+        printed("recluster", "study", "--method", method)
+        project = bibclust.load("study")
+        placed = project.tree.memberships.filter("is_primary", level=0).height
+        assert placed + project.unplaced.height == case.records
+
+
+def test_add_correct_and_recluster(case):
+    more = table("y,Blue beads,Di Tarn,2005,a; w", "z,Red beads,Flo Wick,2006,y; w")
+    Path("more.csv").write_text(more)
+    Path("fixes.csv").write_text("name,same_as,records\nFlo Wick,Di Tarn,NA\n")
+    assert "New records: 2." in printed("add", "study", "more.csv")
+    assert "in effect: 1." in printed("correct", "study", "fixes.csv")
+    printed("recluster", "study", "--seed", 1)
+    assert bibclust.load("study").tree.memberships.height >= case.placed + 2
+    facts = answer("info", "study")
+    assert (facts["citations"], facts["authors"]) == (case.citations + 4, len(case.authors) + 1)
+
+
+@pytest.mark.parametrize(
+    ("by", "group"), [("institutions", "University of Elmford"), ("countries", "Norway")]
+)
+@pytest.mark.parametrize(("author", "persons"), [(QUILL, 1), ("", 0)])
+def test_groups_by_address_on_one_undated_record(tmp_path, by, group, author, persons):
+    path = tmp_path / "in.csv"
+    path.write_text(f'title,authors,affiliations\nBeads,{author},"University of Elmford, Norway"')
+    bibclust.run(path, tmp_path / "study")
+    (row,) = answer("groups", tmp_path / "study", "--by", by)["summary"]
+    figures = [row[name] for name in ("group", "persons", "distinct_papers", "mncs")]
+    assert figures == [group, persons, 1, None]
+
+
+READING = [
+    ["info"],
+    ["show", 0],
+    ["search", "glass"],
+    ["pin", 0],
+    ["export", "authors", "-o", "authors.csv"],
+    ["export", "report", "-o", "report.html"],
+]
+WRITING = [
+    ["map", "--taxonomy", "oecd"],
+    ["pin", 0, "6.1"],
+    ["rename", 0, "Beads"],
+    ["groups", "roster.csv"],
+    ["add", "more.csv"],
+    ["recluster"],
+    ["correct", "fixes.csv"],
+]
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    """A project from which nothing has been derived yet."""
+    monkeypatch.chdir(tmp_path)
+    Path("roster.csv").write_text(ROSTER, encoding="utf-8")
+    Path("more.csv").write_text(table("z,Blue glass beads,Di Tarn,2005,g1"))
+    Path("fixes.csv").write_text("name,same_as\nFlo Wick,Di Tarn\n")
+    return bibclust.run(two_topics(tmp_path / "in.csv"), "study", sizes=[4]).path
+
+
+def test_a_read_only_project_can_be_read_and_refuses_changes(study, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(13, "Permission denied")
+
+    # File modes would not bind a superuser, nor anyone on Windows.
+    with monkeypatch.context() as patch:
+        patch.setattr(store.FileLock, "acquire", refuse)
+        before = sorted(study.iterdir())
+        outputs = [printed(command, study, *rest) for command, *rest in READING]
+        for command, *rest in WRITING:
+            with pytest.raises(ProjectError, match="Cannot write to study: Permission denied"):
+                printed(command, study, *rest)
+        assert sorted(study.iterdir()) == before
+    assert outputs == [printed(command, study, *rest) for command, *rest in READING]
+
+
+@pytest.mark.parametrize("lost", ["documents", "citations", "memberships"])
+def test_a_missing_table_is_named(study, lost):
+    next(study.glob(f"{lost}-*")).unlink()
+    for command, *rest in [["show", 0], ["search", "glass"], ["add", "more.csv"], READING[-1]]:
+        with pytest.raises(ProjectError, match=f"damaged: {lost}-.* is missing"):
+            printed(command, study, *rest)
+
+
+def test_a_file_in_place_of_a_project_is_refused_and_left_alone(tmp_path):
+    path = two_topics(tmp_path / "in.csv")
+    before = path.read_bytes()
+    for command, *rest in READING + WRITING:
+        with pytest.raises(ProjectError, match="is not a bibclust project"):
+            printed(command, path, *rest)
+    with pytest.raises(ProjectError, match="is left as it is"):
+        printed("run", path, "-o", path, "--overwrite")
+    assert path.read_bytes() == before
