@@ -36,7 +36,7 @@ def with_people(corpus: Corpus, mentions: pl.DataFrame) -> Corpus:
         mentions.head(count),
         mentions.slice(count).select("doc_id", "name", "author_id"),
     )
-    outsiders = cited.filter(pl.col("author_id") >= np.searchsorted(first_rows, count))
+    outsiders = cited.filter(pl.col("author_id") >= int(np.searchsorted(first_rows, count)))
     naming = pl.concat([bylines.select(cited.columns), outsiders])
     written = pl.concat([bylines["name"], mentions["label"].slice(count)]).gather(first_rows)
     keys = corpus.documents["key"].gather(mentions["doc_id"].gather(first_rows))
