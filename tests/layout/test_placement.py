@@ -21,7 +21,7 @@ def project():
 
 def share_of_nearest_alike(project, kinds):
     points = project.layout["x", "y"].to_numpy()
-    nearest = KDTree(points).query(points, 11)[1][:, 1:]
+    nearest = KDTree(points).query(points, 5)[1][:, 1:]  # a finest cluster may have only five
     return (kinds[nearest] == kinds[:, None]).mean()
 
 
