@@ -56,7 +56,8 @@ def say_outcome(project: "bibclust.Project") -> None:
 
 
 def _say_summary(facts: dict[str, Any]) -> None:
-    years = f", {facts['first_year']}-{facts['last_year']}" if facts["first_year"] else ""
+    span = sorted({facts["first_year"], facts["last_year"]} - {None})
+    years = ", " + "-".join(map(str, span)) if span else ""
     say(f"Records: {facts['records']:,}{years}", bold=True)
     if (account := facts["import"]) and account["records_merged"]:
         say(f"Duplicates merged: {account['records_merged']:,} of {account['records_read']:,} read")

@@ -21,7 +21,7 @@ def typical_size(sizes: Floats | Ints) -> float:
 
 def default_sizes(records: int) -> tuple[int, ...]:
     """From topics that can be read through, to about a dozen areas, in steps of about seven."""
-    finest = min(max(records ** (1 / 3), min(12, records / 3), 2), 100)
+    finest = min(max(records ** (1 / 3), min(12, records / 3), min(records, 4), 2), 100)
     coarsest = records / min(max(records ** (1 / 3), 3), 12)
     steps = round(log(max(coarsest / finest, 1), 7))
     return tuple(round(size) for size in np.geomspace(finest, max(coarsest, finest), steps + 1))
