@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from contextvars import ContextVar, copy_context
+from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
@@ -48,11 +48,11 @@ def spread(
 
     The function must be importable, and safe to repeat: it is run again if its worker dies.
     """
-    items, context, finished = list(items), copy_context(), count(1)
+    items, finished = list(items), count(1)
 
     def counted(result: R) -> R:
         if stage is not None:
-            context.copy().run(announce, stage, next(finished) / len(items))
+            announce(stage, next(finished) / len(items))
         return result
 
     if (client := _client.get()) is None or len(items) < 2:

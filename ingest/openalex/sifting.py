@@ -24,10 +24,10 @@ from bibclust.ingest.readers.openalex import SCHEMA
 VERSION = ["work", "updated", "part", "row"]
 """A work's number, and what orders its versions."""
 
-WORKS_A_FILE = 5_000
+_WORKS_A_FILE = 1_000
 _VERSIONS_A_FILE = 500_000
-_BLOCK_BYTES = 16 * 2**20
-_BLOCK_ROWS = 2_000
+_BLOCK_BYTES = 8 * 2**20
+_BLOCK_ROWS = 10_000
 _LINE_BYTES = 200 * 10**6
 _ID = r'^\{\s*"id"\s*:\s*"([^"]*)"'
 _UPDATED = r'"updated_date"\s*:\s*"([^"]*)"'
@@ -40,12 +40,12 @@ Block = tuple[pl.DataFrame, pl.DataFrame | None]
 def sift(numbered: tuple[int, Part], source: Source, sieve: Sieve, folder: Path) -> Path:
     """The folder that holds a part's files. It appears whole or not at all, and is made once."""
     number, part = numbered
-    if (result := folder / f"{number:06}").exists():
+    if (result := folder / f"{number:06}-{zlib.crc32(repr(part).encode()):08x}").exists():
         return result
     with tempfile.TemporaryDirectory(dir=folder) as scratch, source.opened(part) as path:
         (draft := Path(scratch, "draft")).mkdir()
         ledger = _Spool(draft / ("removed" if part.lists_removals else "seen"), _VERSIONS_A_FILE)
-        passed, row = _Spool(draft / "passed", WORKS_A_FILE), 0
+        passed, row = _Spool(draft / "passed", _WORKS_A_FILE), 0
         for brief, works in _blocks(part, path, sieve):
             versions = _versions(brief.with_row_index("row", row), number, part)
             ledger.add(versions.drop_nulls("work"))
@@ -118,7 +118,9 @@ def _brief(works: pl.DataFrame, sieve: Sieve) -> pl.DataFrame:
 def _parquet(path: Path, sieve: Sieve) -> Iterator[Block]:
     scan = pl.scan_parquet(path, glob=False, hive_partitioning=False, low_memory=True)
     wanted = [name for name in scan.collect_schema() if name in {*SCHEMA, *sieve.schema}]
-    for works in scan.select(wanted).collect_batches(chunk_size=_BLOCK_ROWS):
+    # Polars's own batches read so far ahead that memory grows with the file.
+    for start in range(0, scan.select(pl.len()).collect().item(), _BLOCK_ROWS):
+        works = scan.select(wanted).slice(start, _BLOCK_ROWS).collect()
         brief = _brief(works, sieve)
         yield brief, fitted(works.filter(brief["passes"]), SCHEMA).drop("line")
 

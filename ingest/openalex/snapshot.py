@@ -16,11 +16,12 @@ from bibclust.errors import InputError
 from bibclust.ingest.openalex.parts import Source
 from bibclust.ingest.openalex.query import Query
 from bibclust.ingest.openalex.sieve import Sieve
-from bibclust.ingest.openalex.sifting import VERSION, WORKS_A_FILE, sift
+from bibclust.ingest.openalex.sifting import VERSION, sift
 from bibclust.progress import announce
 from bibclust.workers import for_workers, spread
 
 _VERSIONS_AT_ONCE = 2_000_000
+_WORKS_A_FILE = 2_000
 _OWN_FILE = re.compile(r"works-\d{6}\.parquet|\.DS_Store|Thumbs\.db|desktop\.ini")
 
 
@@ -43,7 +44,7 @@ def select(source: Source, query: Query, output: Path, *, overwrite: bool) -> Se
     sieve = Sieve.of(query)
     _check_output(output, overwrite)
     parts, absent = source.parts()
-    with _workspace(output, sha256(repr((source, query, parts)).encode()).hexdigest()) as scratch:
+    with _workspace(output, sha256(repr((source, query)).encode()).hexdigest()) as scratch:
         for_workers([scratch] if source.is_remote else [scratch, Path(source.location)])
         announce(stage := "Filtering the snapshot")
         folders = spread(sift, enumerate(parts), source, sieve, scratch, stage=stage)
@@ -56,12 +57,13 @@ def select(source: Source, query: Query, output: Path, *, overwrite: bool) -> Se
         draft.mkdir()
         works = _keep_newest(passed, seen + removed, draft)
         read, outdated = sum(map(_height, seen)), sum(map(_height, passed)) - works
-        if not works:
-            raise InputError(f"None of the {read:,} works in {source.location} fits the request.")
-        _check_output(output, overwrite)
-        if output.exists():
-            output.rename(scratch / "replaced")
-        draft.rename(output)
+        if works:
+            _check_output(output, overwrite)
+            if output.exists():
+                output.rename(scratch / "replaced")
+            draft.rename(output)
+    if not works:
+        raise InputError(f"None of the {read:,} works in {source.location} fits the request.")
     return Selection(
         output, sum(not p.lists_removals for p in parts), absent, read, works, outdated
     )
@@ -75,7 +77,7 @@ def _keep_newest(passed: Sequence[Path], ledgers: Sequence[Path], folder: Path) 
         newest = pl.concat(pl.read_parquet(file, columns=VERSION, glob=False) for file in files)
         for ledger in ledgers:
             newest = _unbeaten(newest, pl.read_parquet(ledger, glob=False))
-        for few in _in_groups(files, WORKS_A_FILE):
+        for few in _in_groups(files, _WORKS_A_FILE):
             table = pl.concat(pl.read_parquet(file, glob=False) for file in few)
             table = table.join(newest, ["part", "row"], "semi", maintain_order="left")
             if table.height:

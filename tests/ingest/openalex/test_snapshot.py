@@ -43,7 +43,9 @@ def as_parquet(part):
 def test_the_newest_version_wins_as_in_a_plain_upsert(works, tmp_path, monkeypatch):
     for module, name, value in [
         (sifting, "_BLOCK_BYTES", 9000),
-        (sifting, "WORKS_A_FILE", 7),
+        (sifting, "_BLOCK_ROWS", 15),
+        (sifting, "_WORKS_A_FILE", 7),
+        (snapshot, "_WORKS_A_FILE", 9),
         (sifting, "_VERSIONS_A_FILE", 20),
         (snapshot, "_VERSIONS_AT_ONCE", 30),
     ]:
