@@ -105,7 +105,7 @@ def _allowed(count: int, kept: list[Ints], dropped: list[Ints]) -> Bools | None:
 
 def _nothing_to_search_by(index: Index, query: Query) -> str:
     if not index.record_count:
-        return "The project has no records. Give it some with `bibclust add`."
+        return "There are no records, so no titles to search. Add some with `bibclust add`."
     if query.like:
         return "That paper has no references, citers or words, so nothing is like it."
     if query.references:
