@@ -106,6 +106,7 @@ def _cleaned(rows: pl.DataFrame) -> pl.DataFrame:
         .str.replace_all(r"\p{Pd}", "-")
         .str.replace_all(r"\s+", " ")
         .str.strip_chars()
+        .str.replace(r"^([^,]+) II,([^,]+)$", "$1,$2, II")
     )
     suffix = pl.coalesce(name.str.extract(_SUFFIX), name.str.extract(_LATE_SUFFIX, 2))
     return rows.with_columns(

@@ -20,6 +20,7 @@ class Candidates(NamedTuple):
     signatures: Ints
     twins: Ints  # rings of the bylines that share a block and a record
     marks: Ints  # things of which a person has one, such as an ORCID; 0 if unknown
+    mark_costs: Floats  # what a difference in each takes from the log odds
     years: Ints  # first and last; pooled, like marks, in each person's first byline
     pair_starts: Ints
     pair_names: Ints  # for each name the compatible ones, likeliest first
@@ -52,7 +53,8 @@ def _join(
 ) -> None:
     """In each pass, each person in turn joins the best earlier one, if that is good enough."""
     starts, features, kinds, weights, limits = evidence
-    names, rows, signatures, twins, marks, years, pair_starts, pair_names, pair_odds = bylines
+    names, rows, signatures, twins, marks, mark_costs, years = bylines[:7]
+    pair_starts, pair_names, pair_odds = bylines[7:]
     widest = postings = 0
     for span in range(len(spans)):
         start, stop = spans[span, 0], spans[span, 1]
@@ -149,7 +151,7 @@ def _join(
                         shared[slot, kind] = 0
                     for mark in range(marks.shape[1]):
                         if 0 != marks[this, mark] != marks[other, mark] != 0:
-                            score = -np.inf
+                            score -= mark_costs[mark]
                     is_better = score > best_score or (score == best_score and other < best)
                     if is_better and barred_for[slot] != turn:
                         best, best_score = other, score

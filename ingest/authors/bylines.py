@@ -15,8 +15,9 @@ from bibclust.ingest.interning import intern
 from bibclust.names import parse
 from bibclust.names.matching import match_keys, matching_keys
 
-# Two values of one of these mean two people. A person often has several ResearcherIDs.
-_EXCLUSIVE = ("orcid:", "scopus:", "openalex:")
+# What two values of one scheme take from the log odds of one person. OpenAlex often splits a
+# person, and a person often has several ResearcherIDs.
+_ID_COSTS = {"orcid:": np.inf, "scopus:": np.inf, "openalex:": 8.0}
 
 
 @dataclass(frozen=True)
@@ -145,6 +146,7 @@ def _candidates(
         signatures=table["signature"].to_numpy()[order],
         twins=_rings(blocks[order] << 32 | doc_ids),
         marks=_marks(keys, name_ids, ids)[order],
+        mark_costs=np.array([np.inf, np.inf, *_ID_COSTS.values()]),
         years=np.column_stack([year.fill_null(9999), year.fill_null(-9999)]),
         pair_starts=np.searchsorted(pairs["left"], np.arange(keys.height + 1)),
         pair_names=pairs["right"].to_numpy(writable=True),
@@ -167,13 +169,13 @@ def _marks(keys: pl.DataFrame, name_ids: Ints, ids: pl.DataFrame) -> Ints:
     """By byline: its suffix, its middle initial, and the ids of the person that ids make it."""
     middle = pl.col("given").str.split_exact(" ", 1).struct[1]
     of_names = keys.select("suffix", middle=pl.when(middle.str.len_chars() == 1).then(middle))
-    marks = np.zeros((len(name_ids), of_names.width + len(_EXCLUSIVE)), np.int32)
+    marks = np.zeros((len(name_ids), of_names.width + len(_ID_COSTS)), np.int32)
     marks[:, : of_names.width] = of_names.select(pl.all().rank("dense").fill_null(0)).to_numpy()[
         name_ids
     ]
     if ids.height:
         person = _joined(np.arange(len(name_ids)), ids)
-        for column, scheme in enumerate(_EXCLUSIVE, of_names.width):
+        for column, scheme in enumerate(_ID_COSTS, of_names.width):
             holders = person[ids.filter(pl.col("id").str.starts_with(scheme))["byline"]]
             marks[:, column] = np.where(np.isin(person, holders), person + 1, 0)
     return marks

@@ -24,7 +24,7 @@ _ALIASES = {"label": "name", "author": "name", "replace_by": "same_as", "record"
 def read_corrections(path: Path) -> pl.DataFrame:
     """The corrections in a text table or spreadsheet."""
     table = read_table(path, ["name"], ["same_as", "records"], _ALIASES)
-    rows = table.rows.with_columns(pl.col(*SCHEMA).replace("", None))
+    rows = table.rows
     is_incomplete = pl.col("name").is_null() | pl.all_horizontal(
         pl.col("same_as", "records").is_null()
     )

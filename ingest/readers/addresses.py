@@ -71,4 +71,4 @@ def institution_in(address: pl.Expr) -> pl.Expr:
 
 
 def first_part(address: pl.Expr) -> pl.Expr:
-    return address.str.split(",").list.first()
+    return address.str.strip_chars_start(" ,").str.split(",").list.first()

@@ -21,6 +21,7 @@ ORCID, OTHER = "orcid:0000-0001-0000-0001", "orcid:0000-0001-0000-0002"
         (["Quill-Marsh, Egon", "Quill, Eva", "Quill Marsh, E."], "aba"),
         (["Quill-Marsh, Egon", "Quill, Egon"], "aa"),
         (["Quill, William; Marsh, Ivo", "Quill-Reed, Willian; Marsh, Ivo"], "aa"),
+        (["Quill II, John", "John A. Quill II", "Quill, John, III"], "aab"),
         (["Quill, John, Jr.", "Quill, John, Sr."], "ab"),
         (["Quill, Ada; Marsh, Ivo", "Ada, Quill; Marsh, Ivo", "Quill, Mary Ada"], "aab"),
         (["Quill, Constanza; Marsh, Ivo", "Quill, Costanza; Marsh, Ivo"], "aa"),
@@ -28,6 +29,8 @@ ORCID, OTHER = "orcid:0000-0001-0000-0001", "orcid:0000-0001-0000-0002"
         ([f"Quill, Ada={ORCID}", f"Marsh, Ada={ORCID}", "Marsh, Ada"], "aaa"),
         ([f"Quill, Ada={ORCID}", f"Quill, Ada={OTHER}"], "ab"),
         ([f"Quill, Ada={ORCID}=scopus:1", f"Quill, A.={ORCID}=scopus:2", "Q, A=scopus:2"], "aaa"),
+        (["Quill, Ada=openalex:A1; Marsh, Ivo", "Quill, Ada=openalex:A2; Marsh, Ivo"], "aa"),
+        (["Wang, Wei=openalex:A1; Marsh, Ivo", "Wang, Wei=openalex:A2; Marsh, Ivo"], "ab"),
         (["Quill, Ada=rid:A-1", "Quill, Ada=rid:B-2"], "aa"),
     ],
 )
