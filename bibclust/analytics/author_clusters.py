@@ -35,7 +35,7 @@ def author_clusters(corpus: Corpus, counts: pl.DataFrame, *, cited_works: bool) 
         chosen.with_columns(name=corpus.authors["name"].gather(chosen["author_id"]))
         .select("cluster_id", "author_id", "name", "items", "records", "cited_works")
         .sort(
-            ["cluster_id", "items", "cited_works", "author_id"],
+            ["cluster_id", "records", "cited_works", "author_id"],
             descending=[False, True, True, False],
         )
     )

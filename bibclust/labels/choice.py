@@ -17,6 +17,7 @@ _CANDIDATES = 14
 _LENGTH_BONUS = np.array([0, 1.0, 2.1, 2.5])
 _WEAKEST_THIRD = 0.25  # of the first phrase's score; a weaker one would only mislead
 _ROOT = 6  # letters that make two stems one word: "agricultur", "agriculturist"
+_ENDING = 5
 
 Candidate = tuple[str, list[str], float]
 """A phrase's spelling, stems and score."""
@@ -47,12 +48,16 @@ def label_clusters(corpus: Corpus, tree: ClusterTree) -> pl.DataFrame:
 
 def _distinct(candidates: list[Candidate]) -> list[tuple[str, float]]:
     """The phrases that share no word with a better one, and their scores."""
+    said: list[str] = []
     roots: set[str] = set()
     distinct = []
     for spelling, stems, score in candidates:
-        own = {part[:_ROOT] for stem in stems for part in stem.split("-")}
-        if roots.isdisjoint(own):
-            roots |= own
+        parts = [part for stem in stems for part in stem.split("-")]
+        own = {part[:_ROOT] for part in parts}
+        # "wreck" adds nothing to "shipwreck".
+        is_ending = len(parts[0]) >= _ENDING and any(word.endswith(parts[0]) for word in said)
+        if roots.isdisjoint(own) and not is_ending:
+            said, roots = said + parts, roots | own
             distinct.append((spelling, score))
     return distinct
 

@@ -57,7 +57,8 @@ def _summary(view: View, report: ClusterReport) -> list[Node]:
             f"{trends.recent_from} "
             f"on, against {trends.recent_share:.0%} of the collection.",
         ]
-    people = [entry(author_link(row), row["items"]) for row in report.authors.head(5).to_dicts()]
+    writers = [row for row in report.authors.head(5).to_dicts() if row["records"]]
+    people = [entry(author_link(row), row["records"]) for row in writers]
     about = {
         "Typical paper": paper_cell(report.representative),
         "Trend": trend,

@@ -71,7 +71,7 @@ def _advice(tally: dict[str, Any]) -> tuple[str, ...]:
     remedy = _REMEDIES.get(tally["source"], _ELSEWHERE)
     if not tally["references"]:
         return (f"The file has no references. {remedy}",)
-    if tally["short"]:
+    if tally["short"] >= 0.05 * tally["records"]:  # a few such records are the database's own gaps
         share = f"{tally['short']:,} of {tally['records']:,} records"
         return (f"{share} list far fewer references than they declare. {remedy}",)
     is_level = tally["lists"] >= 20 and 8 <= tally["longest"] <= 12 and tally["typical"] > 6

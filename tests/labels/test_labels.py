@@ -54,3 +54,8 @@ def test_a_cluster_without_words_is_named_after_its_most_cited_record():
 
 def test_markup_in_titles_is_no_word():
     assert labels_of(["<i>Oryza</i>", "On <i>Oryza</i>"], [0, 0]) == ["Oryza"]
+
+
+def test_the_end_of_a_word_is_not_said_again():
+    titles = ["Shipwrecks", "A shipwreck", "The shipwreck", "A wreck", "The wreck", "Other"]
+    assert labels_of(titles, [0, 0, 0, 0, 0, 1])[0] == "Shipwreck"
