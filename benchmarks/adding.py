@@ -48,7 +48,7 @@ def speed():
         project.mapping()  # as the command does
 
     by_python = (
-        timed(rebuild)[0],
+        timed(rebuild, 2)[0],
         min(add(fresh()) for _ in range(2)),
     )
     by_command = (

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs only when it runs."""
 
+import gc
 import io
 import sys
 from collections.abc import Callable
@@ -45,6 +46,8 @@ for command in _COMMANDS:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot take every title
+    # numba and scipy make a million lasting objects, which the collector would go over many times.
+    gc.set_threshold(50_000)
     try:
         app(prog_name="bibclust")
     except BibclustError as error:
@@ -53,3 +56,5 @@ def main() -> None:
     except MemoryError:
         complain("Out of memory. Close other programs, or use a smaller collection.")
         sys.exit(1)
+    finally:
+        gc.freeze()

@@ -88,8 +88,9 @@ class Building(ProjectBase):
 
     def save(self, output: Location, *, overwrite: bool = False) -> None:
         """Write the project to a folder, which is its home from then on."""
-        tables = {name: self.store.table(name) for name in self.store.names()}
-        self.store = _new_store(Change(self.store.notes, dict(tables)), output, overwrite)
+        self.store = _new_store(
+            Change(self.store.notes, dict(self.store.tables())), output, overwrite
+        )
 
     @classmethod
     def _analysed(

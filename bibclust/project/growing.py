@@ -1,15 +1,22 @@
 """Adding records to a project without rebuilding its tree."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
 
 import polars as pl
 
+from bibclust.corpus import Corpus
 from bibclust.progress import announce
 from bibclust.project import edits
 from bibclust.project.building import INGEST, Building, Inputs, as_paths, put_clustering
+from bibclust.project.people import TABLE as CORRECTIONS
 from bibclust.schema import ID
 from bibclust.text import grown_terms
 from bibclust.tree import ClusterTree
+
+if TYPE_CHECKING:
+    from bibclust.cluster.adding import Filing
 
 
 @dataclass(frozen=True)
@@ -36,36 +43,26 @@ class Growing(Building):
         also joins each cluster that scores 0.8 of the best. With `rebuild`, the subtree at which it
         first meets two such clusters is derived again.
         """
-        from bibclust.cluster.adding import file_records
-        from bibclust.ingest.authors import identify
-        from bibclust.ingest.build import extend
-        from bibclust.ingest.readers import read
+        with ThreadPoolExecutor(1) as beside, self.store.change() as change:
+            # The tables load, and later people are identified, while this thread does the rest.
+            loading = beside.submit(self.corpus.tables)
+            from bibclust.ingest.authors import identify
+            from bibclust.ingest.build import extend
+            from bibclust.ingest.readers import read
 
-        batch = read(as_paths(inputs))
-        with self.store.change() as change:
-            before, tree, settings = self.corpus, self.tree, self.settings
-            state = {
-                name.removeprefix(INGEST): self.store.table(name)
-                for name in self.store.names()
-                if name.startswith(INGEST)
-            }
-            ingested = extend(before, state, batch)
-            announce("Identifying authors")
-            stored = "author_corrections" in self.store
-            corrections = self.store.table("author_corrections") if stored else None
-            corpus = identify(ingested.corpus, corrections, before, ingested.origins)
-            uses_terms = settings.method == "leiden" and settings.text
-            terms = grown_terms(self.terms, before, corpus) if uses_terms else None
+            batch = read(as_paths(inputs))
+            before, tree = Corpus.of(**loading.result()), self.tree
             absorbed = self.store.table("absorbed")
-            guests = absorbed["doc_id"].filter(absorbed["doc_id"] < before.record_count).to_numpy()
-            filing = file_records(
-                corpus, settings, terms, tree, guests, overlap=overlap, rebuild=rebuild
-            )
+            ingested = extend(before, self.store.tables(INGEST), batch)
+            corrections = self.store.table(CORRECTIONS) if CORRECTIONS in self.store else None
+            people = beside.submit(identify, ingested.corpus, corrections, before, ingested.origins)
+            filing = self._filed(ingested.corpus, overlap, rebuild)
             grown = filing.clustering.tree
+            put_clustering(change, ingested.corpus, filing.clustering)
+            corpus = people.result()
             change.tables.update(corpus.tables())
             change.tables.update({INGEST + name: table for name, table in ingested.state.items()})
             change.tables[edits.TABLE] = edits.kept(edits.stored(self.store), grown)
-            put_clustering(change, corpus, filing.clustering)
             files = change.notes["files"] + [asdict(file) for file in batch.files]
             change.notes |= {"files": files, "account": asdict(ingested.account)}
             announce("Saving")
@@ -81,6 +78,17 @@ class Growing(Building):
                 set(grown.clusters["cluster_id"]) - set(tree.clusters["cluster_id"])
             ),
             rebuilt=filing.rebuilt,
+        )
+
+    def _filed(self, grown: Corpus, overlap: bool, rebuild: bool) -> "Filing":
+        from bibclust.cluster.adding import file_records
+
+        settings, absorbed = self.settings, self.store.table("absorbed")["doc_id"]
+        uses_terms = settings.method == "leiden" and settings.text
+        terms = grown_terms(self.terms, self.corpus, grown) if uses_terms else None
+        guests = absorbed.filter(absorbed < self.corpus.record_count).to_numpy()
+        return file_records(
+            grown, settings, terms, self.tree, guests, overlap=overlap, rebuild=rebuild
         )
 
     def _moves(self, before: ClusterTree, earlier_records: int) -> pl.DataFrame:

@@ -16,7 +16,7 @@ TABLE = "author_corrections"
 class People(ProjectBase):
     @property
     def author_corrections(self) -> pl.DataFrame:
-        """`number` (from 1), `name`, `same_as`, `records`, and the `problem` of one without effect."""
+        """`number` (from 1), `name`, `same_as`, `records` and, if it has no effect, `problem`."""
 
         def checked() -> pl.DataFrame:
             from bibclust.ingest.authors.correcting import problems

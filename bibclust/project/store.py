@@ -72,6 +72,11 @@ class Store:
             table = self._loaded[file] = self.query(name, lambda rows: rows)
         return table
 
+    def tables(self, prefix: str = "") -> dict[str, pl.DataFrame]:
+        """The tables whose names start with `prefix`, by the rest of their names."""
+        names = [name for name in self._files if name.startswith(prefix)]
+        return {name.removeprefix(prefix): self.table(name) for name in names}
+
     def query(self, name: str, plan: Callable[[pl.LazyFrame], pl.LazyFrame]) -> pl.DataFrame:
         """Part of a table, reading no more of its file than `plan` needs."""
         file = self._files[name]

@@ -30,7 +30,7 @@ def test_a_job_killed_while_it_saves_leaves_the_old_state_or_the_new(tmp_path, s
             time.sleep(delays.uniform(0, 0.04))
             writer.kill()
         project = bibclust.load(folder)
-        tables = {name: project.store.table(name) for name in project.store.names()}
+        tables = project.store.tables()
         state = (
             project.info()["records"],
             tables["citations"].height,
