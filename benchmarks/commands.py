@@ -7,7 +7,7 @@ import tempfile
 from benchmarks.harness import bibclust, print_table, real_data, work_folder
 
 
-def session(source, more):
+def timings(source, more):
     """Each command's seconds, in an order in which a user might run them."""
     folder = work_folder() / "commands"
     shutil.rmtree(folder, ignore_errors=True)
@@ -44,9 +44,9 @@ if __name__ == "__main__":
     more = exports / "wos-txt/andreas-thor-savedrecs_JOI2.txt"
     with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
         columns = [
-            session(small, more),
-            session(small, more),
-            session(exports / "collections/wos-archaeology", more),
+            timings(small, more),
+            timings(small, more),
+            timings(exports / "collections/wos-archaeology", more),
         ]
     rows = [["--help", *(bibclust("--help").seconds for _ in columns)]]
     rows += [[name, *(column[name] for column in columns)] for name in columns[0]]

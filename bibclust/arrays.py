@@ -1,8 +1,9 @@
 """Array types, and the way compiled kernels are declared and spread over the cores."""
 
 import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
@@ -69,6 +70,13 @@ def in_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         return [function(item) for item in items]
     with ThreadPoolExecutor(thread_count()) as pool:
         return list(pool.map(heard_here(function), items))
+
+
+@contextmanager
+def meanwhile(function: Callable[[T], R], item: T) -> Iterator[Future[R]]:
+    """Run `function(item)` in another thread during the block, to fill a core that would idle."""
+    with ThreadPoolExecutor(1) as pool:
+        yield pool.submit(heard_here(function), item)
 
 
 def sparse(

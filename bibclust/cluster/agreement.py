@@ -22,6 +22,7 @@ def themes(text: Sparse) -> Floats:
 
     It avoids BLAS, whose sums could depend on the number of threads.
     """
+    text = text[:, np.bincount(text.indices, minlength=text.shape[1]) > 0]
     sample = text[:: 1 + text.shape[0] // _SAMPLE]
     places = np.random.default_rng(0).standard_normal((sample.shape[0], _THEMES), np.float32)
     for _ in range(_ROUNDS):

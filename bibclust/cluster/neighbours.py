@@ -9,7 +9,7 @@ from bibclust.arrays import Floats, Ints, Sparse, kernel
 from bibclust.workers import spread, thread_total
 
 _BLOCK = 2048
-_TOTAL_VISITS = 150_000_000
+_TOTAL_VISITS = 80_000_000
 _LEAST_VISITS = 200
 
 

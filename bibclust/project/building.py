@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
+from bibclust.arrays import meanwhile
 from bibclust.cluster.methods import Clustering, cluster
 from bibclust.cluster.settings import Settings
 from bibclust.corpus import Corpus
@@ -51,10 +52,12 @@ class Building(ProjectBase):
             batch = read(as_paths(inputs))
             files, ingested = [asdict(file) for file in batch.files], build(batch)
             del batch
-            announce("Identifying authors")
             draft = Change({"files": files, "account": asdict(ingested.account)})
             draft.tables.update({INGEST + name: table for name, table in ingested.state.items()})
-            return cls._analysed(identify(ingested.corpus), chosen, draft, output, overwrite)
+            with meanwhile(identify, ingested.corpus) as people:
+                _cluster_into(draft, ingested.corpus, chosen)
+                announce("Identifying authors")
+        return cls._saved(people.result(), draft, output, overwrite)
 
     @classmethod
     def from_corpus(
@@ -67,7 +70,8 @@ class Building(ProjectBase):
     ) -> Self:
         """`run`, for a corpus that is already in memory."""
         draft = Change({"files": [], "account": None})
-        return cls._analysed(corpus, Settings.of(**settings), draft, output, overwrite)
+        _cluster_into(draft, corpus, Settings.of(**settings))
+        return cls._saved(corpus, draft, output, overwrite)
 
     @property
     def settings(self) -> Settings:
@@ -93,16 +97,14 @@ class Building(ProjectBase):
         )
 
     @classmethod
-    def _analysed(
+    def _saved(
         cls,
         corpus: Corpus,
-        settings: Settings,
         draft: Change,
         output: Location | None,
         overwrite: bool,
     ) -> Self:
         draft.tables.update(corpus.tables())
-        _cluster_into(draft, corpus, settings)
         announce("Saving")
         return cls(_new_store(draft, output, overwrite))
 

@@ -1,11 +1,11 @@
 """Adding records to a project without rebuilding its tree."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
 import polars as pl
 
+from bibclust.arrays import meanwhile
 from bibclust.corpus import Corpus
 from bibclust.progress import announce
 from bibclust.project import edits
@@ -43,23 +43,24 @@ class Growing(Building):
         also joins each cluster that scores 0.8 of the best. With `rebuild`, the subtree at which it
         first meets two such clusters is derived again.
         """
-        with ThreadPoolExecutor(1) as beside, self.store.change() as change:
-            # The tables load, and later people are identified, while this thread does the rest.
-            loading = beside.submit(self.corpus.tables)
-            from bibclust.ingest.authors import identify
-            from bibclust.ingest.build import extend
-            from bibclust.ingest.readers import read
+        from bibclust.ingest.authors import identify
+        from bibclust.ingest.build import extend
+        from bibclust.ingest.readers import read
 
-            batch = read(as_paths(inputs))
-            before, tree = Corpus.of(**loading.result()), self.tree
-            absorbed = self.store.table("absorbed")
-            ingested = extend(before, self.store.tables(INGEST), batch)
+        with self.store.change() as change:
+            with meanwhile(Corpus.tables, self.corpus):
+                batch, state = read(as_paths(inputs)), self.store.tables(INGEST)
+            before, tree, absorbed = self.corpus, self.tree, self.store.table("absorbed")
+            ingested = extend(before, state, batch)
             corrections = self.store.table(CORRECTIONS) if CORRECTIONS in self.store else None
-            people = beside.submit(identify, ingested.corpus, corrections, before, ingested.origins)
-            filing = self._filed(ingested.corpus, overlap, rebuild)
-            grown = filing.clustering.tree
-            put_clustering(change, ingested.corpus, filing.clustering)
-            corpus = people.result()
+            with meanwhile(
+                lambda grown: identify(grown, corrections, before, ingested.origins),
+                ingested.corpus,
+            ) as people:
+                filing = self._filed(ingested.corpus, overlap, rebuild)
+                put_clustering(change, ingested.corpus, filing.clustering)
+                announce("Identifying authors")
+            corpus, grown = people.result(), filing.clustering.tree
             change.tables.update(corpus.tables())
             change.tables.update({INGEST + name: table for name, table in ingested.state.items()})
             change.tables[edits.TABLE] = edits.kept(edits.stored(self.store), grown)
