@@ -62,7 +62,7 @@ if __name__ == "__main__":
     )
     cases = [(links_alone, 100_000), *((shape, 10_000) for shape in awkward)]
     if "--five-million" in sys.argv:
-        cases = [(with_titles_and_authors if "--text" in sys.argv else links_alone, 500_000)]
+        cases = [(links_alone, 500_000), (with_titles_and_authors, 500_000)]
     measure(with_titles_and_authors, 500)  # compiles
     rows = []
     for shape, count in cases:

@@ -73,13 +73,13 @@ def main():
     os.environ["BIBCLUST_THREADS"] = str(PARTS)  # each thread holds a block of its own
     rows, output = [], work_folder() / "snapshots" / "selection"
     for name in ("JSON Lines", "Parquet"):
-        for parts, repeats in [(PARTS, 1), (10 * PARTS, 1), (PARTS, 10)]:
+        for parts, repeats in [(PARTS, 4), (10 * PARTS, 4), (PARTS, 40)]:
             folder, works = snapshot_of(name, parts, repeats), parts * repeats * PART
             shutil.rmtree(output, ignore_errors=True)
             usage = bibclust("snapshot", folder, "--filter", FILTER, "-o", output)
             assert f"Saved {works // 10:,} works" in usage.output
             rows.append([name, parts, works, usage.seconds, usage.gigabytes])
-            if name == "JSON Lines" and repeats == 1:
+            if name == "JSON Lines" and (parts, repeats) == (PARTS, 4):
                 plain = measured(sys.executable, "-c", PLAIN, folder, output / "plain.jsonl")
                 assert int(plain.output) == works // 10
                 rows.append(

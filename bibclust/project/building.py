@@ -20,6 +20,8 @@ from bibclust.workers import connected
 Location: TypeAlias = str | PathLike[str]
 Inputs: TypeAlias = Location | Iterable[Location]
 
+_SIDE_BY_SIDE = 200_000  # records; past this the two jobs take turns, to keep the peak memory down
+
 INGEST = "ingest/"
 """Prefix of the tables that let later records be matched with the earlier ones."""
 
@@ -54,9 +56,11 @@ class Building(ProjectBase):
             del batch
             draft = Change({"files": files, "account": asdict(ingested.account)})
             draft.tables.update({INGEST + name: table for name, table in ingested.state.items()})
+            announce("Identifying authors")
             with meanwhile(identify, ingested.corpus) as people:
+                if ingested.corpus.record_count > _SIDE_BY_SIDE:
+                    people.result()
                 _cluster_into(draft, ingested.corpus, chosen)
-                announce("Identifying authors")
         return cls._saved(people.result(), draft, output, overwrite)
 
     @classmethod
