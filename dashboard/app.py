@@ -4,7 +4,7 @@ import mimetypes
 from pathlib import Path
 from typing import Any
 
-from dash import ALL, ClientsideFunction, Dash, Input, Output, dcc, html
+from dash import ClientsideFunction, Dash, Input, Output, dcc, html
 
 from bibclust.dashboard import pages
 from bibclust.dashboard.access import Access, protect
@@ -56,11 +56,6 @@ def create_app(workspace: Workspace, access: Access) -> Dash:
 
     paper_map.add_callbacks(app, workspace)
     app.clientside_callback(ClientsideFunction("pages", "drawn"), Input("drawn", "data"))
-    app.clientside_callback(
-        ClientsideFunction("charts", "clicked"),
-        Input({"chart": ALL}, "clickData"),
-        prevent_initial_call=True,
-    )
     add_routes(app.server, workspace)
     protect(app.server, access, list(app.csp_hashes()))
     return app

@@ -146,7 +146,6 @@ def chart(title: str, hint: str, figure: go.Figure, *, tools: Node = None, **lin
     is_fixed = not figure.layout.dragmode
     figure.update_layout(xaxis_fixedrange=is_fixed, yaxis_fixedrange=is_fixed)
     graph = dcc.Graph(
-        id={"chart": title},
         figure=figure,
         config=GRAPH_CONFIG,
         responsive=True,

@@ -34,6 +34,7 @@ window.dash_clientside = window.dash_clientside || {};
   // Marks the page as busy, and if that lasts, says what the server is working on.
   bibclust.wait = () => {
     document.body.dataset.state = "busy";
+    element("tip").hidden = true;
     clearInterval(timer);
     timer = setInterval(async () => {
       const report = await fetch("/progress").then((reply) => reply.json(), () => null);

@@ -9,15 +9,29 @@
     concept: "/taxonomy?concept=",
   };
 
-  dash_clientside.charts = {
-    clicked() {
-      const { triggered, triggered_id } = dash_clientside.callback_context;
-      const [kind, id] = triggered[0]?.value?.points[0].customdata || [];
-      const card = [...document.querySelectorAll("figure")].find((f) => f.ariaLabel === triggered_id?.chart);
-      const page = card && { ...PAGES, ...JSON.parse(card.dataset.links) }[kind];
-      if (page) bibclust.go(page + encodeURIComponent(id));
-    },
-  };
+  let pressed = null;
+
+  function follow({ points }) {
+    const [kind, id] = points[0].customdata || [];
+    const page = { ...PAGES, ...JSON.parse(pressed.closest("figure").dataset.links) }[kind];
+    if (page) bibclust.go(page + encodeURIComponent(id));
+  }
+
+  addEventListener("pointerdown", ({ target }) => {
+    pressed = target.closest(".js-plotly-plot");
+    // Dash's own clickData leaves out the customdata of a heatmap's cell.
+    if (pressed?.closest("[data-links]")) {
+      pressed.removeListener("plotly_click", follow);
+      pressed.on("plotly_click", follow);
+    }
+  });
+
+  // Plotly clicks the mark that it last found under the pointer, and looks at most every 50 ms.
+  // A look that falls within the press finds nothing, and puts off the one that the release asks
+  // for, so the click would be lost. `unhover` resets that clock.
+  addEventListener("pointerup", () => {
+    if (pressed?.isConnected) Plotly.Fx.unhover(pressed);
+  });
 
   document.addEventListener("click", ({ target }) => {
     const { image, name } = target.dataset;

@@ -53,13 +53,14 @@ def _files(view: View, info: dict[str, Any]) -> Node:
         (
             f["name"],
             f["format"] or "passed over",
+            f.get("encoding") or "",
             f["records"],
             merged.get(f["name"], 0),
             f["references"],
         )
         for f in info["files"]
     ]
-    names = ["file", "format", "records", "merged", "references"]
+    names = ["file", "format", "encoding", "records", "merged", "references"]
     columns = [Column(name, name.capitalize()) for name in names]
     return card(
         "Files", table(view, "files", pl.DataFrame(rows, names, orient="row"), columns, length=10)

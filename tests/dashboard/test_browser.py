@@ -66,9 +66,9 @@ def explore_map(tab, project, folder):
     marked = project.documents.filter(pl.col("title").str.contains("<img"))["doc_id"][0]
     x, y = project.layout["x", "y"].row(marked)
     tab.open(f"/map?colour=year&x={x - 0.004}&y={y}&span=0.03")
-    tab.page.mouse.move(*tab.map_pixel(x, y), steps=2)
+    tab.page.mouse.move(*tab.pixel(x, y), steps=2)
     tab.page.locator("#tip", has_text=MARKUP).wait_for()
-    tab.after(lambda: tab.page.mouse.click(*tab.map_pixel(x, y), delay=50))
+    tab.after(lambda: tab.page.mouse.click(*tab.pixel(x, y), delay=50))
     assert f"paper={marked}" in tab.page.url
     assert MARKUP in tab.text(".selection")
     tab.after(lambda: tab.page.mouse.wheel(0, 300))
@@ -136,6 +136,29 @@ def test_a_research_officer_s_whole_job(browser, exports, tmp_path):
         compare_groups(tab, tmp_path)
         export_table(tab, tmp_path)
         assert tab.page.evaluate("window.ran") is None
+        assert tab.faults == []
+        tab.page.close()
+
+
+def test_a_click_counts_although_the_chart_is_redrawn_during_the_press(browser, workspace):
+    project = workspace.project
+    project.groups(by="institutions")
+    x, y = project.layout["x", "y"].row(7)
+    with served("serve", project.path) as url:
+        tab = Tab(browser, url, patience=30)
+
+        def click(pixel):
+            tab.page.mouse.move(*pixel)
+            tab.page.mouse.down()
+            tab.page.evaluate("Plotly.Plots.resize(document.querySelector('.js-plotly-plot'))")
+            tab.after(tab.page.mouse.up)
+
+        tab.open(f"/map?x={x - 0.004}&y={y}&span=0.03")
+        click(tab.pixel(x, y))
+        assert "paper=7" in tab.page.url
+        tab.open("/groups?tab=topics&level=1")
+        click(tab.pixel(0, 0))
+        assert "/clusters?cluster=" in tab.page.url
         assert tab.faults == []
         tab.page.close()
 

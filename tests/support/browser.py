@@ -80,12 +80,12 @@ class Tab:
     def text(self, selector="main"):
         return self.page.locator(selector).first.inner_text()
 
-    def map_pixel(self, x, y):
-        """Where a point of the map is on the screen."""
+    def pixel(self, x, y):
+        """Where a point of the page's first chart is on the screen."""
         return self.page.evaluate(
             """([x, y]) => {
-                const plot = document.querySelector("#map .js-plotly-plot");
-                const { left, top } = plot.getBoundingClientRect();
+                const plot = document.querySelector(".js-plotly-plot");
+                const { left, top } = plot.querySelector(".nsewdrag").getBoundingClientRect();
                 return [left + plot._fullLayout.xaxis.l2p(x), top + plot._fullLayout.yaxis.l2p(y)];
             }""",
             [x, y],
