@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 import plotly.graph_objects as go
 from dash import dcc, html
 
-from bibclust.dashboard.figures.tree import colours_of
 from bibclust.dashboard.view import View, address
+from bibclust.project.figures.tree import colours_of
 
 Node: TypeAlias = Any
 """A Dash component, a text, None, or a flat list of those."""

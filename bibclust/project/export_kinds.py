@@ -1,35 +1,17 @@
 """All that a project can export, with the formats of each."""
 
-import inspect
-from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import polars as pl
 
-from bibclust.dashboard import figures
 from bibclust.export import bibliography, images, networks, report, tables, vosviewer
 from bibclust.export.catalogue import Kind
 from bibclust.project import export_networks, export_report, export_tables
+from bibclust.project.figures.catalogue import FIGURES as DRAWINGS
 
 if TYPE_CHECKING:
     from bibclust.project import Project
-
-
-@dataclass(frozen=True)
-class _Drawing:
-    """One of the dashboard's figures, whose module is not loaded until it is chosen."""
-
-    name: str
-
-    @property
-    def __signature__(self) -> inspect.Signature:
-        module, function = figures.FIGURES[self.name].split(".")
-        return inspect.signature(getattr(import_module(f"{figures.__name__}.{module}"), function))
-
-    def __call__(self, project: "Project", **options: Any) -> Any:
-        return figures.figure(project, self.name, **options)
 
 
 def _bibliography(project: "Project", cluster_id: int | None = None) -> pl.DataFrame:
@@ -53,7 +35,7 @@ NETWORKS = Kind(
 )
 FIGURES = Kind(
     "Figures",
-    {f"{name}-figure": _Drawing(name) for name in figures.FIGURES},
+    {f"{name}-figure": draw for name, draw in DRAWINGS.items()},
     {f".{name}": partial(images.write_image, name) for name in ("svg", "png")},
 )
 KINDS = (

@@ -40,7 +40,7 @@ class Exporting(ProjectBase):
         return graph(NETWORKS.builder(what, options)(self))
 
     def figure(self, kind: str, /, **options: Any) -> "Figure":
-        """One of the dashboard's plotly figures, such as `figure("map", colour="year")`."""
+        """A plotly figure by its name, such as `figure("map", colour="year")`."""
         from bibclust.project.export_kinds import FIGURES
 
         return FIGURES.builder(kind.removesuffix("-figure") + "-figure", options)(self)

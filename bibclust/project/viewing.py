@@ -68,6 +68,8 @@ class Viewing(Exploring):
 
     def subdivision(self, cluster_id: int | None = None) -> pl.DataFrame:
         """`children`, passing over the levels at which a cluster only repeats."""
+        if cluster_id is not None:
+            self.cluster(cluster_id)
         parts = self.children(cluster_id)
         while parts.height == 1 and parts["level"][0] > 0:
             parts = self.children(parts["cluster_id"][0])
@@ -111,6 +113,10 @@ class Viewing(Exploring):
         return documents.with_columns(cluster_id=ids).join(
             labels, on="cluster_id", how="left", maintain_order="left"
         )
+
+    def check_record(self, doc_id: int) -> None:
+        if not 0 <= doc_id < self.corpus.record_count:
+            raise InputError(f"There is no paper {doc_id} in this collection.")
 
     def paper(self, doc_id: int) -> Paper:
         """Everything about one record or cited work."""

@@ -4,8 +4,6 @@ from urllib.parse import quote
 
 from bibclust.analytics.author_profile import AuthorProfile
 from bibclust.analytics.impact import BASIS_WORDS
-from bibclust.dashboard.figures.networks import coauthor_network
-from bibclust.dashboard.figures.time import year_bars
 from bibclust.dashboard.listings import (
     AUTHOR,
     CITED_HERE,
@@ -30,6 +28,8 @@ from bibclust.dashboard.widgets import (
     switch,
     year_span,
 )
+from bibclust.project.figures.networks import coauthor_network
+from bibclust.project.figures.time import year_bars
 
 _LISTS = {
     "people": "People",

@@ -5,9 +5,6 @@ from collections.abc import Callable
 import polars as pl
 
 from bibclust.analytics.cluster_report import ClusterReport
-from bibclust.dashboard.figures.networks import citation_network
-from bibclust.dashboard.figures.time import cluster_per_year
-from bibclust.dashboard.figures.tree import cluster_tiles
 from bibclust.dashboard.listings import (
     AUTHOR,
     CITED_ANYWHERE,
@@ -33,6 +30,9 @@ from bibclust.dashboard.widgets import (
     facts,
     switch,
 )
+from bibclust.project.figures.networks import citation_network
+from bibclust.project.figures.time import cluster_per_year
+from bibclust.project.figures.tree import cluster_tiles
 
 TILES = "Tiles are sized by their number of papers. Click one to go into it."
 

@@ -6,7 +6,6 @@ import polars as pl
 
 from bibclust.analytics.cluster_report import ClusterReport
 from bibclust.dashboard.actions import Submission
-from bibclust.dashboard.figures.tree import cluster_tiles, colours_of
 from bibclust.dashboard.forms import action_form, button, field, pop_up
 from bibclust.dashboard.listings import (
     paper_table,
@@ -28,6 +27,7 @@ from bibclust.dashboard.widgets import (
 )
 from bibclust.errors import InputError
 from bibclust.project import Project, edits
+from bibclust.project.figures.tree import cluster_tiles, colours_of
 
 
 def draw(view: View) -> Node:

@@ -5,13 +5,13 @@ from dash import html
 
 from bibclust.analytics.author_profile import AuthorProfile
 from bibclust.dashboard.actions import Submission
-from bibclust.dashboard.figures.style import surname
 from bibclust.dashboard.forms import action_form, button, drop_zone, search_box, tick
 from bibclust.dashboard.listings import source_line
 from bibclust.dashboard.tables import Column, Row, matching, table
 from bibclust.dashboard.view import View, address
 from bibclust.dashboard.widgets import Node, box, card, counted, empty, link, note, year_span
 from bibclust.errors import InputError
+from bibclust.project.figures.style import surname
 
 _MOST_NAMESAKES = 12
 _MOST_PAPERS = 150

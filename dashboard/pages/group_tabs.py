@@ -5,7 +5,6 @@ from dash import html
 
 from bibclust.analytics.groups.glossary import COLUMNS
 from bibclust.analytics.groups.result import Comparison
-from bibclust.dashboard.figures import groups as charts
 from bibclust.dashboard.listings import CITED_HERE, YEAR, cluster_column, paper_table
 from bibclust.dashboard.pages import roster_names
 from bibclust.dashboard.tables import Column, Row, table
@@ -21,6 +20,7 @@ from bibclust.dashboard.widgets import (
     note,
     switch,
 )
+from bibclust.project.figures import groups as charts
 
 _FIG_7 = (
     "persons",

@@ -6,8 +6,6 @@ import plotly.graph_objects as go
 import polars as pl
 from dash import html
 
-from bibclust.dashboard.figures.colourings import COLOURINGS
-from bibclust.dashboard.figures.paper_map import named_places, paper_map
 from bibclust.dashboard.listings import paper_link
 from bibclust.dashboard.pages.paper import byline
 from bibclust.dashboard.tables import downloads
@@ -23,8 +21,9 @@ from bibclust.dashboard.widgets import (
     notice,
     switch,
 )
-from bibclust.errors import InputError
 from bibclust.layout.window import Window, level_in_view
+from bibclust.project.figures.colourings import COLOURINGS
+from bibclust.project.figures.paper_map import named_places, paper_map
 
 _LISTED = 40
 _MEANINGS = {
@@ -39,8 +38,8 @@ _MEANINGS = {
 def contents(view: View, width: int, height: int) -> tuple[go.Figure, Node]:
     project, colour = view.project, view.choice("colour", COLOURINGS)
     cluster_id, doc_id = view.number("cluster"), view.number("paper")
-    if doc_id is not None and doc_id >= project.corpus.record_count:
-        raise InputError(f"There is no paper {doc_id} on the map.")
+    if doc_id is not None:
+        project.check_record(doc_id)
     selection = _selection(view, cluster_id, doc_id)
     window = _window(view, cluster_id, doc_id, max(width, 100), max(height, 100))
     lack = _lack(view, colour)

@@ -2,8 +2,6 @@
 
 from dash import html
 
-from bibclust.dashboard.figures.time import papers_per_year
-from bibclust.dashboard.figures.tree import cluster_tiles
 from bibclust.dashboard.listings import CITED_ANYWHERE, CITED_HERE, YEAR, paper_table
 from bibclust.dashboard.tables import Column, Row, table
 from bibclust.dashboard.view import View, address
@@ -20,6 +18,8 @@ from bibclust.dashboard.widgets import (
     switch,
     year_span,
 )
+from bibclust.project.figures.time import papers_per_year
+from bibclust.project.figures.tree import cluster_tiles
 
 _STEPS = {
     "/map": ("See the map", "Every paper, next to those it is related to."),

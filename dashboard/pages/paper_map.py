@@ -6,7 +6,6 @@ import plotly.graph_objects as go
 from dash import ClientsideFunction, Dash, Input, Output, Patch, dcc, html, no_update
 
 from bibclust.dashboard.actions import explain
-from bibclust.dashboard.figures.style import new_figure
 from bibclust.dashboard.listings import source_line
 from bibclust.dashboard.pages.map_contents import contents
 from bibclust.dashboard.view import View, address
@@ -23,7 +22,7 @@ from bibclust.dashboard.widgets import (
     link,
 )
 from bibclust.dashboard.workspace import Workspace
-from bibclust.errors import InputError
+from bibclust.project.figures.style import new_figure
 
 
 def draw(view: View) -> Node:
@@ -93,8 +92,7 @@ def caption(view: View) -> list[str]:
     if (doc_id := view.number("paper")) is None:
         cluster = project.cluster(view.number("cluster") or 0)
         return [cluster["label"], counted(cluster["size"], "paper")]
-    if doc_id >= project.corpus.record_count:
-        raise InputError(f"There is no paper {doc_id}.")
+    project.check_record(doc_id)
     row = project.with_clusters(project.describe(project.layout[doc_id])).row(0, named=True)
     return [(row["name"] or row["key"])[:240], source_line(row, row["year"]), row["cluster"] or ""]
 

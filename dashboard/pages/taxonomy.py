@@ -3,8 +3,6 @@
 import polars as pl
 
 from bibclust.dashboard.actions import Submission
-from bibclust.dashboard.figures.taxonomy import taxonomy_map
-from bibclust.dashboard.figures.taxonomy_charts import growth_chart
 from bibclust.dashboard.forms import action_form, button, drop_zone, field, pop_up
 from bibclust.dashboard.listings import PAPERS, cluster_column
 from bibclust.dashboard.pages import placement
@@ -23,6 +21,8 @@ from bibclust.dashboard.widgets import (
     notice,
     switch,
 )
+from bibclust.project.figures.taxonomy import taxonomy_map
+from bibclust.project.figures.taxonomy_charts import growth_chart
 from bibclust.taxonomy.result import TaxonomyMap
 
 _MOST_DOTS = 3000

@@ -1,7 +1,6 @@
 """Clusters over time."""
 
 from bibclust.analytics.trends import LEAST_RATIO
-from bibclust.dashboard.figures.time import cluster_streams, growth_bars
 from bibclust.dashboard.listings import PAPERS, TREND, cluster_column
 from bibclust.dashboard.tables import Column, table
 from bibclust.dashboard.view import View
@@ -16,6 +15,7 @@ from bibclust.dashboard.widgets import (
     switch,
     year_span,
 )
+from bibclust.project.figures.time import cluster_streams, growth_bars
 
 _MEASURES = {"papers": "Papers", "share": "Share of the year"}
 

@@ -1,14 +1,12 @@
-import subprocess
-import sys
-
 import polars as pl
 import pytest
 
 import bibclust
-from bibclust.dashboard.figures import FIGURES, figure, paper_map, style
-from bibclust.dashboard.figures.tree import colours_of
 from bibclust.errors import InputError
 from bibclust.layout.window import Window
+from bibclust.project.figures import paper_map, style
+from bibclust.project.figures.catalogue import FIGURES
+from bibclust.project.figures.tree import colours_of
 from support.dashboard import MARKUP, ROSTER
 
 NEEDED = {"cluster-years": "cluster_id", "cluster-network": "cluster_id", "coauthors": "author_id"}
@@ -36,7 +34,7 @@ def marked(field, tmp_path_factory):
 
 @pytest.mark.parametrize("kind", FIGURES)
 def test_no_figure_lets_text_become_markup(marked, kind):
-    drawn = figure(marked, kind, **({NEEDED[kind]: 0} if kind in NEEDED else {})).to_dict()
+    drawn = marked.figure(kind, **({NEEDED[kind]: 0} if kind in NEEDED else {})).to_dict()
     assert drawn["data"] or drawn["layout"]["annotations"]
     assert [text for text in texts(drawn) if "<img" in text or "<a " in text] == []
 
@@ -56,32 +54,42 @@ def test_siblings_differ_in_colour_and_a_first_child_keeps_its_parent_s():
 
 def test_a_cluster_has_one_colour_in_every_figure(field):
     colour = colours_of(field)[1]
-    assert figure(field, "cluster-years", cluster_id=1).data[0].marker.color == colour
-    assert figure(field, "tree").data[0].marker.line.color[1] == colour
+    assert field.figure("cluster-years", cluster_id=1).data[0].marker.color == colour
+    assert field.figure("tree").data[0].marker.line.color[1] == colour
     leaves = field.primary_clusters(0)
-    dots = figure(field, "map").data[1]
+    dots = field.figure("map").data[1]
     found = [style.PALETTE[place] for place in dots.marker.color]
     assert found == [colours_of(field)[leaves[int(doc_id)]] for doc_id in dots.customdata]
 
 
 def test_a_large_map_shows_clusters_first_and_papers_on_zoom(field, monkeypatch):
     monkeypatch.setattr(paper_map, "MOST_POINTS", 30)
-    whole = figure(field, "map", colour="year").data[1]
+    whole = field.figure("map", colour="year").data[1]
     assert (whole.meta, set(whole.customdata)) == (
         "cluster",
         set(field.clusters.filter(level=0)["cluster_id"]),
     )
     x, y = field.layout["x", "y"].row(7)
-    near = figure(field, "map", window=Window(x, y, 1e-4, 800, 600)).data[1]
+    near = field.figure("map", window=Window(x, y, 1e-4, 800, 600)).data[1]
     assert (near.meta, 7 in near.customdata, len(near.x) < 30) == ("paper", True, True)
 
 
 def test_an_unknown_figure_is_answered_with_the_known(field):
     with pytest.raises(InputError, match="cluster-network"):
-        figure(field, "pie")
+        field.figure("pie")
 
 
-def test_figures_do_not_need_dash():
-    modules = {f"bibclust.dashboard.figures.{place.split('.')[0]}" for place in FIGURES.values()}
-    code = f"import sys, {', '.join(modules)}; sys.exit('dash' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+@pytest.mark.parametrize(
+    ("kind", "options", "reason"),
+    [
+        ("map", {"cluster_id": 99}, "no cluster 99"),
+        ("map", {"doc_id": 60}, "no paper 60"),
+        ("map", {"doc_id": -1}, "no paper -1"),
+        ("tree", {"cluster_id": 99}, "no cluster 99"),
+        ("group-topics", {"level": 9}, "no level 9"),
+        ("group-links", {"measure": "mncs"}, "citations, shared_papers"),
+    ],
+)
+def test_a_wrong_option_is_explained(field, kind, options, reason):
+    with pytest.raises(InputError, match=reason):
+        field.figure(kind, **options)

@@ -6,10 +6,10 @@ import pytest
 
 import bibclust
 from bibclust.dashboard import pages
-from bibclust.dashboard.figures.colourings import COLOURINGS
 from bibclust.dashboard.pages.map_contents import contents
 from bibclust.dashboard.view import View
 from bibclust.dashboard.workspace import Workspace
+from bibclust.project.figures.colourings import COLOURINGS
 from support.corpora import make_corpus
 from support.dashboard import ROSTER, drawn, nodes, text_of
 

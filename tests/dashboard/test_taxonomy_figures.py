@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bibclust.dashboard.figures.taxonomy import taxonomy_map
-from bibclust.dashboard.figures.taxonomy_charts import coverage_chart, growth_chart
-from bibclust.dashboard.figures.taxonomy_layout import BOX, Outline, arrange
 from bibclust.project import Project
+from bibclust.project.figures.taxonomy import taxonomy_map
+from bibclust.project.figures.taxonomy_charts import coverage_chart, growth_chart
+from bibclust.project.figures.taxonomy_layout import BOX, Outline, arrange
 from support.corpora import make_corpus
 from support.taxonomies import (
     BEES,

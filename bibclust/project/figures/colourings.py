@@ -6,12 +6,12 @@ from typing import Any
 
 import polars as pl
 
-from bibclust.dashboard.figures.groups import group_colours
-from bibclust.dashboard.figures.style import PALETTE
-from bibclust.dashboard.figures.taxonomy import area_colours
-from bibclust.dashboard.figures.tree import colours_of
 from bibclust.errors import InputError
 from bibclust.project import Project
+from bibclust.project.figures.groups import group_colours
+from bibclust.project.figures.style import PALETTE
+from bibclust.project.figures.taxonomy import area_colours
+from bibclust.project.figures.tree import colours_of
 
 COLOURINGS = {
     "cluster": "Cluster",

@@ -7,9 +7,10 @@ import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
-from bibclust.dashboard.figures import style
-from bibclust.dashboard.figures.style import empty_figure, new_figure, plain
-from bibclust.dashboard.figures.taxonomy_layout import (
+from bibclust.project import Project
+from bibclust.project.figures import style
+from bibclust.project.figures.style import empty_figure, new_figure, plain
+from bibclust.project.figures.taxonomy_layout import (
     BOX,
     HEADER,
     LABEL,
@@ -20,7 +21,6 @@ from bibclust.dashboard.figures.taxonomy_layout import (
     Row,
     arrange,
 )
-from bibclust.project import Project
 from bibclust.taxonomy.result import PLACED, STRADDLING, UNPLACED, TaxonomyMap
 
 _MOST_LINKS = 40

@@ -3,10 +3,10 @@
 import plotly.graph_objects as go
 import polars as pl
 
-from bibclust.dashboard.figures.style import PALETTE, empty_figure, new_figure, plain
-from bibclust.dashboard.figures.taxonomy import area_colours, chosen
-from bibclust.dashboard.figures.time import year_axis
 from bibclust.project import Project
+from bibclust.project.figures.style import PALETTE, empty_figure, new_figure, plain
+from bibclust.project.figures.taxonomy import area_colours, chosen
+from bibclust.project.figures.time import year_axis
 
 _MOST_BARS = 30
 _MOST_LINES = 8

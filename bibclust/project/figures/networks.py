@@ -1,15 +1,17 @@
 """Small networks: a cluster's main papers, and a person's co-authors."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import networkx as nx
 import numpy as np
 import plotly.graph_objects as go
 
-from bibclust.dashboard.figures.style import GRID, MISSING, empty_figure, new_figure, plain, surname
-from bibclust.dashboard.figures.tree import colours_of
 from bibclust.project import Project
+from bibclust.project.figures.style import GRID, MISSING, empty_figure, new_figure, plain, surname
+from bibclust.project.figures.tree import colours_of
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 _PER_ROW = 9
 _STROKES = (1, 2, 1, GRID), (2, 5, 1.5, MISSING), (5, np.inf, 2.5, "#8b97a8")  # by shared papers
@@ -20,6 +22,8 @@ def citation_network(project: Project, cluster_id: int, papers: int = 40) -> go.
 
     A citation is left out where a chain of others already leads to the same paper.
     """
+    import networkx as nx
+
     network = project.citation_network(cluster_id, papers)
     if network.links.is_empty():
         return empty_figure(
@@ -65,6 +69,8 @@ def citation_network(project: Project, cluster_id: int, papers: int = 40) -> go.
 
 def coauthor_network(project: Project, author_id: int) -> go.Figure:
     """A person's strongest co-authors, each in the colour of their main cluster."""
+    import networkx as nx
+
     profile = project.author(author_id)
     if profile.links.is_empty():
         return empty_figure("There are no co-authors in this collection.")
@@ -131,8 +137,10 @@ def _hover(paper: dict[str, Any]) -> str:
     return f"<b>{name}</b><br>{paper['year']} · cited by {paper['local_citations']:,} here"
 
 
-def _essential(graph: nx.DiGraph) -> list[tuple[int, int]]:
+def _essential(graph: "nx.DiGraph") -> list[tuple[int, int]]:
     """The transitive reduction. Papers that cite each other in a circle keep their links."""
+    import networkx as nx
+
     condensed = nx.condensation(graph)
     part, reduced = condensed.graph["mapping"], nx.transitive_reduction(condensed)
     return [
@@ -141,9 +149,11 @@ def _essential(graph: nx.DiGraph) -> list[tuple[int, int]]:
 
 
 def _by_year(
-    graph: nx.DiGraph, year_of: dict[int, int]
+    graph: "nx.DiGraph", year_of: dict[int, int]
 ) -> tuple[dict[int, tuple[float, int]], list[int]]:
     """Each paper's place across and its row, and each row's year. Linked papers line up."""
+    import networkx as nx
+
     rows: list[list[int]] = []
     for paper in sorted(year_of, key=year_of.__getitem__):
         if not rows or year_of[rows[-1][0]] != year_of[paper] or len(rows[-1]) == _PER_ROW:

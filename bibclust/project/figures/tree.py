@@ -3,7 +3,8 @@
 import plotly.graph_objects as go
 import polars as pl
 
-from bibclust.dashboard.figures.style import (
+from bibclust.project import Project
+from bibclust.project.figures.style import (
     INK,
     MISSING,
     cluster_colours,
@@ -12,7 +13,6 @@ from bibclust.dashboard.figures.style import (
     plain,
     tinted,
 )
-from bibclust.project import Project
 
 _MOST_TILES = 120
 

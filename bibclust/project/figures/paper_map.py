@@ -6,8 +6,10 @@ import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
-from bibclust.dashboard.figures.colourings import Classes, Scale, colouring
-from bibclust.dashboard.figures.style import (
+from bibclust.layout.window import Label, Window, fit_labels, level_in_view
+from bibclust.project import Project
+from bibclust.project.figures.colourings import Classes, Scale, colouring
+from bibclust.project.figures.style import (
     INK,
     MISSING,
     PALETTE,
@@ -16,8 +18,6 @@ from bibclust.dashboard.figures.style import (
     new_figure,
     plain,
 )
-from bibclust.layout.window import Label, Window, fit_labels, level_in_view
-from bibclust.project import Project
 
 MOST_POINTS = 50_000
 _MOST_DISCS = 4000
@@ -38,6 +38,8 @@ def paper_map(
     Papers outside `cluster_id` fade, and `doc_id` gets a ring and its citations. Without `titles`
     the marks carry only their ids, which keeps the figure small.
     """
+    if doc_id is not None:
+        project.check_record(doc_id)
     if project.layout.is_empty():
         return empty_figure("There are no records to map.")
     window = window or Window.around(project.layout, 1000, 700)
@@ -108,6 +110,7 @@ def named_places(project: Project, cluster_id: int | None) -> pl.DataFrame:
 def _lit(project: Project, cluster_id: int | None) -> pl.Series:
     lit = np.full(project.corpus.record_count, cluster_id is None)
     if cluster_id is not None:
+        project.cluster(cluster_id)
         lit[project.tree.members(cluster_id).to_numpy()] = True
     return pl.Series(lit)
 

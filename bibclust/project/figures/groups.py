@@ -1,11 +1,15 @@
 """Research groups side by side."""
 
+from collections.abc import Collection
+
 import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
 from bibclust.analytics.groups.result import Comparison
-from bibclust.dashboard.figures.style import (
+from bibclust.errors import InputError
+from bibclust.project import Project
+from bibclust.project.figures.style import (
     ACCENT,
     INK,
     MUTED,
@@ -16,9 +20,7 @@ from bibclust.dashboard.figures.style import (
     new_figure,
     plain,
 )
-from bibclust.dashboard.figures.time import year_axis
-from bibclust.errors import InputError
-from bibclust.project import Project
+from bibclust.project.figures.time import year_axis
 
 MOST_GROUPS = 30
 _MOST_TOPICS = 20
@@ -31,8 +33,7 @@ _MEASURES = {  # the stem of the interval's columns, the axis, its format, the c
 
 def intervals(project: Project, name: str | None = None, measure: str = "mncs") -> go.Figure:
     """Each group's "mncs", "top10_share" or "papers_per_person", with its 95% interval."""
-    if measure not in _MEASURES:
-        raise InputError(f"The measure must be one of {', '.join(_MEASURES)}, not {measure!r}.")
+    _check_measure(measure, _MEASURES)
     stem, title, pattern, usual = _MEASURES[measure]
     rows = project.comparison(name).summary.filter(
         (pl.int_range(pl.len()) < MOST_GROUPS) | pl.col("is_control")
@@ -75,6 +76,7 @@ def intervals(project: Project, name: str | None = None, measure: str = "mncs") 
 
 def topics(project: Project, name: str | None = None, level: int = 0) -> go.Figure:
     """The share of each group's papers in the clusters where the groups publish most."""
+    project.check_level(level)
     comparison = project.comparison(name)
     groups = _groups(comparison)
     cells = comparison.profiles.filter(pl.col("group").is_in(groups), level=level)
@@ -97,6 +99,7 @@ def topics(project: Project, name: str | None = None, level: int = 0) -> go.Figu
 
 def links(project: Project, name: str | None = None, measure: str = "citations") -> go.Figure:
     """The "citations" from each group to each other, or their "shared_papers"."""
+    _check_measure(measure, ["citations", "shared_papers"])
     comparison = project.comparison(name)
     groups = _groups(comparison)
     flows = comparison.flows.filter(pl.col("source") != pl.col("target"))
@@ -139,6 +142,11 @@ def over_time(project: Project, name: str | None = None) -> go.Figure:
 def group_colours(comparison: Comparison) -> dict[str, str]:
     """For as many of the first groups as there are colours."""
     return dict(zip(_groups(comparison), PALETTE, strict=False))
+
+
+def _check_measure(measure: str, known: Collection[str]) -> None:
+    if measure not in known:
+        raise InputError(f"The measure must be one of {', '.join(known)}, not {measure!r}.")
 
 
 def _groups(comparison: Comparison) -> list[str]:

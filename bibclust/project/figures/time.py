@@ -6,7 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
-from bibclust.dashboard.figures.style import (
+from bibclust.project import Project
+from bibclust.project.figures.style import (
     ACCENT,
     MUTED,
     empty_figure,
@@ -14,8 +15,7 @@ from bibclust.dashboard.figures.style import (
     new_figure,
     plain,
 )
-from bibclust.dashboard.figures.tree import colours_of
-from bibclust.project import Project
+from bibclust.project.figures.tree import colours_of
 
 _NO_YEARS = "The records have no years."
 _NO_TRENDS = "Trends need clusters, and records from at least two years."
