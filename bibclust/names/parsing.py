@@ -1,9 +1,8 @@
 """Cutting a written name into surname, given names and suffix."""
 
-from collections.abc import Callable
-
 import polars as pl
 
+from bibclust.names.columns import by_distinct, where
 from bibclust.text import fold
 
 PARTICLE = (
@@ -25,9 +24,12 @@ _ORGANISATION = (
     r"|\b(bureau|council|cent(er|re)) (of|for|on)\b|\w\w \w\w+ (bureau|council|cent(er|re))\b)"
 )
 _ASIDE = r"\([^)]*\)|\[[^\]]*\]|^(?:(?:Prof|Dr|Mrs?|Ms|Sir)\.? )+|,? (?:Ph\.?D\.?|et\.? al\.?)$"
-# "JR" and "IV" are initials unless they follow a whole name. DBLP numbers its namesakes.
+# "JR" and "IV" are initials unless they follow a whole name, which "Van Quill" is not. DBLP numbers its namesakes.
 _SUFFIX = r"[ ,]+(Jr|Sr|Jnr|III|2nd|3rd|\d{4})\b\.?"
 _LATE_SUFFIX = r"^([^,]+,[^,]+,|[^,]*\. [^,]*\p{Ll} ) *(?i:(jr|sr|ii|iv))\.?$"
+_SECOND = r"^(\p{Lu}\p{Ll}+,? \p{Lu}\p{Ll}[^,]*),? II$"
+_UNUSUAL = r"[^a-zA-Z,. -]|  |Jr|Sr|Jnr|II|IV$|Dr|Prof|M[rs]|Sir|Ph|et.? al|,.*,"
+_AS_CITED = r"^[A-Za-z]{2,} (?:[A-Z]{1,3}|(?:[A-Z]\. ?)+)$"  # most names in references
 
 
 def parse(names: pl.Series) -> pl.DataFrame:
@@ -38,64 +40,64 @@ def parse(names: pl.Series) -> pl.DataFrame:
     Without a comma or initials to go by, the surname is taken to come last.
     """
     name = pl.col("name")
-    written = names.cast(pl.String).to_frame("name").lazy()
     parts = (
-        written.with_columns(pl.when(~name.str.contains(_NOBODY)).then(name))
-        .with_columns(is_body=name.str.contains(_ORGANISATION))
-        .collect()
+        names.cast(pl.String)
+        .to_frame("name")
+        .with_columns(
+            pl.when(~name.str.contains(_NOBODY)).then(name),
+            is_body=name.str.contains(_ORGANISATION),
+            suffix=pl.lit(None, pl.String),
+        )
     )
-    parts = _where(
-        parts,
-        name.str.contains(r"[^a-zA-Z,. -]|  |Jr|Sr|Jnr|II|IV$|Dr|Prof|M[rs]|Sir|Ph|et.? al|,.*,"),
-        _cleaned,
-    )
+    parts = where(parts, name.str.contains(_UNUSUAL), _cleaned)
     parts = parts.with_columns(name.str.strip_chars(" ,;"))
-    parts = _where(parts, ~name.str.contains(",", literal=True) | pl.col("is_body"), _with_comma)
+    parts = where(
+        parts,
+        name.str.contains(_AS_CITED) & ~pl.col("is_body"),
+        lambda rows: rows.select(name.str.replace(" ", ",", literal=True)),
+    )
+    parts = where(parts, ~name.str.contains(",", literal=True) | pl.col("is_body"), _with_comma)
     halves = name.str.splitn(",", 2).struct.rename_fields(["surname", "given"])
-    parts = parts.select(halves.struct.unnest(), "suffix")
+    return _in_words(parts.select(halves.struct.unnest(), "suffix"))
+
+
+def _in_words(parts: pl.DataFrame) -> pl.DataFrame:
     surname, given = pl.col("surname"), pl.col("given")
     # "AMT" is three initials. So is "Smith, ABCD", but "SMITH, JOHN" has a given name.
-    parts = _where(
+    parts = where(
         parts,
-        given.str.contains(r"^ *\p{Lu}{4}$") & surname.str.contains(r"\p{Ll}"),
-        lambda rows: rows.with_columns(given.str.replace_all("", " ")),
+        given.str.contains(r"^ *\p{Lu}{4}$"),
+        lambda rows: rows.select(
+            pl.when(surname.str.contains(r"\p{Ll}"))
+            .then(given.str.replace_all("", " "))
+            .otherwise(given)
+        ),
+    )
+    parts = where(
+        parts, surname.str.contains("[^a-zA-Z]"), lambda rows: rows.select(_words(surname))
     )
     parts = parts.with_columns(
-        surname=_by_distinct(parts["surname"], _words),
-        given=_by_distinct(parts["given"].fill_null(""), _given_words),
+        surname.str.to_lowercase(), *by_distinct(parts["given"].fill_null(""), _given_parts)
     )
-    trailing = rf"(?: {PARTICLE})+$"
-    parts = _where(
+    parts = where(
         parts,
-        given.str.contains(trailing) & ~given.str.ends_with(" y"),
-        lambda rows: rows.with_columns(
-            surname=given.str.extract(trailing, 0).str.slice(1) + " " + surname,
-            given=given.str.replace(trailing, ""),
-        ),
+        pl.col("particles").is_not_null(),
+        lambda rows: rows.select(surname=pl.col("particles") + " " + surname),
     )
     return parts.select(pl.when(surname != "").then(pl.col("surname", "given", "suffix")))
 
 
-def _where(
-    table: pl.DataFrame, condition: pl.Expr, change: Callable[[pl.DataFrame], pl.DataFrame]
-) -> pl.DataFrame:
-    """Change only some rows; `when` would run the slow patterns on all of them."""
-    rows = table.select(condition.arg_true()).to_series()
-    changed = change(table[rows])
-    blank = pl.repeat(None, table.height, dtype=pl.String, eager=True)
-    return table.with_columns(
-        table.get_column(column.name, default=blank)
-        .clone()
-        .scatter(rows, column)
-        .alias(column.name)
-        for column in changed
+def _given_parts(rows: pl.DataFrame) -> pl.DataFrame:
+    """The words of `given`, and apart from them the `particles` of "Bussche, Jan van den"."""
+    given, trailing = pl.col("given"), rf"(?: {PARTICLE})+$"
+    rows = rows.select(_given_words(given))
+    return where(
+        rows.with_columns(particles=pl.lit(None, pl.String)),
+        given.str.contains(trailing) & ~given.str.ends_with(" y"),
+        lambda rows: rows.select(
+            given.str.replace(trailing, ""), particles=given.str.extract(trailing, 0).str.slice(1)
+        ),
     )
-
-
-def _by_distinct(texts: pl.Series, change: Callable[[pl.Expr], pl.Expr]) -> pl.Series:
-    table = texts.to_frame("text")
-    changed = table.unique().with_columns(changed=change(pl.col("text")))
-    return table.join(changed, on="text", how="left", maintain_order="left")["changed"]
 
 
 def _cleaned(rows: pl.DataFrame) -> pl.DataFrame:
@@ -107,6 +109,11 @@ def _cleaned(rows: pl.DataFrame) -> pl.DataFrame:
         .str.replace_all(r"\s+", " ")
         .str.strip_chars()
         .str.replace(r"^([^,]+) II,([^,]+)$", "$1,$2, II")
+    )
+    rows = where(
+        rows,
+        name.str.contains(_SECOND) & ~name.str.contains(f"^(?i:{PARTICLE}) "),
+        lambda rows: rows.select(name.str.replace(_SECOND, "$1 2nd")),
     )
     suffix = pl.coalesce(name.str.extract(_SUFFIX), name.str.extract(_LATE_SUFFIX, 2))
     return rows.with_columns(
@@ -137,7 +144,7 @@ def _with_comma(rows: pl.DataFrame) -> pl.DataFrame:
             pl.coalesce(name.str.strip_suffix(pl.col("ending")) + "," + pl.col("ending"), name)
         )
     )
-    return _where(rows.drop("ending"), ~name.str.contains(",", literal=True), _turned)
+    return where(rows.drop("ending"), ~name.str.contains(",", literal=True), _turned)
 
 
 def _turned(rows: pl.DataFrame) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from bibclust.arrays import Ints
 from bibclust.corpus import Corpus
 from bibclust.errors import InputError
 from bibclust.ingest.doi import clean_doi
-from bibclust.names.matching import match_keys
+from bibclust.names.keys import match_keys
 from bibclust.progress import announce
 from bibclust.search.lists import Derived, Stored, Tables
 from bibclust.text import fold, words

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bibclust.arrays import Floats, Ints, in_threads, kernel, thread_count
-from bibclust.ingest.authors.evidence import Evidence
+from bibclust.arrays import Floats, Ints, kernel
 
 _THRESHOLDS = (5.0, 0.0, 0.0)  # the log odds that a join needs, pass by pass
 _REACH = 24  # people met through one feature or by name alone; keeps the work linear
@@ -13,11 +12,10 @@ _QUIET_YEARS, _COST_PER_YEAR = 8, 0.15  # a longer silence speaks against one pe
 
 
 class Candidates(NamedTuple):
-    """Bylines sorted by block, the fullest names first, and the odds between their names."""
+    """The bylines of some whole blocks, in each the fullest names first."""
 
-    names: Ints
-    rows: Ints  # each byline's two rows of evidence
-    signatures: Ints
+    bounds: Ints  # of the blocks
+    names: Ints  # numbered from 0, in this order
     twins: Ints  # rings of the bylines that share a block and a record
     marks: Ints  # things of which a person has one, such as an ORCID; 0 if unknown
     mark_costs: Floats  # what a difference in each takes from the log odds
@@ -27,55 +25,53 @@ class Candidates(NamedTuple):
     pair_odds: Floats
 
 
-def agglomerate(blocks: Ints, candidates: Candidates, evidence: Evidence) -> Ints:
+class Shared(NamedTuple):
+    """The features that bylines share with others of their block, numbered from 0."""
+
+    starts: Ints
+    features: Ints
+    held_kinds: Ints  # by byline, a bit for each kind of which it has any feature, shared or not
+    kinds: Ints  # of each feature
+    weights: Floats
+    limits: Floats  # by kind, the most that it adds and what it costs
+
+
+def agglomerate(candidates: Candidates, shared: Shared) -> Ints:
     """For each byline, the first byline of its person."""
-    count = len(blocks)
-    bounds = np.append(np.flatnonzero(np.diff(blocks, prepend=-1)), count)
-    spans = np.column_stack([bounds[:-1], bounds[1:]])
+    count, names = len(candidates.names), len(candidates.pair_starts)
     person, last = np.arange(count), np.arange(count)
     chains = person, np.full(count, -1), last, np.ones(count, np.int64)
-    threads = thread_count()
-    in_threads(
-        lambda i: _join(spans[i::threads].copy(), candidates, evidence, *chains), range(threads)
-    )
+    by_name = np.full(names, -np.inf, np.float32), np.full(names, -1)
+    postings = np.zeros((4, len(shared.features) + 1), np.int32)
+    gains = np.zeros((count, len(shared.limits)), np.float32)
+    _join(candidates, shared, *chains, *by_name, postings, np.zeros((4, count), np.int64), gains)
     return person
 
 
 @kernel
 def _join(
-    spans: Ints,
     bylines: Candidates,
-    evidence: Evidence,
+    shared: Shared,
     person: Ints,
     following: Ints,
     last: Ints,
     size: Ints,
+    odds: Floats,
+    largest: Ints,
+    postings: Ints,
+    meetings: Ints,
+    gains: Floats,
 ) -> None:
     """In each pass, each person in turn joins the best earlier one, if that is good enough."""
-    starts, features, kinds, weights, limits = evidence
-    names, rows, signatures, twins, marks, mark_costs, years = bylines[:7]
-    pair_starts, pair_names, pair_odds = bylines[7:]
-    widest = postings = 0
-    for span in range(len(spans)):
-        start, stop = spans[span, 0], spans[span, 1]
-        needed = 1
-        for byline in range(start, stop):
-            for row in (rows[byline, 0], rows[byline, 1]):
-                needed += starts[row + 1] - starts[row]
-        widest, postings = max(widest, stop - start), max(postings, needed)
+    starts, features, held_kinds, kinds, weights, limits = shared
+    bounds, names, twins, marks, mark_costs, years, pair_starts, pair_names, pair_odds = bylines
     # Inverted lists, built as a pass goes: `newest` posting of a feature, and each one's `older`.
-    newest = np.zeros(len(weights), np.int32)
-    older = np.zeros(postings, np.int32)
-    holder, posted = older.copy(), older.copy()
-    shared = np.zeros((widest, len(limits)), np.float32)
-    met = np.zeros(widest, np.int64)
-    met_by, met_through, barred_for, has_kinds = met.copy(), met.copy(), met.copy(), met.copy()
-    odds = np.full(len(pair_starts), -np.inf, np.float32)
-    largest = np.full(len(pair_starts), -1, np.int64)
+    newest, older, holder, posted = postings[0], postings[1], postings[2], postings[3]
+    met, met_by, met_through, barred_for = meetings[0], meetings[1], meetings[2], meetings[3]
     name = turn = visit = 0
 
-    for span in range(len(spans)):
-        start, stop = spans[span, 0], spans[span, 1]
+    for block in range(len(bounds) - 1):
+        start, stop = bounds[block], bounds[block + 1]
         people = stop - start
         for threshold in _THRESHOLDS:
             if people == 1:
@@ -92,71 +88,65 @@ def _join(
                     for pair in range(pair_starts[name], pair_starts[name + 1]):
                         odds[pair_names[pair]] = pair_odds[pair]
 
-                count = own_kinds = 0
+                count = 0
                 likeliest = pair_starts[name]
                 for pair in range(likeliest, min(pair_starts[name + 1], likeliest + _REACH)):
                     other = largest[pair_names[pair]]
-                    if other >= 0 and met_by[other - start] != turn:
-                        met[count], met_by[other - start] = other, turn
+                    if other >= 0 and met_by[other] != turn and odds[names[other]] > -np.inf:
+                        met[count], met_by[other] = other, turn
                         count += 1
                 byline = this
                 while byline >= 0:
                     twin = twins[byline]
                     while twin != byline:
-                        barred_for[person[twin] - start] = turn
+                        barred_for[person[twin]] = turn
                         twin = twins[twin]
-                    for row in (rows[byline, 0], rows[byline, 1]):
-                        for cell in range(starts[row], starts[row + 1]):
-                            feature = features[cell]
-                            posting = newest[feature]
-                            if feature == signatures[byline] or (
-                                posting and holder[posting] == this
-                            ):
-                                continue
-                            used += 1
-                            older[used], holder[used], posted[used] = posting, this, feature
-                            newest[feature] = used
-                            own_kinds |= 1 << kinds[feature]
-                            visit += 1
-                            for _ in range(_REACH):
-                                if posting == 0:
-                                    break
-                                other, posting = person[holder[posting]], older[posting]
-                                slot = other - start
-                                if met_through[slot] != visit:
-                                    met_through[slot] = visit
-                                    shared[slot, kinds[feature]] += weights[feature]
-                                    if met_by[slot] != turn:
-                                        met[count], met_by[slot] = other, turn
-                                        count += 1
+                    for cell in range(starts[byline], starts[byline + 1]):
+                        feature = features[cell]
+                        posting = newest[feature]
+                        if posting and holder[posting] == this:
+                            continue
+                        used += 1
+                        older[used], holder[used], posted[used] = posting, this, feature
+                        newest[feature] = used
+                        visit += 1
+                        for _ in range(_REACH):
+                            if posting == 0:
+                                break
+                            other, posting = person[holder[posting]], older[posting]
+                            # The person's fullest name must fit.
+                            if odds[names[other]] > -np.inf and met_through[other] != visit:
+                                met_through[other] = visit
+                                gains[other, kinds[feature]] += weights[feature]
+                                if met_by[other] != turn:
+                                    met[count], met_by[other] = other, turn
+                                    count += 1
                     byline = following[byline]
 
                 best, best_score = this, threshold
                 for index in range(count):
                     other = met[index]
-                    slot = other - start
                     silence = max(
                         years[this, 0] - years[other, 1], years[other, 0] - years[this, 1]
                     )
-                    # The fullest name must fit. Then the person's closest spelling counts.
+                    # Of the person's spellings, the closest counts.
                     score, byline = odds[names[other]], following[other]
-                    if -np.inf < score < pair_odds[likeliest]:
+                    if score < pair_odds[likeliest]:
                         for _ in range(min(size[other] - 1, _REACH)):
                             score, byline = max(score, odds[names[byline]]), following[byline]
                     score += 0.5 * np.log(size[other] * size[this])
                     score -= _COST_PER_YEAR * max(silence - _QUIET_YEARS, 0) * (silence < 200)
                     for kind in range(len(limits)):
-                        if (own_kinds & has_kinds[slot]) >> kind & 1:
-                            score += min(shared[slot, kind], limits[kind, 0]) - limits[kind, 1]
-                        shared[slot, kind] = 0
+                        if (held_kinds[this] & held_kinds[other]) >> kind & 1:
+                            score += min(gains[other, kind], limits[kind, 0]) - limits[kind, 1]
+                        gains[other, kind] = 0
                     for mark in range(marks.shape[1]):
                         if 0 != marks[this, mark] != marks[other, mark] != 0:
                             score -= mark_costs[mark]
                     is_better = score > best_score or (score == best_score and other < best)
-                    if is_better and barred_for[slot] != turn:
+                    if is_better and barred_for[other] != turn:
                         best, best_score = other, score
 
-                has_kinds[this - start] = own_kinds
                 if best != this:
                     people -= 1
                     byline = this
@@ -164,7 +154,7 @@ def _join(
                         person[byline], byline = best, following[byline]
                     following[last[best]], last[best] = this, last[this]
                     size[best] += size[this]
-                    has_kinds[best - start] |= own_kinds
+                    held_kinds[best] |= held_kinds[this]
                     years[best, 0] = min(years[best, 0], years[this, 0])
                     years[best, 1] = max(years[best, 1], years[this, 1])
                     for mark in range(marks.shape[1]):

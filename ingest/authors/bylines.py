@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Ints, sparse
+from bibclust.arrays import Ints, sparse
 from bibclust.corpus import Corpus
-from bibclust.ingest.authors.agglomeration import Candidates, agglomerate
-from bibclust.ingest.authors.evidence import evidence
-from bibclust.ingest.authors.odds import Frequencies, doubting_contested, with_slips
+from bibclust.ingest.authors.blocks import people_by_evidence
+from bibclust.ingest.authors.odds import Frequencies, pair_odds
 from bibclust.ingest.interning import intern
 from bibclust.names import parse
-from bibclust.names.matching import match_keys, matching_keys
+from bibclust.names.keys import match_keys, paired
 
 # What two values of one scheme take from the log odds of one person. OpenAlex often splits a
 # person, and a person often has several ResearcherIDs.
@@ -34,34 +33,22 @@ def identified_bylines(corpus: Corpus, previous: Corpus | None, named: Sequence[
     """A block is a set of names linked by compatibility. Only blocks with news are decided."""
     table, names = _with_names(corpus.authorships)
     keys = match_keys(names)
-    frequencies, pairs = Frequencies.of(keys), matching_keys(keys, keys)
-    pairs = pairs.select("left", "right", "is_same", odds=frequencies.log_odds(pairs))
-    pairs = with_slips(doubting_contested(pairs, keys["first"]), keys)
-    name_ids = table["name_id"].to_numpy()
-    blocks = _components(names.height, pairs["left"].to_numpy(), pairs["right"].to_numpy())[
-        name_ids
-    ]
+    frequencies = Frequencies.of(keys)
+    pairs = pair_odds(keys, frequencies)
+    links = pairs.filter(pl.col("left") < pl.col("right"))
+    keys = keys.with_columns(block=_components(names.height, links["left"], links["right"]))
+    blocks = keys["block"].to_numpy()[table["name_id"].to_numpy()]
     table = _with_earlier(table, previous, named, blocks)
-    is_redone = table["is_redone"].to_numpy()
-    ids = _trusted_ids(table)
-    is_open = is_redone & (np.bincount(blocks)[blocks] > 1)
+    is_redone, ids = table["is_redone"].to_numpy(), _trusted_ids(table)
+    is_open = is_redone & (np.bincount(blocks) > 1)[blocks]
     person: Ints = np.arange(table.height)
     if is_open.any():
-        signatures, _ = intern(keys["head"] + "," + keys["first"].str.head(1))
-        table = table.with_columns(signature=signatures[name_ids], block=blocks)
-        order, candidates = _candidates(corpus, table, is_open, keys, pairs, ids)
-        found = agglomerate(blocks[order], candidates, evidence(corpus, table, is_open))
-        person[order] = order[found]
+        marks = _id_marks(ids, table.height)
+        person = people_by_evidence(corpus, table, is_open, keys, pairs, marks)
     kept = table.select(id="earlier").with_row_index("byline").filter(~is_redone)
-    person = _joined(person, kept, ids)
-    # A record has a person once, whatever the identifiers say.
-    is_repeated = ~(pl.col("doc_id").cast(pl.Int64) * 2**32 + pl.col("person")).is_first_distinct()
-    alone = pl.int_range(pl.len()) + pl.len()
-    table = table.with_columns(person=pl.Series(person, dtype=pl.Int64)).with_columns(
-        person=pl.when(is_repeated).then(alone).otherwise("person")
-    )
-    table = table.drop("signature", "block", strict=False)
-    return Bylines(table, names, keys, frequencies)
+    if kept.height or ids.height:
+        person = _once_a_record(_joined(person, kept, ids), table["doc_id"])
+    return Bylines(table.with_columns(person=person), names, keys, frequencies)
 
 
 def _with_names(authorships: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -71,10 +58,10 @@ def _with_names(authorships: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     parsed = parse(spellings)
     is_somebody = parsed["surname"].is_not_null().to_numpy()
     parsed = parsed.filter(is_somebody)
-    joined = parsed.select(pl.concat_str(pl.all(), separator=",", ignore_nulls=True)).to_series()
+    joined = paired(pl.col("surname"), pl.col("given")) ^ pl.col("suffix").fill_null("").hash(2)
     name_ids = np.zeros(len(spellings), np.int32)
-    name_ids[is_somebody] = intern(joined)[0]
-    names = parsed.filter(pl.Series(name_ids[is_somebody]).is_first_distinct())
+    name_ids[is_somebody] = codes = intern(parsed.select(joined).to_series())[0]
+    names = parsed.filter(np.diff(np.maximum.accumulate(codes), prepend=-1) > 0)
     return table.with_columns(name_id=name_ids[spelling]).filter(is_somebody[spelling]), names
 
 
@@ -99,7 +86,18 @@ def _trusted_ids(table: pl.DataFrame) -> pl.DataFrame:
     return ids.filter(pl.len().over("doc_id", "id") == 1).drop("doc_id")
 
 
-def _components(count: int, left: Ints, right: Ints) -> Ints:
+def _id_marks(ids: pl.DataFrame, count: int) -> list[tuple[Ints, float]]:
+    """For each scheme in use, by byline the person that ids make it, if they have one of those."""
+    if ids.is_empty():
+        return []
+    person, marks = _joined(np.arange(count), ids), []
+    for scheme, cost in _ID_COSTS.items():
+        if len(holders := person[ids.filter(pl.col("id").str.starts_with(scheme))["byline"]]):
+            marks.append((np.where(np.isin(person, holders), person + 1, 0), cost))
+    return marks
+
+
+def _components(count: int, left: Ints | pl.Series, right: Ints | pl.Series) -> Ints:
     from scipy.sparse.csgraph import connected_components
 
     labels: Ints = connected_components(sparse(left, right, (count, count)), directed=False)[1]
@@ -115,67 +113,7 @@ def _joined(person: Ints, *tables: pl.DataFrame) -> Ints:
     return _components(len(person), np.concatenate(left), np.concatenate(right))
 
 
-def _candidates(
-    corpus: Corpus,
-    table: pl.DataFrame,
-    is_open: Bools,
-    keys: pl.DataFrame,
-    pairs: pl.DataFrame,
-    ids: pl.DataFrame,
-) -> tuple[Ints, Candidates]:
-    """The open bylines in the order of joining, and what the kernel needs to know of them."""
-    given, name_ids = pl.col("given"), table["name_id"].to_numpy()
-    length = (given.str.len_bytes() + pl.col("whole").str.len_bytes()).cast(int).clip(0, 99)
-    brevity = (pl.col("first").str.len_chars() < 2).cast(int) * 100 + 99 - length
-    place = keys.select(brevity.rank("ordinal")).to_series().to_numpy()
-    blocks = table["block"].to_numpy().astype(np.int64)
-    order = np.flatnonzero(is_open)
-    order = order[
-        pl.Series((blocks << 32 | place[name_ids])[order])
-        .to_frame("key")
-        .select(pl.arg_sort_by("key", maintain_order=True))
-        .to_series()
-        .to_numpy()
-    ]
-    doc_ids = table["doc_id"].to_numpy()[order]
-    year = corpus.documents["year"].gather(doc_ids)
-    pairs = pairs.sort("left", "odds", "right", descending=[False, True, False])
-    return order, Candidates(
-        names=name_ids[order].astype(np.int64),
-        rows=np.column_stack([doc_ids, order + corpus.record_count]),
-        signatures=table["signature"].to_numpy()[order],
-        twins=_rings(blocks[order] << 32 | doc_ids),
-        marks=_marks(keys, name_ids, ids)[order],
-        mark_costs=np.array([np.inf, np.inf, *_ID_COSTS.values()]),
-        years=np.column_stack([year.fill_null(9999), year.fill_null(-9999)]),
-        pair_starts=np.searchsorted(pairs["left"], np.arange(keys.height + 1)),
-        pair_names=pairs["right"].to_numpy(writable=True),
-        pair_odds=pairs["odds"].to_numpy(writable=True),
-    )
-
-
-def _rings(values: Ints) -> Ints:
-    """For each item the next with the same value, and for the last of them the first."""
-    order = np.argsort(values, kind="stable")
-    starts = np.flatnonzero(np.diff(values[order], prepend=-1))
-    following = np.roll(order, -1)
-    following[np.append(starts[1:], len(values)) - 1] = order[starts]
-    rings = np.empty_like(order)
-    rings[order] = following
-    return rings
-
-
-def _marks(keys: pl.DataFrame, name_ids: Ints, ids: pl.DataFrame) -> Ints:
-    """By byline: its suffix, its middle initial, and the ids of the person that ids make it."""
-    middle = pl.col("given").str.split_exact(" ", 1).struct[1]
-    of_names = keys.select("suffix", middle=pl.when(middle.str.len_chars() == 1).then(middle))
-    marks = np.zeros((len(name_ids), of_names.width + len(_ID_COSTS)), np.int32)
-    marks[:, : of_names.width] = of_names.select(pl.all().rank("dense").fill_null(0)).to_numpy()[
-        name_ids
-    ]
-    if ids.height:
-        person = _joined(np.arange(len(name_ids)), ids)
-        for column, scheme in enumerate(_ID_COSTS, of_names.width):
-            holders = person[ids.filter(pl.col("id").str.starts_with(scheme))["byline"]]
-            marks[:, column] = np.where(np.isin(person, holders), person + 1, 0)
-    return marks
+def _once_a_record(person: Ints, doc_ids: pl.Series) -> Ints:
+    """A record has a person once, whatever the identifiers say."""
+    is_first = (doc_ids.cast(pl.Int64) * 2**32 + pl.Series(person)).is_first_distinct()
+    return np.where(is_first, person, np.arange(len(person)) + len(person))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
 from bibclust.corpus import Corpus
@@ -9,7 +10,9 @@ from bibclust.ingest.authors.bylines import Bylines
 from bibclust.ingest.authors.mentions import AT
 from bibclust.ingest.interning import intern
 from bibclust.names import parse
-from bibclust.names.matching import match_keys, matching_keys
+from bibclust.names.columns import by_distinct
+from bibclust.names.keys import given_keys, match_keys, paired
+from bibclust.names.matching import matching_keys
 from bibclust.names.parsing import PARTICLE
 from bibclust.schema import ID
 
@@ -30,16 +33,18 @@ def cited_mentions(
     if works.is_empty():
         return works.select("doc_id", "name", label="name")
     if previous is None:
-        works = _with_writers(corpus, _labelled(works, bylines), bylines)
-        works = works.with_columns(pl.col("person").fill_null(_outsiders(works["label"], bylines)))
+        works = _with_writers(corpus, *_labelled(works, bylines), bylines)
+        works = works.with_columns(
+            pl.col("person").fill_null(_outsiders(works["label_id"], bylines))
+        )
     else:
         works = _updated(corpus, _with_earlier(works, previous, origins), bylines, previous, named)
     return works.select("doc_id", "name", "label", "person")
 
 
-def _outsiders(labels: pl.Series, bylines: Bylines) -> pl.Series:
+def _outsiders(label_ids: pl.Series, bylines: Bylines) -> pl.Series:
     """A `person` for each label, above the numbers that authors of records can have."""
-    return pl.Series(intern(labels)[0], dtype=pl.Int64) + 2 * bylines.table.height
+    return label_ids.cast(pl.Int64) + 2 * bylines.table.height
 
 
 def _with_earlier(works: pl.DataFrame, previous: Corpus, origins: pl.Series | None) -> pl.DataFrame:
@@ -62,7 +67,7 @@ def _updated(
     labels = previous.authors["key"].str.splitn(AT, 2).struct[0].rechunk()
     news = [
         stems.gather(table.filter("is_redone")["name_id"]),
-        _labelled(works.filter(earlier.is_null()), bylines)["label"],
+        _labelled(works.filter(earlier.is_null()), bylines)[0]["label"],
         labels.gather(list(named)),
     ]
     changed = pl.concat(news).str.extract(_STEM, 0).unique().implode()
@@ -70,9 +75,9 @@ def _updated(
     is_stale = labels.str.extract(_STEM, 0).is_in(changed).fill_null(False)
     is_stale.scatter(table["earlier"].filter(is_touched).drop_nulls().unique(), True)
     is_open = is_stale.gather(earlier).fill_null(True)
-    redone = _with_writers(corpus, _labelled(works.filter(is_open), bylines), bylines)
+    redone = _with_writers(corpus, *_labelled(works.filter(is_open), bylines), bylines)
 
-    people = _outsiders(pl.concat([labels, redone["label"]]), bylines)
+    people = _outsiders(pl.Series(intern(pl.concat([labels, redone["label"]]))[0]), bylines)
     redone = redone.with_columns(pl.col("person").fill_null(people.slice(labels.len())))
     writers = table.select("earlier", "person").drop_nulls().unique("earlier", keep="first")
     people.scatter(writers["earlier"], writers["person"])
@@ -88,37 +93,51 @@ def _label(surname: str, given: str) -> pl.Expr:
     return (pl.col(surname) + ", " + pl.col(given)).str.strip_chars_end().alias("label")
 
 
-def _labelled(works: pl.DataFrame, bylines: Bylines) -> pl.DataFrame:
+def _labelled(works: pl.DataFrame, bylines: Bylines) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The works that name somebody, with a `label` that is the same for the forms of one name.
 
-    A form that leaves something out takes it from the fuller forms, if those agree.
+    A form that leaves something out takes it from the fuller forms, if those agree. The second
+    table has the match keys of each `label_id`.
     """
     spelling, spellings = intern(works["name"])
-    parsed = parse(_surname_first(spellings, bylines))
-    given, first, middle = pl.col("given"), pl.col("first"), pl.col("middle")
-    keys = match_keys(parsed).with_columns(
-        middle=given.str.splitn(" ", 2).struct[1].str.replace_all(r"([^ ])[^ ]+", "$1"),
-        full=pl.when(first.str.len_chars() > 1).then(first),
-        initial=first.str.head(1),
-        stem=(pl.col("whole") + "," + first.str.head(1)).hash(),
+    keys = match_keys(parse(_surname_first(spellings, bylines)))
+    parts = by_distinct(keys["given"], _given_parts).with_columns(keys["whole"])
+    stem = paired(pl.col("whole"), pl.col("initial"))
+    parts = _filled(parts, "middle", stem)
+    parts = _filled(parts, "full", stem ^ pl.col("middle").hash(2))
+    first = pl.coalesce("full", "initial")
+    parts = parts.select(
+        "whole", given=pl.concat_str(first, "middle", separator=" ", ignore_nulls=True)
     )
-    keys = _filled(_filled(keys, "middle", ["stem"]), "full", ["stem", "middle"])
-    keys = keys.with_columns(
-        given=pl.concat_str(
-            pl.coalesce("full", "initial"), middle, separator=" ", ignore_nulls=True
-        )
+    label_ids, labels = intern(parts.select(_label("whole", "given")).to_series())
+    rows = pl.Series(label_ids).arg_unique()
+    names = by_distinct(parts["given"].gather(rows), given_keys).with_columns(
+        *keys.select("whole", "core", "head")[rows], suffix=pl.lit(None, pl.String)
     )
-    works = works.with_columns(
-        label=keys.select(_label("whole", "given"))["label"].gather(spelling)
-    )
-    return works.hstack(parsed.select("surname")[spelling]).drop_nulls("label")
+    label_ids = pl.Series(label_ids[spelling], dtype=pl.UInt32)
+    works = works.with_columns(label_id=label_ids, label=labels.gather(label_ids))
+    return works.drop_nulls("label"), names
 
 
-def _filled(keys: pl.DataFrame, column: str, within: list[str]) -> pl.DataFrame:
-    values = keys.select(*within, only=column).drop_nulls("only").unique()
-    sole = values.unique(within, keep="none")
-    joined = keys.join(sole, on=within, how="left", nulls_equal=True, maintain_order="left")
-    return joined.with_columns(pl.coalesce(column, "only")).drop("only")
+def _given_parts(rows: pl.DataFrame) -> pl.DataFrame:
+    """The first name's `initial`, that name if it is `full`, and the `middle` initials."""
+    first, others = pl.col("given").str.splitn(" ", 2).struct, pl.col("others")
+    return rows.select(first.rename_fields(["first", "others"]).struct.unnest()).select(
+        initial=pl.col("first").str.head(1),
+        full=pl.when(pl.col("first").str.len_chars() > 1).then("first"),
+        middle=others.str.replace_all(r"([^ ])[^ ]+", "$1"),
+    )
+
+
+def _filled(parts: pl.DataFrame, column: str, within: pl.Expr) -> pl.DataFrame:
+    """Fill in `column` where the rows that are alike `within` have just one value."""
+    group, groups = intern(parts.select(within).to_series())
+    rows = parts[column].is_not_null().arg_true().to_numpy()
+    values, example = parts[column].gather(rows).hash().to_numpy(), np.full(len(groups), -1)
+    example[group[rows]] = np.arange(len(rows))
+    example[group[rows[values != values[example[group[rows]]]]]] = -1
+    sole = parts[column].gather(rows).extend_constant(None, 1).gather(example[group])
+    return parts.with_columns(pl.col(column).fill_null(sole))
 
 
 def _surname_first(spellings: pl.Series, bylines: Bylines) -> pl.Series:
@@ -146,22 +165,17 @@ def _surname_first(spellings: pl.Series, bylines: Bylines) -> pl.Series:
     return spellings.clone().scatter(turned["row"], turned["1"] + ", " + turned["2"] + turned["3"])
 
 
-def _with_writers(corpus: Corpus, works: pl.DataFrame, bylines: Bylines) -> pl.DataFrame:
+def _with_writers(
+    corpus: Corpus, works: pl.DataFrame, names: pl.DataFrame, bylines: Bylines
+) -> pl.DataFrame:
     """Add the `person` who wrote both the work and a record, where that is reasonably safe.
 
     It is when that person cites the work. It also is when the name fits no other author of a
     record, and is either rare or often cited by that person.
     """
-    label_ids, _ = intern(works["label"])
-    works = works.with_columns(label_id=pl.Series(label_ids, dtype=pl.UInt32))
-    names = works.filter(pl.col("label_id").is_first_distinct()).select(
-        "surname",
-        given=pl.col("label").str.splitn(", ", 2).struct[1].fill_null(""),
-        suffix=pl.lit(None, pl.String),
-    )
     # References shorten names as a rule, so a shorter form is no reason for doubt. Another
     # surname is, even if it only lacks its second part, since no other evidence is weighed here.
-    pairs = matching_keys(match_keys(names), bylines.keys)
+    pairs = matching_keys(names, bylines.keys)
     pairs = pairs.with_columns(is_same=True, is_recut="is_reshaped")
     pairs = pairs.select(
         label_id="left",
@@ -174,6 +188,7 @@ def _with_writers(corpus: Corpus, works: pl.DataFrame, bylines: Bylines) -> pl.D
     # Two bearers of a name are enough to show that it is not one person's.
     bearers = table.group_by("name_id", "person").agg(pl.col("debut").min())
     bearers = bearers.sort("person").group_by("name_id").head(2)
+    counts = pl.Series(np.bincount(works["label_id"].to_numpy()))
     sole = (
         pairs.join(bearers, on="name_id")
         .group_by("label_id", "person")
@@ -183,8 +198,7 @@ def _with_writers(corpus: Corpus, works: pl.DataFrame, bylines: Bylines) -> pl.D
             on=["label_id", "person"],
             how="left",
         )
-        .join(works.group_by("label_id").len("works"), on="label_id")
-        .with_columns(support=pl.col("own").fill_null(0) / pl.col("works"))
+        .with_columns(support=pl.col("own").fill_null(0) / pl.lit(counts).gather("label_id"))
         # A far-fetched reading of the name is no rival.
         .filter(pl.col("odds") > pl.col("odds").max().over("label_id") - 3)
         .unique("label_id", keep="none")
@@ -200,7 +214,7 @@ def _with_writers(corpus: Corpus, works: pl.DataFrame, bylines: Bylines) -> pl.D
 def _by_full_names(bylines: Bylines) -> pl.DataFrame:
     """Bylines with initials spelt out, so that a John once written "J." takes no James's works."""
     table = bylines.table.select("name_id", "person", citing_id="doc_id")
-    is_full = (bylines.keys["first"].str.len_chars() > 1).gather(table["name_id"])
+    is_full = (bylines.keys["first_length"] > 1).gather(table["name_id"])
     full = table.filter(is_full).group_by("person").agg(full=pl.col("name_id").min())
     return table.join(full, on="person", how="left", maintain_order="left").with_columns(
         name_id=pl.when(is_full).then("name_id").otherwise(pl.coalesce("full", "name_id"))

@@ -1,16 +1,19 @@
 """What bylines can have in common, and how much each shared thing says."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Floats, Ints, sparse
+from bibclust.arrays import Bools, Floats, Ints, Sparse, kernel, sparse
 from bibclust.corpus import Corpus
+from bibclust.ingest.authors.agglomeration import Shared
 from bibclust.ingest.interning import intern
 from bibclust.text import fold, words
 
 _MOST_COAUTHORS = 40
+_MOST_ADDRESSES = 40  # more that are nobody's in particular say nothing of any one author
 
 
 class Kind(NamedTuple):
@@ -24,107 +27,195 @@ class Kind(NamedTuple):
 
 KINDS = {
     "coauthor": Kind(0.3, 1.2, 10.0, 1.0),
-    "address": Kind(0.3, 0.5, 5.0, 1.0),
-    "country": Kind(2.0, 1.0, 1.5, 1.0),
     "venue": Kind(0.5, 0.5, 2.0, 0.2),
     "reference": Kind(0.05, 0.5, 5.0, 0.5),
+    "address": Kind(0.3, 0.5, 5.0, 1.0),
+    "country": Kind(2.0, 1.0, 1.5, 1.0),
 }
+Found = tuple[Sparse, Ints]
+"""Who has which features of one kind, and how often each is used."""
 
 
-class Evidence(NamedTuple):
-    """Features by row: first one row for each record, then one for each byline."""
+@dataclass(frozen=True)
+class Evidence:
+    """Features are numbered kind by kind, so a co-author's is their signature."""
 
-    starts: Ints
-    features: Ints
-    kinds: Ints  # of each feature, as an index into `KINDS`
+    of_records: Sparse
+    places: Sparse
+    """The places that belong to each record as a whole, and then those of each byline."""
+    of_places: Sparse
+    kinds: Ints
     weights: Floats
-    limits: Floats  # `most` and `cost` by kind
+
+    @classmethod
+    def of(cls, corpus: Corpus, bylines: pl.DataFrame, signatures: Ints, is_wanted: Bools) -> Self:
+        """For the `bylines` that are wanted. A signature is a number for surname and initial."""
+        records, doc_ids = corpus.record_count, bylines["doc_id"].to_numpy()
+        holders, places = _places(corpus, bylines)
+        uses = np.bincount(holders.indices, minlength=places.height)
+        venues = corpus.records["venue"]
+        found = {
+            "coauthor": _coauthors(doc_ids, signatures, records),
+            "venue": _coded(venues.str.to_lowercase(), np.ones(records)),
+            "reference": _references(
+                corpus, np.bincount(doc_ids[is_wanted], minlength=records) > 0
+            ),
+            "address": _address_words(places["address"], uses),
+            "country": _coded(places["country"], uses),
+        }
+        weights = [_weights(name, found[name][1], records) for name in KINDS]
+        tables = [found[name][0] for name in KINDS]
+        return cls(
+            _side_by_side(tables[:3]),
+            holders,
+            _side_by_side(tables[3:]),
+            np.repeat(np.arange(len(KINDS), dtype=np.int8), list(map(len, weights))),
+            np.concatenate(weights, dtype=np.float32),
+        )
+
+    def shared(self, bylines: Ints, doc_ids: Ints, signatures: Ints, bounds: Ints) -> Shared:
+        """What the bylines between each two `bounds` have in common."""
+        places = self.places[doc_ids] + self.places[self.of_records.shape[0] + bylines]
+        cells = _side_by_side([self.of_records[doc_ids], places @ self.of_places])
+        starts, features = cells.indptr.astype(np.int64), cells.indices.astype(np.int32, copy=False)
+        slots = np.zeros((2, 4 * np.diff(starts[bounds]).max() + 2), np.int32)
+        held_kinds, known = np.zeros(len(bylines), np.int8), np.empty_like(features)
+        count = _keep_shared(
+            bounds, starts, features, signatures, self.kinds, self.weights, slots, held_kinds, known
+        )
+        return Shared(
+            starts,
+            features[: starts[-1]],
+            held_kinds,
+            self.kinds[known[:count]],
+            self.weights[known[:count]],
+            np.array([(kind.most, kind.cost) for kind in KINDS.values()], np.float32),
+        )
 
 
-def evidence(corpus: Corpus, bylines: pl.DataFrame, is_open: Bools) -> Evidence:
-    """The features of the bylines still to be decided, and of their records.
+@kernel
+def _keep_shared(
+    bounds: Ints,
+    starts: Ints,
+    features: Ints,
+    signatures: Ints,
+    kinds: Ints,
+    weights: Floats,
+    slots: Ints,
+    held_kinds: Ints,
+    known: Ints,
+) -> int:
+    """Keep in place the features that recur in a block, and give them numbers that lie together.
 
-    `bylines` has `doc_id`, `position` and `signature`, a number for the surname and initial.
-    Signatures keep their numbers as features.
+    Returns how many there are; `known` gets their old numbers.
     """
-    records = corpus.record_count
-    doc_ids = bylines["doc_id"].to_numpy()
-    is_wanted = np.concatenate([np.bincount(doc_ids[is_open], minlength=records) > 0, is_open])
-    owners = bylines.select("doc_id", "position").with_row_index("row", records)
-    places = corpus.affiliations.join(owners, on=["doc_id", "position"], how="left").select(
-        "country",
-        row=pl.coalesce("row", "doc_id"),
-        address=pl.coalesce("affiliation", "institution"),
+    held, numbers = slots[0], slots[1]  # a hash table of features; -1 numbers one that is seen once
+    count = kept = 0
+    for block in range(len(bounds) - 1):
+        start, stop = bounds[block], bounds[block + 1]
+        size = 1
+        while size <= 2 * (starts[stop] - starts[start]):
+            size *= 2
+        for slot in range(size):
+            held[slot] = numbers[slot] = -1
+        for byline in range(start, stop):
+            for cell in range(starts[byline], starts[byline + 1]):
+                feature = features[cell]
+                slot = feature * 2654435761 >> 12 & size - 1
+                while held[slot] >= 0 and held[slot] != feature:
+                    slot = slot + 1 & size - 1
+                features[cell] = -1 if feature == signatures[byline] else slot
+                if feature != signatures[byline]:
+                    held_kinds[byline] |= 1 << kinds[feature]
+                    if held[slot] >= 0 and numbers[slot] < 0 and weights[feature] > 0:
+                        numbers[slot], known[count] = count, feature
+                        count += 1
+                    held[slot] = feature
+        for byline in range(start, stop):
+            first, starts[byline] = starts[byline], kept
+            for cell in range(first, starts[byline + 1]):
+                if features[cell] >= 0 and numbers[features[cell]] >= 0:
+                    features[kept] = numbers[features[cell]]
+                    kept += 1
+    starts[-1] = kept
+    return count
+
+
+def _weights(name: str, uses: Ints, records: int) -> Floats:
+    share = np.maximum(uses, 1) / max(uses.sum() if name == "country" else records, 200)
+    return np.asarray(np.maximum(KINDS[name].scale * np.log(KINDS[name].recurrence / share), 0))
+
+
+def _side_by_side(tables: list[Sparse]) -> Sparse:
+    from scipy.sparse import hstack
+
+    return hstack(tables, format="csr")
+
+
+def _marked(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
+    return sparse(rows, columns, shape).astype(np.bool_)
+
+
+def _places(corpus: Corpus, bylines: pl.DataFrame) -> tuple[Sparse, pl.DataFrame]:
+    """`Evidence.places`, and the `address` and `country` of each place."""
+    rows, records = corpus.affiliations, corpus.record_count
+    places = rows.select("country", address=pl.coalesce("affiliation", "institution"))
+    codes, _ = intern(
+        places.select(pl.col("country").hash() ^ pl.col("address").hash(1))["country"]
     )
-    venues = corpus.records.select(pl.col("venue").str.to_lowercase(), row="doc_id")
-    found = {
-        "coauthor": _coauthors(bylines),
-        "address": _address_words(places, is_wanted),
-        "country": _coded(places, "country"),
-        "venue": _coded(venues, "venue"),
-        "reference": _references(corpus),
-    }
-    rows, columns, weights = [], [], []
-    sizes: list[int] = []
-    for name, (row, feature, uses) in found.items():
-        kind = KINDS[name]
-        share = np.maximum(uses, 1) / max(uses.sum() if name == "country" else records, 200)
-        weight = np.maximum(kind.scale * np.log(kind.recurrence / share), 0)
-        is_kept = is_wanted[row]
-        if name == "reference":  # most are used once, and so cannot be shared
-            is_kept &= (uses > 1)[feature]
-        rows.append(row[is_kept].astype(np.int32))
-        columns.append(feature[is_kept].astype(np.int32) + sum(sizes))
-        weights.append(weight.astype(np.float32))
-        sizes.append(len(weight))
-    matrix = sparse(np.concatenate(rows), np.concatenate(columns), (len(is_wanted), sum(sizes)))
-    return Evidence(
-        matrix.indptr.astype(np.int64),
-        matrix.indices.astype(np.int32),
-        np.repeat(np.arange(len(sizes), dtype=np.int8), sizes),
-        np.concatenate(weights),
-        np.array([(KINDS[name].most, KINDS[name].cost) for name in found], np.float32),
+    doc_ids, seat = (
+        rows["doc_id"].to_numpy(),
+        pl.col("doc_id").cast(int) * 2**32 + pl.col("position"),
     )
+    seats, wanted = (t.select(seat.fill_null(-1)).to_series().to_numpy() for t in (bylines, rows))
+    byline = np.searchsorted(seats[:-1], wanted)
+    is_own = seats[byline] == wanted
+    is_kept = (
+        is_own | (np.bincount(doc_ids[~is_own], minlength=records) <= _MOST_ADDRESSES)[doc_ids]
+    )
+    holders = np.where(is_own, records + byline, doc_ids)
+    places = places[pl.Series(codes).arg_unique()]
+    return _marked(holders[is_kept], codes[is_kept], (records + len(seats), len(places))), places
 
 
-def _counted(rows: Ints, features: Ints) -> tuple[Ints, Ints, Ints]:
-    return rows, features, np.bincount(features)
+def _coded(values: pl.Series, uses: Ints | Floats) -> Found:
+    rows = values.is_not_null().arg_true().to_numpy()
+    codes, distinct = intern(values.drop_nulls())
+    table = _marked(rows, codes, (len(values), len(distinct)))
+    return table, uses @ table
 
 
-def _coded(table: pl.DataFrame, column: str) -> tuple[Ints, Ints, Ints]:
-    table = table.drop_nulls(column)
-    return _counted(table["row"].to_numpy(), intern(table[column])[0])
-
-
-def _coauthors(bylines: pl.DataFrame) -> tuple[Ints, Ints, Ints]:
+def _coauthors(doc_ids: Ints, signatures: Ints, records: int) -> Found:
     """Of a long byline only a sample counts, chosen alike on every paper of a collaboration."""
-    doc_ids, signatures = bylines["doc_id"].to_numpy(), bylines["signature"].to_numpy()
-    is_long = (np.bincount(doc_ids) > _MOST_COAUTHORS)[doc_ids]
+    is_kept = (np.bincount(doc_ids) <= _MOST_COAUTHORS)[doc_ids]
+    crowds = pl.DataFrame({"doc_id": doc_ids[~is_kept], "signature": signatures[~is_kept]})
     scattered = pl.col("signature").cast(pl.Int64) * 2654435761 % 2**32
-    rank = bylines.filter(is_long).select(scattered.rank("ordinal").over("doc_id")).to_series()
-    is_kept = ~is_long
-    is_kept[is_long] = rank.to_numpy() <= _MOST_COAUTHORS
-    return doc_ids[is_kept], signatures[is_kept], np.bincount(signatures)
+    rank = crowds.select(scattered.rank("ordinal").over("doc_id")).to_series()
+    is_kept[~is_kept] = rank.to_numpy() <= _MOST_COAUTHORS
+    uses = np.bincount(signatures)
+    return _marked(doc_ids[is_kept], signatures[is_kept], (records, len(uses))), uses
 
 
-def _address_words(places: pl.DataFrame, is_wanted: Bools) -> tuple[Ints, Ints, Ints]:
+def _address_words(addresses: pl.Series, uses: Ints) -> Found:
     """Words, since one institution is written in many ways. Rare ones outweigh "university"."""
-    places = places.drop_nulls("address")
-    codes, addresses = intern(places["address"])
-    tokens = addresses.to_frame("word").select(words(pl.col("word"))).with_row_index("address")
+    tokens = addresses.to_frame("word").select(words(pl.col("word"))).with_row_index("place")
     tokens = tokens.explode("word").drop_nulls()
     spelling, spellings = intern(tokens["word"])
     word, vocabulary = intern(spellings.to_frame().select(fold(pl.col("word"))).to_series())
-    contents = sparse(tokens["address"], word[spelling], (len(addresses), len(vocabulary))).sign()
-    uses = np.bincount(codes, minlength=len(addresses)) @ contents
-    rows = places["row"].to_numpy()
-    wanted = is_wanted[rows]
-    cells = contents[codes[wanted]].tocoo()
-    return rows[wanted][cells.row], cells.col, uses
+    table = _marked(tokens["place"].to_numpy(), word[spelling], (len(addresses), len(vocabulary)))
+    return table, uses @ table
 
 
-def _references(corpus: Corpus) -> tuple[Ints, Ints, Ints]:
+def _references(corpus: Corpus, is_wanted: Bools) -> Found:
     """A record is its own reference too, so that citing a namesake's paper counts."""
-    own = np.arange(corpus.record_count, dtype=np.uint32)
-    citing, cited = (np.concatenate([end.to_numpy(), own]) for end in corpus.citations)
-    return _counted(citing, cited)
+    from scipy.sparse import csr_array
+
+    citing, cited = (end.to_numpy() for end in corpus.citations)
+    shape = corpus.record_count, corpus.documents.height
+    uses = np.bincount(cited, minlength=shape[1])
+    uses[: shape[0]] += 1
+    is_kept = is_wanted[citing] & (uses > 1)[cited]  # most are used once, and so cannot be shared
+    starts = np.searchsorted(citing[is_kept], np.arange(shape[0] + 1, dtype=citing.dtype))
+    links = np.ones(starts[-1], np.bool_), cited[is_kept].astype(np.int32), starts.astype(np.int32)
+    own = np.flatnonzero(uses[: shape[0]] > 1)
+    return csr_array(links, shape) + _marked(own, own, shape), uses

@@ -8,9 +8,15 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Self
 
+import numpy as np
 import polars as pl
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
+
+from bibclust.ingest.interning import intern
+from bibclust.names.columns import word
+from bibclust.names.keys import paired
+from bibclust.names.matching import matching_keys
 
 _LEAST_PEOPLE = 4000  # a small collection is drawn from a field of at least so many
 _RARE_SURNAME, _RARE_GIVEN, _USUAL_GIVEN = 3e-5, 3e-4, 0.01
@@ -30,6 +36,8 @@ _COMMON = {
 
 @dataclass(frozen=True)
 class Frequencies:
+    """The `share` of people who have each `surname` and each `first` name, by their hashes."""
+
     surnames: pl.DataFrame
     firsts: pl.DataFrame
     people: int
@@ -37,83 +45,101 @@ class Frequencies:
     @classmethod
     def of(cls, keys: pl.DataFrame) -> Self:
         """From the `match_keys` of distinct names. Forms of one name do not make it common."""
-        first = pl.col("first")
-        names = keys.select("first", "given", surname="head").with_columns(
-            initial=first.str.head(1), is_full=first.str.len_chars() > 1
+        head, first, is_full = pl.col("head"), pl.col("first"), pl.col("is_full")
+        names = keys.select(
+            surname=head.hash(),
+            first=first.hash(),
+            stem=paired(head, first.str.head(1)),
+            is_full=pl.col("first_length") > 1,
         )
-        by_initial = names.group_by("surname", "initial").agg(
-            full=first.filter("is_full").n_unique(), short=(~pl.col("is_full")).sum()
+        names = names.filter(~is_full | paired(pl.col("surname"), first).is_first_distinct())
+        stems = names.group_by("stem").agg(pl.col("surname").first(), pl.len(), is_full.sum())
+        bearers = pl.max_horizontal(is_full, (pl.col("len") - is_full) / 2, 1)
+        surnames = stems.with_columns(bearers=bearers).group_by("surname").agg(pl.sum("bearers"))
+        people = max(int(surnames["bearers"].sum()), _LEAST_PEOPLE)
+        spelt = names.select("first").filter(names["is_full"])
+        return cls(
+            surnames.select("surname", share=(pl.col("bearers") - 1) / people),
+            spelt.group_by("first").agg(share=(pl.len() - 1) / max(len(spelt), _LEAST_PEOPLE / 4)),
+            people,
         )
-        bearers = by_initial.group_by("surname").agg(
-            bearers=pl.max_horizontal("full", pl.col("short") / 2, 1).sum()
-        )
-        firsts = names.filter("is_full").select("first", "surname").unique()
-        shares = firsts.group_by("first").agg(
-            first_share=(pl.len() - 1) / max(firsts.height, _LEAST_PEOPLE / 4)
-        )
-        return cls(bearers, shares, max(int(bearers["bearers"].sum()), _LEAST_PEOPLE))
 
     def log_odds(self, pairs: pl.DataFrame) -> pl.Series:
         """For each row of `names.matches`."""
-        pairs = pairs.join(self.surnames, on="surname", how="left", maintain_order="left")
-        pairs = pairs.join(self.firsts, on="first", how="left", maintain_order="left")
-        surname = pl.max_horizontal(
-            (pl.col("bearers").fill_null(1) - 1) / self.people + _RARE_SURNAME,
-            pl.col("surname").replace_strict(_COMMON, default=0.0),
+
+        def share(column: str, shares: pl.DataFrame) -> pl.Expr:
+            return pl.col(column).replace_strict(shares[column], shares["share"], default=0.0)
+
+        common = pl.DataFrame(
+            {"surname": pl.Series(list(_COMMON)).hash(), "share": _COMMON.values()}
+        )
+        pairs = pairs.with_columns(
+            surname=share("surname", self.surnames) + _RARE_SURNAME,
+            known=share("surname", common),
+            first=share("first", self.firsts) + _RARE_GIVEN,
         )
         # A small collection cannot show that "Wei" and "John" are common beside such surnames.
-        is_usual = pl.col("surname").is_in(list(_COMMON)) & (pl.col("first").str.len_chars() <= 4)
-        least = pl.when(is_usual).then(_USUAL_GIVEN).otherwise(_RARE_GIVEN)
-        is_initial = pl.col("first").str.contains(r"^\p{Ll}$")
-        first = (
-            pl.when(is_initial)
-            .then(_INITIAL)
-            .otherwise(pl.max_horizontal(pl.col("first_share") + _RARE_GIVEN, least))
-        )
+        is_usual = (pl.col("known") > 0) & (pl.col("first_length") <= 4)
+        spelt = pl.max_horizontal("first", is_usual * _USUAL_GIVEN)
+        first = pl.when("is_initial").then(_INITIAL).otherwise(spelt)
         odds = (
-            (_SAME_PERSON / self.people / surname / first).log()
+            (_SAME_PERSON / self.people / pl.max_horizontal("surname", "known") / first).log()
             + pl.col("more_surnames") * _MORE_SURNAMES
             + pl.col("more_given") * _MORE_GIVEN
-            + (~pl.col("is_same")).cast(int) * _UNEQUAL
-            + pl.col("is_recut").cast(int) * _RECUT
-            + pl.col("is_nickname").cast(int) * _NICKNAME
+            + ~pl.col("is_same") * _UNEQUAL
+            + pl.col("is_recut") * _RECUT
+            + pl.col("is_nickname") * _NICKNAME
         )
-        return pairs.select(odds.cast(pl.Float32)).to_series()
+        return pairs.lazy().select(odds.cast(pl.Float32)).collect().to_series()
 
 
-def doubting_contested(pairs: pl.DataFrame, firsts: pl.Series) -> pl.DataFrame:
-    """Lower the `odds` of "Quill, E." with "Quill, Eva" by those of its rival "Quill, Egon"."""
-    lengths = firsts.str.len_chars()
-    short, full = lengths.gather(pairs["left"]) == 1, lengths.gather(pairs["right"]) > 1
-    expansions = pairs.with_columns(stem=firsts.gather(pairs["right"]).str.head(3))
-    expansions = expansions.filter(short & full)
-    chance = pl.col("odds").cast(pl.Float64).exp()
-    rivals = expansions.group_by("left", "stem").agg(pl.col("odds").max()).sort("left", "stem")
-    rivals = rivals.select("left", "stem", doubt=(chance.sum().over("left") - chance).log1p())
-    doubts = expansions.join(rivals, on=["left", "stem"]).select("left", "right", "doubt")
-    doubts = pl.concat([doubts, doubts.select(left="right", right="left", doubt="doubt")])
-    doubt = pairs.join(doubts, on=["left", "right"], how="left", maintain_order="left")["doubt"]
-    return pairs.with_columns(pl.col("odds") - doubt.fill_null(0).cast(pl.Float32))
+def pair_odds(keys: pl.DataFrame, frequencies: Frequencies) -> pl.DataFrame:
+    """The `odds` of each `left` and `right` name that may be one person, in order."""
+    pairs = matching_keys(keys, keys)
+    pairs = pairs.select("left", "right", odds=frequencies.log_odds(pairs))
+    place = pl.col("left").cast(pl.Int64) * 2**32 + pl.col("right")
+    pairs = pairs.with_columns(pl.col("odds") - _doubts(pairs, keys), place=place)
+    slips = _slips(keys).with_columns(odds=pl.lit(_SLIP, pl.Float32), place=place)
+    slips = slips.unique("place").sort("place")
+    known, found = pairs["place"], slips["place"]
+    is_new = known.search_sorted(found, "left") == known.search_sorted(found, "right")
+    return pairs.merge_sorted(slips.filter(is_new), "place").drop("place")
 
 
-def with_slips(pairs: pl.DataFrame, keys: pl.DataFrame) -> pl.DataFrame:
-    """Add pairs that only evidence can join: names swapped, left out or mistyped."""
-    names = keys.with_row_index("right").with_columns(
-        second=pl.col("given").str.split_exact(" ", 1).struct[1]
-    )
-    spelt = names.filter(pl.col("first").str.len_chars() > 1).select("right", "head", "first")
+def _doubts(pairs: pl.DataFrame, keys: pl.DataFrame) -> pl.Series:
+    """What the `odds` of "Quill, E." with "Quill, Eva" lose to its rival "Quill, Egon"."""
+    left, right, odds = (column.to_numpy() for column in pairs)
+    lengths = keys["first_length"].clip(0, 2).cast(pl.Int8).to_numpy()
+    rows = np.flatnonzero(lengths[left] * lengths[right] == 2)
+    left, right, is_forward = left[rows], right[rows], lengths[left[rows]] == 1
+    short, full = np.where(is_forward, left, right), np.where(is_forward, right, left)
+    stems, _ = intern(keys["first"].str.head(3))
+    rival, rivals = intern(pl.Series(short.astype(np.int64) << 32 | stems[full]))
+    chances = np.zeros(len(rivals))
+    np.maximum.at(chances, rival[is_forward], np.exp(odds[rows[is_forward]], dtype=np.float64))
+    owners = rivals.to_numpy() >> 32
+    doubts = np.zeros(pairs.height, np.float32)
+    doubts[rows] = np.log1p(np.bincount(owners, chances)[owners] - chances)[rival]
+    return pl.Series(doubts)
+
+
+def _slips(keys: pl.DataFrame) -> pl.DataFrame:
+    """Pairs that only evidence can join: names swapped, left out or mistyped."""
+    names = keys.with_row_index("right")
+    head, first, second = pl.col("head"), pl.col("first"), word(pl.col("given"), 1)
+    longer = names.filter(pl.col("middles") > 0)
     readings = pl.concat(
         [
-            names.select(left="right", head="first", first="head"),
-            names.select(left="right", head="second", first="head").drop_nulls(),
-            names.select(left="right", head="head", first="second").drop_nulls(),
+            names.select(left="right", key=paired(first, head)),
+            longer.select(left="right", key=paired(second, head)),
+            longer.select(left="right", key=paired(head, second)),
         ]
     )
-    slips = readings.unique(["head", "first"], keep="first").join(spelt, on=["head", "first"])
-    slips = pl.concat([slips.select("left", "right"), _mistyped(names)])
-    slips = pl.concat([slips, slips.select(left="right", right="left")]).unique()
-    slips = slips.join(pairs, on=["left", "right"], how="anti")
-    return pairs.vstack(slips.with_columns(is_same=False, odds=pl.lit(_SLIP, pl.Float32)))
+    spelt = names.select("right", key=paired(head, first)).filter(names["first_length"] > 1)
+    slips = readings.join(spelt, on="key", how="semi", maintain_order="left")
+    slips = slips.unique("key", keep="first").join(spelt, on="key").drop("key")
+    slips = pl.concat([slips, _mistyped(names)])
+    return pl.concat([slips, slips.select(left="right", right="left")])
 
 
 def _mistyped(names: pl.DataFrame) -> pl.DataFrame:
@@ -122,14 +148,16 @@ def _mistyped(names: pl.DataFrame) -> pl.DataFrame:
     A last vowel does not count (Daniel and Daniela), and nor do common surnames, whose bearers
     are often colleagues with similar names.
     """
-    names = names.filter(pl.col("first").str.len_chars() > 2, ~pl.col("head").is_in(list(_COMMON)))
+    names = names.select("right", "head", "first", "whole").filter(
+        names["first_length"] > 2, ~pl.col("head").is_in(list(_COMMON))
+    )
     found = []
     for same, other in [("head", "first"), ("first", "whole")]:
         # Sorting by both ends of the word leaves few strangers between a name and its misprint.
-        word, last = pl.col(other), pl.col(other).str.tail(1)
-        vowel = pl.when(last.is_in(list("aeiouy"))).then(last)
-        ends = pl.concat_str(same, word.str.head(1), vowel, ignore_nulls=True).hash()
-        near = names.filter(word.str.len_chars() > 5).select("right", word=word, ends=ends)
+        text, last = pl.col(other), pl.col(other).str.tail(1)
+        vowel = pl.when(last.is_in(list("aeiouy"))).then(last).otherwise(pl.lit(""))
+        ends = paired(pl.col(same), text.str.head(1)) ^ vowel.hash(2)
+        near = names.filter(text.str.len_chars() > 5).select("right", word=text, ends=ends)
         forms = near.filter(pl.col("ends").is_duplicated()).group_by("ends", "word")
         near = forms.agg(pl.col("right").head(_MISTYPED_FORMS)).sort("ends", "word")
         near = near.with_columns(left=pl.col("right").shift(), before=pl.col("word").shift())

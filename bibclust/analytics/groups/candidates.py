@@ -47,7 +47,7 @@ def by_name(roster: pl.DataFrame, corpus: Corpus, spellings: pl.DataFrame) -> pl
     fits = pairs.select(
         entry=readings["entry"].gather(pairs["left"]),
         author_id=spellings["author_id"].gather(pairs["right"]),
-        in_full=(pl.col("first").str.len_bytes() != 1) & ~pl.col("is_nickname"),
+        in_full=~pl.col("is_initial") & ~pl.col("is_nickname"),
         as_typed=~pl.col("is_reshaped") & (pl.col("left") < typed.height),
         more=pl.col("more_given") + pl.col("more_surnames"),
         is_short="is_nickname",
