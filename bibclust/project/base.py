@@ -19,6 +19,8 @@ from bibclust.tree import ClusterTree
 T = TypeVar("T")
 
 TERMS = "terms"
+PEOPLE = "people/"
+"""Begins the name of whatever is cached and rests on who is who, so that a correction drops it."""
 ANALYSIS = (*corpus.SCHEMAS, "clusters", "memberships")
 """The tables from which everything else is derived."""
 

@@ -14,6 +14,7 @@ import polars as pl
 from bibclust.analytics.groups.result import Comparison, Request
 from bibclust.errors import InputError
 from bibclust.progress import announce
+from bibclust.project.base import PEOPLE
 from bibclust.project.building import Location
 from bibclust.project.exploring import Exploring
 from bibclust.project.mapping import Mapping
@@ -212,7 +213,7 @@ class Grouping(Statistics, Mapping, Exploring):
             self.corpus,
             self.tree,
             self.paper_indicators,
-            lambda: self.cached_table("author_spellings", lambda: author_spellings(self.corpus)),
+            lambda: self.cached_table(PEOPLE + "spellings", lambda: author_spellings(self.corpus)),
             lambda: self.cited_memberships,
         )
         roster, population = map(self._stored, _tables(request.name))

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from bibclust.errors import InputError
-from bibclust.project.base import ProjectBase
+from bibclust.project.base import PEOPLE, ProjectBase
 from bibclust.project.building import Location
 from bibclust.project.store import CACHE, Change
 
@@ -89,7 +89,7 @@ class People(ProjectBase):
         for name in ("authors", "authorships", "cited_authorships"):
             change.tables[name] = corpus.table(name)
         change.tables[TABLE] = corrections
-        change.stale.append(CACHE)
+        change.stale.append(CACHE + PEOPLE)
 
     def _author_of(self, mentions: pl.DataFrame) -> int:
         """Who now has the first of some earlier mentions."""

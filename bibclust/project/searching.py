@@ -6,8 +6,10 @@ from functools import partial
 import polars as pl
 
 from bibclust.project import edits
+from bibclust.project.base import PEOPLE
 from bibclust.project.exploring import Exploring
 from bibclust.search import Mode
+from bibclust.search.directory import AUTHORS
 from bibclust.search.feedback import Feedback
 from bibclust.search.index import Index, Source
 from bibclust.search.lists import Reader, Tables
@@ -80,7 +82,8 @@ class Searching(Exploring):
             return partial(self.store.query, name)
 
         def derived(part: str, build: Callable[[], Tables], name: str) -> Reader:
-            return lambda plan: self.store.query(self.cached(f"search {part}", build) + name, plan)
+            folder = f"{PEOPLE if part == AUTHORS else ''}search {part}"
+            return lambda plan: self.store.query(self.cached(folder, build) + name, plan)
 
         return self.memo(
             "search index", lambda: Index(Source(self.corpus, lambda: self.tree, table, derived))

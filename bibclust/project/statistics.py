@@ -11,7 +11,7 @@ from bibclust.analytics.author_statistics import author_statistics
 from bibclust.analytics.portfolios import Portfolios, author_portfolios
 from bibclust.cluster.settings import Settings
 from bibclust.errors import InputError
-from bibclust.project.base import ProjectBase
+from bibclust.project.base import PEOPLE, ProjectBase
 
 
 class Statistics(ProjectBase):
@@ -29,7 +29,7 @@ class Statistics(ProjectBase):
         `top10` its share in that set's most cited tenth: both are relative to this collection.
         """
         return self.cached_table(
-            "paper_indicators",
+            PEOPLE + "paper_indicators",
             lambda: impact.paper_indicators(self.corpus, self.tree, self._author_portfolios),
         )
 
@@ -41,7 +41,7 @@ class Statistics(ProjectBase):
         An unknown count is null.
         """
         return self.cached_table(
-            "author_statistics",
+            PEOPLE + "author_statistics",
             lambda: author_statistics(
                 self.corpus, self.tree, self._author_portfolios, self.paper_indicators
             ),
@@ -87,7 +87,7 @@ class Statistics(ProjectBase):
                 graph = communities.coauthor_graph(self.coauthorship, self.authors.height)
             return vars(communities.find_communities(graph, self.authors, wanted, self.seed))
 
-        prefix = self.cached(f"communities/{by}/{wanted}", find)
+        prefix = self.cached(f"{PEOPLE}communities/{by}/{wanted}", find)
         return communities.AuthorCommunities(
             self.store.table(prefix + "communities"), self.store.table(prefix + "members")
         )

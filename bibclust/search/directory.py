@@ -13,6 +13,9 @@ from bibclust.progress import announce
 from bibclust.search.lists import Derived, Stored, Tables
 from bibclust.text import fold, words
 
+AUTHORS = "authors"
+"""The one part of the index that rests on who is who."""
+
 
 class Directory:
     def __init__(self, corpus: Corpus, derived: Derived) -> None:
@@ -21,8 +24,8 @@ class Directory:
 
         self._corpus = corpus
         self._ids = Stored(derived("identifiers", lambda: _id_tables(corpus), "ids"), "id")
-        self._surnames = Stored(derived("people", people, "surnames"), "word")
-        self._papers = Stored(derived("people", people, "papers"), "author_id")
+        self._surnames = Stored(derived(AUTHORS, people, "surnames"), "word")
+        self._papers = Stored(derived(AUTHORS, people, "papers"), "author_id")
 
     def identified(self, text: str) -> list[int]:
         """The documents, cited works too, that have this key, DOI or other id."""

@@ -6,6 +6,7 @@ from bibclust.cli import app
 from bibclust.errors import InputError
 from bibclust.ingest.authors import identify
 from bibclust.ingest.authors.corrections import read_corrections
+from bibclust.project.store import CACHE
 from support.bylines import first_authors, with_bylines
 
 BYLINES = ["Quill, Ada", "Quill, A.", "Quill, Ada", "Marsh, Ada=orcid:0000-0001-0000-0001"]
@@ -93,3 +94,28 @@ def test_the_command_reports_each_row_without_effect(project, tmp_path):
     assert "nobody is called Zoe Nemo" in printed
     assert "Ivo Moor is not an author of p2" in printed
     assert "authors of the same record" in printed
+
+
+def test_a_correction_renews_what_rests_on_people_and_keeps_the_rest(project):
+    def derived(project):
+        return [
+            project.layout,
+            project.search("inlet"),
+            project.search(author="Marsh"),
+            project.authors,
+            project.paper_indicators,
+            project.author_communities().members,
+        ]
+
+    derived(project)
+    costly = [name for name in project.store.names() if "layout" in name or "words" in name]
+    files = list(map(project.store.version, costly))
+    project.merge_authors([author_of(project, "p3"), author_of(project, "p0")])
+    assert len(files) > 2
+    assert list(map(project.store.version, costly)) == files
+    kept = derived(bibclust.load(project.path))
+    assert kept[2].height == 4
+    with project.store.change() as change:
+        change.stale.append(CACHE)
+    afresh = derived(bibclust.load(project.path))
+    assert all(one.equals(other) for one, other in zip(kept, afresh, strict=True))
