@@ -60,7 +60,7 @@ def steps(tab, of):
         page.keyboard.press("Enter")
 
     def upload_roster():
-        page.locator("input[type=file]").set_input_files(of["roster"])
+        page.locator("input[name=files]").set_input_files(of["roster"])
         page.get_by_role("button", name="Compare the groups").click()
 
     return {

@@ -1,5 +1,6 @@
 """Running what a form asks for, in a thread of its own, so that it outlasts the request."""
 
+import errno
 import logging
 import os
 import secrets
@@ -17,7 +18,7 @@ from flask import Request
 from bibclust.dashboard import uploads
 from bibclust.dashboard.view import View
 from bibclust.dashboard.workspace import Workspace
-from bibclust.errors import BibclustError, InputError
+from bibclust.errors import BibclustError, InputError, ProjectError
 from bibclust.project import Project
 
 _PATIENCE = 0.4  # seconds that a request waits for an outcome
@@ -29,7 +30,8 @@ class Submission:
     """The form's values, read like those of an address."""
     lists: dict[str, list[str]]
     """The same, with every value of a field that occurs more than once."""
-    files: list[Path]
+    files: dict[str, list[Path]]
+    """Those of each drop zone, by its name."""
 
     @property
     def project(self) -> Project:
@@ -62,17 +64,20 @@ class Submission:
         return [int(text) for text in self.lists.get(name, []) if text.isdecimal()]
 
     def uploaded(self) -> list[Path]:
-        if not self.files:
+        if not self.files.get("files"):
             raise InputError("Choose a file first.")
-        return self.files
+        return self.files["files"]
 
 
 Action: TypeAlias = Callable[[Submission], str]
 """Does the work, and returns the address to show next."""
 
 
-def explain(error: Exception) -> str:
+def explain(error: BaseException) -> str:
     """What to tell the user. A fault of the program's own goes to the terminal too."""
+    is_refused = getattr(error.__cause__, "errno", None) in (errno.EACCES, errno.EROFS)
+    if isinstance(error, ProjectError) and is_refused:
+        return f"{error} To edit this project, save a copy under Import › Open a project."
     if isinstance(error, BibclustError):
         return str(error)
     if isinstance(error, MemoryError):
@@ -91,14 +96,12 @@ class Jobs:
         form = View(self._workspace, "/", request.form.to_dict())
         folder = Path(tempfile.mkdtemp(prefix="bibclust-upload-"))
         try:
-            files = uploads.keep(request.files.getlist("files"), folder)
+            files = {name: uploads.keep(sent, folder) for name, sent in request.files.lists()}
         except OSError:
             shutil.rmtree(folder, ignore_errors=True)
             raise
-        ticket, submission = (
-            secrets.token_hex(8),
-            Submission(form, request.form.to_dict(False), files),
-        )
+        ticket = secrets.token_hex(8)
+        submission = Submission(form, request.form.to_dict(False), files)
         outcome = self._outcomes[ticket] = Future()
         threading.Thread(
             target=lambda: outcome.set_result(self._run(action, submission, folder)), daemon=True
@@ -119,7 +122,7 @@ class Jobs:
         try:
             with self._workspace.watched():
                 return {"go": action(submission)}
-        except Exception as error:
+        except BaseException as error:  # a panic in polars is no Exception, and must end the job
             return {"error": explain(error).replace(f"{folder}{os.sep}", "")}
         finally:
             shutil.rmtree(folder, ignore_errors=True)

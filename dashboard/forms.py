@@ -43,9 +43,13 @@ def tick(
     return html.Label([control, text], className="tick")
 
 
-def drop_zone(prompt: str, hint: str, *, multiple: bool = False) -> Node:
-    control = Control(type="file", name="files", multiple=multiple, required=True, data_limit=LIMIT)
-    parts = [html.Strong(prompt), html.Small(f"{hint} Up to {LIMIT_TEXT}."), html.Output(), control]
+def drop_zone(prompt: str, hint: str, *, multiple: bool = False, name: str = "files") -> Node:
+    """The one called "files" is a form's main one, and must be filled."""
+    control = Control(
+        type="file", name=name, multiple=multiple, required=name == "files", data_limit=LIMIT
+    )
+    limit = f" Up to {LIMIT_TEXT}." if multiple else ""
+    parts = [html.Strong(prompt), html.Small(hint + limit), html.Output(), control]
     return html.Label(parts, className="drop")
 
 
@@ -59,7 +63,7 @@ def action_form(view: View, action: str, *children: Node, **fixed: object) -> No
     It names the project as it was drawn, so that a stale tab cannot edit another.
     """
     fixed |= {"back": view.url(), "edition": view.workspace.edition}
-    parts = [*_hidden(fixed), *children, html.P(className="problem", role="alert")]
+    parts = [*_hidden(fixed), *children, _problem()]
     return html.Form(parts, action=f"/do/{action}", method="post", className="stack")
 
 
@@ -68,6 +72,11 @@ def query_form(
 ) -> Node:
     """A form whose values, with those that are `kept`, become the address."""
     return html.Form([*_hidden(kept), *children], action=path, method="get", className=style)
+
+
+def download_form(kept: Mapping[str, object], *children: Node, style: str = "inline") -> Node:
+    """A form that saves an export: `what`, with the `ending` of its name and its options."""
+    return query_form("/file", kept, *children, _problem(), style=style)
 
 
 def search_box(path: str, name: str, value: str, prompt: str, kept: Mapping[str, object]) -> Node:
@@ -81,6 +90,15 @@ def pop_up(label: str, *children: Node) -> Node:
     """A button that opens a small panel."""
     parts = [html.Summary(label, className="button"), box("panel", *children)]
     return html.Details(parts, className="pop-up")
+
+
+def more(label: str, *children: Node) -> Node:
+    """What most readers can pass over, folded away."""
+    return html.Details([html.Summary(label), box("stack", *children)], className="more")
+
+
+def _problem() -> Node:
+    return html.P(className="problem", role="alert")
 
 
 def _hidden(values: Mapping[str, object]) -> list[Node]:

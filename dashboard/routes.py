@@ -7,7 +7,7 @@ from werkzeug import Response
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from bibclust.dashboard import pages, uploads
-from bibclust.dashboard.actions import Jobs
+from bibclust.dashboard.actions import Jobs, explain
 from bibclust.dashboard.pages import export, paper_map
 from bibclust.dashboard.view import View
 from bibclust.dashboard.workspace import Workspace, safe_name
@@ -41,13 +41,11 @@ def add_routes(server: Flask, workspace: Workspace) -> None:
 
     @server.get("/file")
     def exported() -> Response:
-        with workspace.watched():
-            return _attachment(*export.file(View.of(workspace, request.full_path)))
-
-    @server.get("/workbook")
-    def workbook() -> Response:
-        project = View.of(workspace, "/").project
-        return _attachment(project.workbook_bytes(request.args.get("comparison")), "groups.xlsx")
+        try:
+            with workspace.watched():
+                return _attachment(*export.file(View.of(workspace, request.full_path)))
+        except Exception as error:
+            raise BibclustError(explain(error)) from error
 
     @server.errorhandler(BibclustError)
     def refuse(error: BibclustError) -> tuple[Response, int]:

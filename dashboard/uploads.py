@@ -1,6 +1,7 @@
 """Uploaded files. They are kept only until they have been read into a project."""
 
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
 from werkzeug.datastructures import FileStorage
@@ -17,9 +18,9 @@ def keep(uploads: Iterable[FileStorage], folder: Path) -> list[Path]:
     paths: list[Path] = []
     for upload in uploads:
         if upload.filename:
-            path = folder / safe_name(upload.filename)
-            if path.exists():  # every Web of Science export is called savedrecs.txt
-                path = folder / f"{len(paths) + 1} {path.name}"
-            upload.save(path)
-            paths.append(path)
+            # Every Web of Science export is called savedrecs.txt.
+            name = safe_name(upload.filename)
+            places = (folder / (f"{n} {name}" if n > 1 else name) for n in count(1))
+            paths.append(next(path for path in places if not path.exists()))
+            upload.save(paths[-1])
     return paths

@@ -46,11 +46,11 @@ class View:
     def text(self, name: str) -> str:
         return self.query.get(name, "").strip()
 
-    def number(self, name: str) -> int | None:
-        """A count or an id."""
+    def number(self, name: str, title: str | None = None) -> int | None:
+        """A count or an id. `title` is that of the box in which it was typed."""
         text = self.text(name)
         if text and not (text.isdecimal() and len(text) < 10):
-            raise InputError(f"“{name}” must be a whole number, not “{text[:40]}”.")
+            raise InputError(f"“{title or name}” must be a whole number, not “{text[:40]}”.")
         return int(text) if text else None
 
     def real(self, name: str) -> float | None:

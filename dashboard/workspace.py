@@ -29,7 +29,7 @@ def demo_project() -> Project:
 
 def safe_name(name: str) -> str:
     """One file name that is valid on every system and leads out of no folder."""
-    name = re.sub(r"[^\w .,()+&-]", "_", re.split(r"[/\\]", name)[-1])
+    name = re.sub(r'[<>:"|?*\x00-\x1f\x7f]', "_", re.split(r"[/\\]", name)[-1])
     name = name.encode()[-180:].decode(errors="ignore").strip(" .")
     return f"_{name}" if not name or _RESERVED.match(name) else name
 

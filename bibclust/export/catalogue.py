@@ -17,6 +17,7 @@ class Kind:
     """Exports that share their formats, such as the tables."""
 
     title: str
+    purpose: str
     builders: Mapping[str, Callable[..., Any]]
     """By name. Each takes a project, and its keywords are the options."""
     writers: Mapping[str, Writer]

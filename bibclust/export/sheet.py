@@ -1,13 +1,16 @@
 """Writing formatted tables down a worksheet. Text is never taken for a formula or a link."""
 
 from dataclasses import dataclass
+from io import BytesIO
 from textwrap import wrap
 from typing import Any
 
 import polars as pl
+from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range_abs
 
 from bibclust.analytics.groups.glossary import COLUMNS, Column
+from bibclust.export.xlsx import LONGEST_CELL, Rows, fill
 
 INK, MUTED, ACCENT, RULE = "#1F2933", "#5F6B7A", "#1F4E79", "#D9DEE4"
 
@@ -36,8 +39,26 @@ class Block:
         return [self.sheet, self.header_row, index]
 
 
+class Book(Workbook):  # type: ignore[misc]
+    """A workbook in memory, whose long tables are put in at the end."""
+
+    def __init__(self) -> None:
+        self._draft = BytesIO()
+        super().__init__(self._draft, {"in_memory": True})
+        self.listings: dict[int, tuple[pl.DataFrame, int, list[Any]]] = {}
+
+    def to_bytes(self) -> bytes:
+        self.close()  # which numbers the formats
+        rows = {
+            sheet: Rows(table, top, [style.xf_index for style in styles])
+            for sheet, (table, top, styles) in self.listings.items()
+        }
+        fill(self._draft, rows, stream := BytesIO())
+        return stream.getvalue()
+
+
 class Sheet:
-    def __init__(self, book: Any, name: str) -> None:
+    def __init__(self, book: Book, name: str) -> None:
         self.book, self.cells = book, book.add_worksheet(name)
         self.row = 0
         self._widths: dict[int, int] = {}
@@ -61,34 +82,17 @@ class Sheet:
 
     def table(self, table: pl.DataFrame, headings: list[str] | None = None, **style: Any) -> Block:
         """A table and a blank row. Without `headings`, those of the glossary and its formats."""
-        table = _readable(table)
-        columns = [COLUMNS.get(name, Column(name, kind="count")) for name in table.columns]
-        block = Block(self.cells.name, self.row, table)
-        self._header(table, headings or [column.heading for column in columns])
-        body = {"bottom": 1, "bottom_color": RULE, "valign": "top"} | style
-        styles = [
-            self.book.add_format(
-                body | {"num_format": _NUMBER_FORMATS.get(column.kind, "0")}
-                if dtype.is_numeric()
-                else body | {"align": "left", "indent": int(index > 0)}
-            )
-            for index, (column, dtype) in enumerate(zip(columns, table.dtypes, strict=True))
-        ]
-        for values in table.iter_rows():
-            for index, value in enumerate(values):
-                if isinstance(value, str):
-                    self._text(index, value, styles[index])
-                elif value is None:
-                    self.cells.write_blank(self.row, index, None, styles[index])
-                else:
-                    self.cells.write_number(self.row, index, value, styles[index])
-            self.row += 1
+        block = Block(self.cells.name, self.row, _readable(table))
+        self._body(block.table, self._start(block.table, headings, style))
         self.row += 1
         return block
 
     def listing(self, table: pl.DataFrame) -> None:
-        """The sheet's one long table, with filters and a header that stays in view."""
-        header = self.table(table).header_row
+        """The sheet's last and long table, with filters and a header that stays in view."""
+        header, table = self.row, _readable(table)
+        styles = self._start(table, None, {})
+        self._body(table.head(1), styles)  # a format is kept only if a cell has it
+        self.book.listings[self.cells.index] = table.slice(1), self.row, styles
         self.cells.autofilter(header, 0, header + table.height, table.width - 1)
         self.cells.freeze_panes(header + 1, 0)
         self.cells.repeat_rows(header)
@@ -99,6 +103,33 @@ class Sheet:
         shading = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#9DC3E6"}
         if height and width > 1:
             self.cells.conditional_format(top + 1, 1, top + height, width - 1, shading)
+
+    def _start(
+        self, table: pl.DataFrame, headings: list[str] | None, style: dict[str, Any]
+    ) -> list[Any]:
+        """Write the header, and return the format of each column."""
+        columns = [COLUMNS.get(name, Column(name, kind="count")) for name in table.columns]
+        self._header(table, headings or [column.heading for column in columns])
+        body = {"bottom": 1, "bottom_color": RULE, "valign": "top"} | style
+        return [
+            self.book.add_format(
+                body | {"num_format": _NUMBER_FORMATS.get(column.kind, "0")}
+                if dtype.is_numeric()
+                else body | {"align": "left", "indent": int(index > 0)}
+            )
+            for index, (column, dtype) in enumerate(zip(columns, table.dtypes, strict=True))
+        ]
+
+    def _body(self, table: pl.DataFrame, styles: list[Any]) -> None:
+        for values in table.iter_rows():
+            for index, value in enumerate(values):
+                if isinstance(value, str):
+                    self._text(index, value, styles[index])
+                elif value is None:
+                    self.cells.write_blank(self.row, index, None, styles[index])
+                else:
+                    self.cells.write_number(self.row, index, value, styles[index])
+            self.row += 1
 
     def _header(self, table: pl.DataFrame, headings: list[str]) -> None:
         look = {"bold": True, "font_color": "white", "bg_color": ACCENT, "text_wrap": True}
@@ -126,8 +157,9 @@ class Sheet:
 
 
 def _readable(table: pl.DataFrame) -> pl.DataFrame:
-    """Lists and truth values as words."""
+    """Lists and truth values as words, and nothing that a cell cannot hold."""
     return table.with_columns(
         pl.selectors.list().cast(pl.List(pl.String)).list.join("; "),
         pl.selectors.boolean().replace_strict({True: "yes", False: "no"}, return_dtype=pl.String),
-    )
+        pl.selectors.float().fill_nan(None),
+    ).with_columns(pl.selectors.string().str.head(LONGEST_CELL))

@@ -1,16 +1,13 @@
 """A comparison of groups as a formatted workbook."""
 
-from io import BytesIO
 from textwrap import wrap
-from typing import Any
 
 import polars as pl
-from xlsxwriter import Workbook
 
 from bibclust.analytics.groups.glossary import COLUMNS
 from bibclust.analytics.groups.result import Comparison
 from bibclust.export import sheet_charts as charts
-from bibclust.export.sheet import Block, Sheet
+from bibclust.export.sheet import Block, Book, Sheet
 
 MOST_ROWS = 100_000
 """Of one sheet. Past it, each group's first rows are listed, and the sheet says so."""
@@ -49,21 +46,20 @@ def workbook_bytes(
     comparison: Comparison, areas: pl.DataFrame, concepts: pl.DataFrame, about: str
 ) -> bytes:
     """`areas` and `concepts` are the groups' profiles over a taxonomy, broad and fine."""
-    stream = BytesIO()
-    with Workbook(stream, {"in_memory": True}) as book:
-        blocks = _summary(Sheet(book, "Summary"), comparison, about)
-        gallery = Sheet(book, "Charts")
-        _tests(book, comparison.tests)
-        _people(book, comparison)
-        _papers(book, comparison)
-        blocks += _profiles(book, comparison, areas)
-        Sheet(book, "Taxonomy profiles").listing(concepts)
-        blocks.append(_trends(Sheet(book, "Trends"), comparison))
-        _flows(Sheet(book, "Flows"), comparison)
-        _names(book, comparison)
-        _definitions(Sheet(book, "Definitions"))
-        _charts(gallery, comparison, *blocks)
-    return stream.getvalue()
+    book = Book()
+    blocks = _summary(Sheet(book, "Summary"), comparison, about)
+    gallery = Sheet(book, "Charts")
+    _tests(book, comparison.tests)
+    _people(book, comparison)
+    _papers(book, comparison)
+    blocks += _profiles(book, comparison, areas)
+    _listing(book, "Taxonomy profiles", concepts, "group-concepts")
+    blocks.append(_trends(Sheet(book, "Trends"), comparison))
+    _flows(Sheet(book, "Flows"), comparison)
+    _names(book, comparison)
+    _definitions(Sheet(book, "Definitions"))
+    _charts(gallery, comparison, *blocks)
+    return book.to_bytes()
 
 
 def _summary(sheet: Sheet, comparison: Comparison, about: str) -> list[Block]:
@@ -82,7 +78,7 @@ def _summary(sheet: Sheet, comparison: Comparison, about: str) -> list[Block]:
     return blocks[1:]
 
 
-def _tests(book: Any, tests: pl.DataFrame) -> None:
+def _tests(book: Book, tests: pl.DataFrame) -> None:
     if tests.height:
         sheet = Sheet(book, "Tests")
         sheet.title("Permutation tests against the control sample")
@@ -90,7 +86,7 @@ def _tests(book: Any, tests: pl.DataFrame) -> None:
         sheet.listing(tests.with_columns(pl.col("measure").replace(headings)))
 
 
-def _listing(book: Any, name: str, table: pl.DataFrame, source: str) -> None:
+def _listing(book: Book, name: str, table: pl.DataFrame, source: str) -> None:
     sheet = Sheet(book, name)
     if table.height > MOST_ROWS:
         each = MOST_ROWS // table["group"].n_unique()
@@ -112,18 +108,18 @@ def _highest_first(table: pl.DataFrame, column: str) -> pl.DataFrame:
     )
 
 
-def _people(book: Any, comparison: Comparison) -> None:
+def _people(book: Book, comparison: Comparison) -> None:
     columns = _PEOPLE.split() + ["cited_works"] * comparison.request.cited_works
     people = _highest_first(comparison.people, "papers").select(*columns, "author_ids")
     _listing(book, "People", people, "group-people")
 
 
-def _papers(book: Any, comparison: Comparison) -> None:
+def _papers(book: Book, comparison: Comparison) -> None:
     papers = _highest_first(comparison.papers, "ncs").select(_PAPERS.split())
     _listing(book, "Papers", papers, "group-papers")
 
 
-def _profiles(book: Any, comparison: Comparison, areas: pl.DataFrame) -> list[Block]:
+def _profiles(book: Book, comparison: Comparison, areas: pl.DataFrame) -> list[Block]:
     """Two tables of groups by broad topics, and on another sheet every cluster."""
     sheet, profiles = Sheet(book, "Profiles"), comparison.profiles
     broadest = profiles.filter(pl.col("level") == pl.col("level").max())
@@ -185,7 +181,7 @@ def _flows(sheet: Sheet, comparison: Comparison) -> None:
         sheet.shade(_matrix(sheet, flows, groups, "target", groups["group"], value))
 
 
-def _names(book: Any, comparison: Comparison) -> None:
+def _names(book: Book, comparison: Comparison) -> None:
     """The account of names, with those that need attention first."""
     if comparison.by != "roster":
         Sheet(book, "Spellings").listing(comparison.spellings)

@@ -1,11 +1,12 @@
-"""A long table as a plain workbook.
+"""Long tables in workbooks.
 
 XlsxWriter makes the workbook and its header rows. The other rows are formed a column at a time and
 put into its sheets, which is many times quicker than handing it each cell.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from io import BytesIO
 from typing import IO
 from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
@@ -26,6 +27,15 @@ _WIDEST = 60
 _ESCAPES = {chr(c): f"_x{c:04X}_" for c in [*range(9), *range(11, 32), 0xFFFE, 0xFFFF]}
 
 
+@dataclass(frozen=True)
+class Rows:
+    table: pl.DataFrame
+    top: int
+    """The sheet's row, from 0, at which they start."""
+    styles: Sequence[int] = ()
+    """The workbook's number for each column's format."""
+
+
 def write_xlsx(table: pl.DataFrame, stream: IO[bytes]) -> None:
     """Write a table without lists. Rows past a sheet's limit go on in further sheets."""
     for lengths in table.select(cs.string().str.len_chars()):
@@ -35,13 +45,18 @@ def write_xlsx(table: pl.DataFrame, stream: IO[bytes]) -> None:
                 "a cell of a workbook holds. Write .csv, .json or .parquet instead."
             )
     parts = list(table.iter_slices(SHEET_ROWS)) or [table]
-    sheets = {f"xl/worksheets/sheet{number}.xml": part for number, part in enumerate(parts, 1)}
-    with ZipFile(_headed(parts)) as book, ZipFile(stream, "w", ZIP_DEFLATED, True, 1) as filled:
-        for name in book.namelist():
-            rows = sheets.get(name, pl.DataFrame())
-            is_huge = rows.estimated_size() + 80 * rows.height * rows.width > ZIP64_LIMIT / 2
-            with filled.open(name, "w", force_zip64=is_huge) as member:
-                member.writelines(_filled(book.read(name), rows))
+    fill(_headed(parts), {number: Rows(part, 1) for number, part in enumerate(parts)}, stream)
+
+
+def fill(book: BytesIO, sheets: Mapping[int, Rows], stream: IO[bytes]) -> None:
+    """Copy a workbook, with rows added at the end of some sheets, which are numbered from 0."""
+    added = {f"xl/worksheets/sheet{number + 1}.xml": rows for number, rows in sheets.items()}
+    with ZipFile(book) as source, ZipFile(stream, "w", ZIP_DEFLATED, True, 1) as filled:
+        for name in source.namelist():
+            rows = added.get(name, Rows(pl.DataFrame(), 0))
+            size = rows.table.estimated_size() + 80 * rows.table.height * rows.table.width
+            with filled.open(name, "w", force_zip64=size > ZIP64_LIMIT / 2) as member:
+                member.writelines(_filled(source.read(name), rows))
 
 
 def _headed(parts: list[pl.DataFrame]) -> BytesIO:
@@ -59,25 +74,35 @@ def _headed(parts: list[pl.DataFrame]) -> BytesIO:
     return stream
 
 
-def _filled(member: bytes, rows: pl.DataFrame) -> Iterator[bytes]:
-    if rows.is_empty():
+def _filled(member: bytes, rows: Rows) -> Iterator[bytes]:
+    table = rows.table
+    if table.is_empty():
         yield member
         return
-    extent = f'<dimension ref="{xl_range(0, 0, rows.height, rows.width - 1)}"/>'.encode()
-    head, end, tail = re.sub(rb"<dimension [^>]*>", extent, member).partition(b"</sheetData>")
+    corners = xl_range(0, 0, rows.top + table.height - 1, table.width - 1)
+    member = re.sub(rb"<dimension [^>]*>", f'<dimension ref="{corners}"/>'.encode(), member)
+    head, end, tail = member.partition(b"</sheetData>")
     yield head
-    columns = {name: xl_col_to_name(index) for index, name in enumerate(rows.columns)}
-    cells = [_cell(columns[name], dtype) for name, dtype in rows.schema.items()]
+    letters = [xl_col_to_name(index) for index in range(table.width)]
+    cells = map(_cell, letters, table.dtypes, rows.styles or [0] * table.width)
     row = pl.concat_str(pl.format('<row r="{}">', "row"), *cells, ignore_nulls=True) + "</row>"
-    numbered = rows.rename(columns).with_row_index("row", 2).cast({"row": pl.String})
+    lettered = table.rename(dict(zip(table.columns, letters, strict=True)))
+    numbered = lettered.with_row_index("row", rows.top + 1).cast({"row": pl.String})
     for some in numbered.iter_slices(_ROWS_AT_ONCE):
         yield some.select(row.str.join("").cast(pl.Binary)).item()
     yield end + tail
 
 
-def _cell(letter: str, dtype: pl.DataType) -> pl.Expr:
+def _cell(letter: str, dtype: pl.DataType, style: int) -> pl.Expr:
+    if not style:
+        return _value(letter, dtype, f'<c r="{letter}{{}}"')
+    start = f'<c r="{letter}{{}}" s="{style}"'
+    return _value(letter, dtype, start).fill_null(pl.format(start + "/>", "row"))
+
+
+def _value(letter: str, dtype: pl.DataType, start: str) -> pl.Expr:
     """Null where the value is. Text is typed as text, so that none of it is run as a formula."""
-    value, start = pl.col(letter), f'<c r="{letter}{{}}"'
+    value = pl.col(letter)
     if dtype == pl.Boolean:
         return pl.format(start + ' t="b"><v>{}</v></c>', "row", value.cast(pl.UInt8))
     if dtype.is_numeric():

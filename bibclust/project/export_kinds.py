@@ -19,10 +19,14 @@ def _bibliography(project: "Project", cluster_id: int | None = None) -> pl.DataF
 
 
 TABLES = Kind(
-    "Tables", export_tables.TABLES, {f".{name}": write for name, write in tables.WRITERS.items()}
+    "Tables",
+    "Every result in full, for a spreadsheet or a statistics program.",
+    export_tables.TABLES,
+    {f".{name}": write for name, write in tables.WRITERS.items()},
 )
 NETWORKS = Kind(
     "Networks",
+    "Papers, clusters or authors with their links, for VOSviewer, Gephi or Pajek.",
     export_networks.NETWORKS,
     {
         ".graphml": networks.write_graphml,
@@ -35,6 +39,7 @@ NETWORKS = Kind(
 )
 FIGURES = Kind(
     "Figures",
+    "Charts as pictures.",
     {f"{name}-figure": draw for name, draw in DRAWINGS.items()},
     {f".{name}": partial(images.write_image, name) for name in ("svg", "png")},
 )
@@ -43,12 +48,19 @@ KINDS = (
     NETWORKS,
     Kind(
         "Papers for a reference manager",
+        "For Zotero, EndNote, Mendeley or LaTeX.",
         {"bibliography": _bibliography},
         {".ris": bibliography.write_ris, ".bib": bibliography.write_bibtex},
     ),
-    Kind("The report", {"report": export_report.report}, {".html": report.write_report}),
+    Kind(
+        "The report",
+        "One web page with the main charts and tables. It opens offline.",
+        {"report": export_report.report},
+        {".html": report.write_report},
+    ),
     Kind(
         "The group workbook",
+        "The latest comparison of groups, with charts, for Excel.",
         {"workbook": lambda project, name=None: project.workbook_bytes(name)},
         {".xlsx": lambda content, stream: stream.write(content)},
     ),

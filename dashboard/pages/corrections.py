@@ -110,7 +110,9 @@ def listing(view: View) -> Node:
         Column("problem", "Problem"),
         Column("undo", "", undo),
     ]
-    rows = table(view, "corrections", view.project.author_corrections, columns, nothing="None yet")
+    rows = table(
+        view, "corrections", view.project.author_corrections, columns, nothing="No corrections yet"
+    )
     zone = drop_zone("Drop a file of corrections here", "A table of name, same_as and records.")
     return box(
         "columns uneven ragged",

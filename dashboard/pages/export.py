@@ -1,13 +1,26 @@
 """Downloading what `bibclust export` writes, for the whole project or for one cluster."""
 
-from dash import html
-
-from bibclust.dashboard.forms import button, field, query_form
+from bibclust.dashboard.forms import button, download_form, field
 from bibclust.dashboard.view import View, address
 from bibclust.dashboard.widgets import Node, box, card, heading, link
 from bibclust.errors import InputError
 from bibclust.export.catalogue import Kind
-from bibclust.project.export_kinds import KINDS
+from bibclust.project.export_kinds import KINDS, NETWORKS
+
+_FORMATS = {
+    ".csv": "CSV",
+    ".parquet": "Parquet",
+    ".json": "JSON",
+    ".xlsx": "Excel",
+    ".graphml": "GraphML",
+    ".gexf": "Gephi (GEXF)",
+    ".net": "Pajek",
+    "map.txt": "VOSviewer map file",
+    "network.txt": "VOSviewer network file",
+    ".ris": "RIS",
+    ".bib": "BibTeX",
+}
+_LINKS = {"citations": "Citations", "coupling": "Shared references", "cocitation": "Co-citation"}
 
 
 def draw(view: View) -> Node:
@@ -24,9 +37,14 @@ def draw(view: View) -> Node:
 
 
 def file(view: View) -> tuple[bytes, str]:
-    """What one of the page's forms asks for, and its name."""
+    """What a `download_form` asks for, and its name."""
     what, name = view.text("what"), view.text("what") + view.text("ending")
-    options = {"cluster_id": view.number("cluster"), "top": view.number("top")}
+    options = {
+        "cluster_id": view.number("cluster"),
+        "top": view.number("top", "Only the top"),
+        "name": view.text("name") or None,
+        "by": view.text("by") or None if what == "document-network" else None,
+    }
     return view.project.export_bytes(what, name, **options), name
 
 
@@ -34,20 +52,27 @@ def _kind(kind: Kind, cluster_id: int | None) -> Node:
     names = [name for name in kind.builders if _takes(kind, name, cluster_id=cluster_id)]
     if not names:
         return None
-    can_limit = any(_takes(kind, name, cluster_id=cluster_id, top=1) for name in names)
-    endings = {end if end.startswith(".") else f"-{end}": end for end in kind.writers}
-    form = query_form(
-        "/file",
-        {"cluster": cluster_id},
-        field(
-            "What", "what", options={name: name.replace("-", " ").capitalize() for name in names}
-        ),
-        field("Format", "ending", options=endings),
-        field("Only the top", "top", placeholder="all", size=7) if can_limit else None,
-        button("Download"),
-        html.P(className="problem", role="alert"),
-    )
-    return card(kind.title, form)
+    is_network = kind is NETWORKS
+    titles = _FORMATS | ({".json": "VOSviewer, one file"} if is_network else {})
+    choices = {
+        "what": {name: name.replace("-", " ").capitalize() for name in names},
+        "ending": {
+            end if end[0] == "." else f"-{end}": titles.get(end, end) for end in kind.writers
+        },
+    }
+    # A choice of one is no choice.
+    kept = {name: next(iter(own)) for name, own in choices.items() if len(own) == 1}
+    fields = [
+        field(label, name, options=choices[name])
+        for name, label in (("what", "What"), ("ending", "Format"))
+        if name not in kept
+    ]
+    if is_network:
+        fields.append(box("for-documents", field("Linked by", "by", options=_LINKS)))
+        fields.append(field("Only the top", "top", placeholder="all"))
+    boxes = box("fields", *fields) if fields else None
+    form = download_form(kept | {"cluster": cluster_id}, boxes, button("Download"), style="stack")
+    return card(kind.title, form, hint=kind.purpose)
 
 
 def _takes(kind: Kind, name: str, **options: int | None) -> bool:

@@ -1,10 +1,10 @@
 """The tabs of a comparison of groups."""
 
 import polars as pl
-from dash import html
 
 from bibclust.analytics.groups.glossary import COLUMNS
 from bibclust.analytics.groups.result import Comparison
+from bibclust.dashboard.forms import more
 from bibclust.dashboard.listings import CITED_HERE, YEAR, cluster_column, paper_table
 from bibclust.dashboard.pages import roster_names
 from bibclust.dashboard.tables import Column, Row, table
@@ -59,7 +59,7 @@ def _defined(
 ) -> Node:
     meanings = facts({COLUMNS[column].heading: COLUMNS[column].definition for column in names})
     listing = table(view, name, rows, [_GROUP, *map(_column, names)], length=20)
-    glossary = html.Details([html.Summary("What the columns mean"), meanings], className="more")
+    glossary = more("What the columns mean", meanings)
     return card(title, listing, glossary, hint=hint)
 
 

@@ -1,10 +1,18 @@
 """Comparing research groups: those of a roster, or institutions or countries."""
 
 import polars as pl
-from dash import html
 
+from bibclust.analytics.groups.result import Request
 from bibclust.dashboard.actions import Submission
-from bibclust.dashboard.forms import action_form, button, drop_zone, tick
+from bibclust.dashboard.forms import (
+    action_form,
+    button,
+    download_form,
+    drop_zone,
+    field,
+    more,
+    tick,
+)
 from bibclust.dashboard.pages import roster_names
 from bibclust.dashboard.pages.group_tabs import TABS
 from bibclust.dashboard.view import View, address
@@ -32,12 +40,8 @@ def draw(view: View) -> Node:
         del tabs["names"]
     tab = view.choice("tab", tabs)
     names = {name: name for name in project.comparisons}
-    download = html.A(
-        "Download the workbook",
-        href=address("/workbook", comparison=comparison.name),
-        download="",
-        className="button primary",
-    )
+    workbook = {"what": "workbook", "ending": ".xlsx", "name": comparison.name}
+    download = download_form(workbook, button("Download the workbook"))
     warning = [
         f"Names that could mean several people: {doubtful:,}. Their papers are not counted yet. ",
         link("Settle them", view.url(tab="names")),
@@ -63,7 +67,17 @@ def _start(view: View) -> Node:
         view,
         "groups",
         drop_zone("Drop a roster here, or click to choose it", "A CSV or Excel file."),
-        tick("Count cited works as papers of their first authors", "cited_works", "on", False),
+        more(
+            "Control sample and counting",
+            drop_zone(
+                "Drop a population for the control here",
+                "A list of names, such as a society's members. Without one, the control is drawn "
+                "from the collection's authors.",
+                name="population",
+            ),
+            box("fields", field("People in the control", "control_size", placeholder="automatic")),
+            tick("Count cited works as papers of their first authors", "cited_works", "on", False),
+        ),
         button("Compare the groups"),
     )
     columns = {
@@ -72,6 +86,7 @@ def _start(view: View) -> Node:
         "orcid, affiliation": "Optional. They tell namesakes apart.",
         "outside_citations": "Optional. The person's count in another index.",
     }
+    top = field("How many", "top", Request.top, required=True)
     units = [
         button(f"Compare {unit}", "", name="by", value=unit)
         for unit in ("institutions", "countries")
@@ -92,7 +107,7 @@ def _start(view: View) -> Node:
                 card("The roster's columns", facts(columns)),
                 card(
                     "Without a roster",
-                    action_form(view, "groups", box("tools", *units)),
+                    action_form(view, "groups", box("fields", top), box("tools", *units)),
                     hint="Take the largest from the papers' addresses.",
                 ),
             ),
@@ -101,12 +116,18 @@ def _start(view: View) -> Node:
 
 
 def _compare(sent: Submission) -> str:
-    project, by = sent.project, sent.form.text("by")
-    if by:
-        comparison = project.groups(by="countries" if by == "countries" else "institutions")
+    project, form = sent.project, sent.form
+    if by := form.text("by"):
+        comparison = project.groups(
+            by="countries" if by == "countries" else "institutions",
+            top=form.number("top", "How many") or Request.top,
+        )
     else:
         comparison = project.groups(
-            sent.uploaded()[0], cited_works=bool(sent.form.text("cited_works"))
+            sent.uploaded()[0],
+            population=next(iter(sent.files.get("population", [])), None),
+            control_size=form.number("control_size", "People in the control"),
+            cited_works=bool(form.text("cited_works")),
         )
     return address("/groups", comparison=comparison.name)
 

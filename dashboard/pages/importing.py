@@ -6,7 +6,7 @@ from pathlib import Path
 from dash import html
 
 from bibclust.dashboard.actions import Submission
-from bibclust.dashboard.forms import action_form, button, drop_zone, field
+from bibclust.dashboard.forms import action_form, button, drop_zone, field, more
 from bibclust.dashboard.pages import import_report
 from bibclust.dashboard.pages.settings_form import read_settings, settings_fields
 from bibclust.dashboard.view import View
@@ -59,9 +59,7 @@ def _sources() -> Node:
 
 
 def _new(view: View) -> list[Node]:
-    choices = html.Details(
-        [html.Summary("Method and cluster size"), settings_fields()], className="more"
-    )
+    choices = more("Method and cluster size", settings_fields())
     form = action_form(
         view, "import", _exports_zone(), _name_field(view), choices, button("Import and cluster")
     )
@@ -101,11 +99,12 @@ def _open(view: View) -> list[Node]:
         "Open one from elsewhere", action_form(view, "open", folder, button("Open", ""))
     )
     unsaved = None
-    if workspace.project and workspace.project.path is None:
+    if workspace.project:
+        title, hint = ("Save a copy", "To try things out, or to change one that is read-only.")
+        if workspace.project.path is None:
+            title, hint = "Keep the demo", "Until it is saved, your changes end with bibclust."
         form = action_form(view, "save", _name_field(view), button("Save"))
-        unsaved = card(
-            "Keep the demo", form, hint="Until it is saved, your changes end with bibclust."
-        )
+        unsaved = card(title, form, hint=hint)
     own = card(
         "Your projects",
         listing,
@@ -162,7 +161,7 @@ def _open_project(sent: Submission) -> str:
 
 def _save(sent: Submission) -> str:
     folder = sent.form.workspace.new_folder(sent.form.text("name"))
-    sent.project.save(folder)
+    Project(sent.project.store).save(folder)
     sent.form.workspace.open(folder)
     return "/overview"
 

@@ -11,6 +11,7 @@ from bibclust.dashboard.widgets import (
     card,
     chart,
     counted,
+    empty,
     figures,
     heading,
     link,
@@ -40,6 +41,12 @@ def draw(view: View) -> Node:
     info = project.info()
     levels = info["levels"]
     lead = f"{counted(info['records'], 'paper')} in {counted(len(levels), 'level')} of clusters."
+    if not levels:
+        lead = f"{counted(info['records'], 'paper')}, and no clusters."
+    if not info["records"]:
+        more = link("Add records", "/import?tab=add", "button primary")
+        nothing = empty("There are no papers", "The imported files held no records.", more)
+        return [heading(view.workspace.name), card(None, nothing)]
     numbers = {
         "Papers": info["records"],
         "Years": year_span(info["first_year"], info["last_year"]),

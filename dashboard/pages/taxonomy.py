@@ -3,7 +3,7 @@
 import polars as pl
 
 from bibclust.dashboard.actions import Submission
-from bibclust.dashboard.forms import action_form, button, drop_zone, field, pop_up
+from bibclust.dashboard.forms import action_form, button, drop_zone, field, pop_up, tick
 from bibclust.dashboard.listings import PAPERS, cluster_column
 from bibclust.dashboard.pages import placement
 from bibclust.dashboard.pages.placement import concept_link, status_badge
@@ -60,7 +60,8 @@ def draw(view: View) -> Node:
     else:
         growth = growth_chart(project, mapping.name, level)
         body = [chart("Areas over time", "A line for each of the largest areas.", growth, **links)]
-    lead = " ".join(filter(None, [f"Mapped onto {mapping.title}.", mapping.reason]))
+    manner = ", by words and meanings" if mapping.model else ""
+    lead = " ".join(filter(None, [f"Mapped onto {mapping.title}{manner}.", mapping.reason]))
     return [
         heading("Taxonomy", lead, level_switch(view, level), _chooser(view, mapping)),
         (advice := mapping.summary()["advice"]) and notice(advice),
@@ -92,10 +93,14 @@ def _chooser(view: View, mapping: TaxonomyMap) -> Node:
     options = {name: name for name in project.mappings} | project.taxonomies
     known = field("A taxonomy at hand", "taxonomy", mapping.name, options=options)
     own = drop_zone("Or drop your own here", "A table of id, parent_id and label, or SKOS.")
+    hint = "Slower. The first time, a language model is downloaded from Hugging Face."
+    semantic = tick(
+        "Compare meanings as well as words", "semantic", "on", bool(mapping.model), hint
+    )
     return pop_up(
         "Change the taxonomy",
-        action_form(view, "map", known, button("Use this one")),
-        action_form(view, "map", own, button("Upload and map")),
+        action_form(view, "map", known, semantic, button("Use this one")),
+        action_form(view, "map", own, semantic, button("Upload and map")),
     )
 
 
@@ -193,9 +198,12 @@ def _placements(view: View, mapping: TaxonomyMap, rows: pl.DataFrame) -> Node:
 
 def _map(sent: Submission) -> str:
     project, name = sent.project, sent.form.text("taxonomy")
-    if sent.files or name not in [*project.taxonomies, *project.mappings]:  # a name is never a path
-        return address("/taxonomy", mapping=project.map(sent.uploaded()[0]).name)
-    return address("/taxonomy", mapping=project.map(name).name)
+    is_known = name in [*project.taxonomies, *project.mappings]  # a name is never a path
+    mapping = project.map(
+        name if is_known and not sent.files else sent.uploaded()[0],
+        semantic=bool(sent.form.text("semantic")),
+    )
+    return address("/taxonomy", mapping=mapping.name)
 
 
 ACTIONS = {"map": _map, "pin": placement.pin}

@@ -7,27 +7,9 @@ from bibclust.dashboard import uploads
 from bibclust.dashboard.access import Access
 from bibclust.dashboard.app import create_app
 from bibclust.dashboard.workspace import safe_name
-from support.dashboard import drawn, nodes
+from support.dashboard import ROSTER, form_on, send
 
 TABLE = b"title,year\nglacier melt ice again,2021\nglacier melt snow again,2022\n"
-
-
-def send(client, action, **values):
-    report = client.post(f"/do/{action}", data=values).json
-    while report.get("ticket"):
-        report = client.get("/progress", query_string={"ticket": report["ticket"]}).json
-    return report
-
-
-def form_on(workspace, url, action):
-    """What the first such form of a page would send if it were left as it is."""
-    form = next(f for f in nodes(drawn(workspace, url), "Form") if f["action"] == f"/do/{action}")
-    controls = [control["attributes"] for control in nodes(form["children"], "Control")]
-    return {
-        control["name"]: control.get("value", control.get("defaultValue", ""))
-        for control in controls
-        if control.get("defaultChecked", True) and control.get("type") != "file"
-    }
 
 
 def upload(name, content=TABLE):
@@ -59,6 +41,7 @@ def test_uploads_cannot_choose_their_path(workspace, client, tmp_path):
         ("NUL.csv", "_NUL.csv"),
         ("c:a\0", "c_a_"),
         ("考古 1.ris", "考古 1.ris"),
+        ("पुरातत्व.csv", "पुरातत्व.csv"),
     ],
 )
 def test_file_names_are_valid_everywhere(given, kept):
@@ -170,3 +153,36 @@ def test_another_project_can_be_opened(workspace, client, field, tmp_path):
     send(client, "open", folder=f'"{tmp_path / "other"}"')
     assert workspace.name == "other"
     assert {folder.name for folder in workspace.known_projects()} == {"field", "other"}
+
+
+def test_files_of_one_name_are_all_read(workspace, client):
+    names = ["3 a.csv", "a.csv", "a.csv", "a.csv"]
+    tables = [f"title\nglacier survey number {n}\n".encode() for n in range(4)]
+    send(client, "import", files=list(map(upload, names, tables)))
+    assert len({file["name"] for file in workspace.project.info()["files"]}) == 4
+
+
+def test_the_control_can_be_drawn_from_an_uploaded_population(workspace, client):
+    files = {
+        "files": upload("staff.csv", ROSTER.encode()),
+        "population": upload("society.csv", b"name\nTessa Dunmore\nPiet Eklow\nJonas Quill\n"),
+    }
+    form = form_on(workspace, "/groups", "groups") | {"control_size": "2"}
+    assert send(client, "groups", **form, **files) == {"go": "/groups?comparison=staff"}
+    comparison = workspace.project.comparison()
+    assert comparison.request.population == "society.csv"
+    assert comparison.summary.filter("is_control")["persons"].to_list() == [2]
+
+
+def test_mapping_by_meaning_can_be_asked_for(workspace, client, monkeypatch):
+    monkeypatch.setattr("bibclust.taxonomy.encoder.find_spec", lambda _: None)
+    form = form_on(workspace, "/taxonomy", "map")
+    assert "go" in send(client, "map", **form)
+    assert "bibclust[semantic]" in send(client, "map", **form, semantic="on")["error"]
+
+
+def test_a_network_is_exported_with_the_links_that_were_chosen(workspace, client):
+    form = {"what": "document-network", "ending": "-network.txt", "by": "coupling"}
+    expected = workspace.project.export_bytes("document-network", "network.txt", by="coupling")
+    assert client.get("/file", query_string=form).data == expected
+    assert client.get("/file", query_string=form | {"what": "author-network"}).status_code == 200

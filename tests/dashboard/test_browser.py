@@ -99,13 +99,13 @@ def map_onto_taxonomy(tab, folder):
 def compare_groups(tab, folder):
     (folder / "staff.csv").write_text(ROSTER)
     tab.click("Groups")
-    tab.page.locator("input[type=file]").set_input_files(folder / "staff.csv")
+    tab.page.locator("input[name=files]").set_input_files(folder / "staff.csv")
     tab.click("Compare the groups", "button")
     tab.click("Settle them")
     tab.page.get_by_label("Quill, Jana").check()
     tab.click("Save the choice", "button")
     assert "ambiguous" not in tab.text()
-    workbook = downloaded(tab, tab.page.get_by_role("link", name="Download the workbook"), folder)
+    workbook = downloaded(tab, tab.page.get_by_role("button", name="the workbook"), folder)
     book = fastexcel.read_excel(workbook)
     cells = [
         row

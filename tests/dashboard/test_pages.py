@@ -1,49 +1,13 @@
 import io
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 import polars as pl
 import pytest
 
 import bibclust
 from bibclust.dashboard import pages
-from bibclust.dashboard.pages.map_contents import contents
-from bibclust.dashboard.view import View
 from bibclust.dashboard.workspace import Workspace
-from bibclust.project.figures.colourings import COLOURINGS
-from support.corpora import make_corpus
-from support.dashboard import ROSTER, drawn, nodes, text_of
-
-CHOICES = {"tab", "measure", "works", "cited", "ranking", "link"}
-
-
-def kind_of(url):
-    parts = urlsplit(url)
-    query = [(k, v if k in CHOICES else "") for k, v in parse_qsl(parts.query) if "." not in k]
-    tab = dict(query).get("tab")
-    return parts.path, tab, *sorted(pair for pair in query if pair[0] not in CHOICES | {"level"})
-
-
-def crawl(workspace):
-    """Follow one link of each kind from the start, and return the pages by their addresses."""
-    found, seen = {}, set()
-    waiting = [path for path, page in pages.PAGES.items() if page.is_listed]
-    waiting += ["/search?q=glacier", "/paper?paper=0"][
-        : 2 * bool(workspace.project.corpus.record_count)
-    ]
-    while waiting:
-        url = waiting.pop()
-        if kind_of(url) not in seen:
-            seen.add(kind_of(url))
-            found[url] = drawn(workspace, url)
-            links = [a["href"] for a in nodes(found[url], "A") if "download" not in a]
-            waiting += [link for link in reversed(links) if link.startswith("/")]
-    return found
-
-
-def failures(found):
-    return {
-        url: text_of(page) for url, page in found.items() if "This cannot be shown" in text_of(page)
-    }
+from support.dashboard import ROSTER, crawl, drawn, failures, nodes, text_of
 
 
 def rows_of(page, table=0):
@@ -61,29 +25,6 @@ def test_every_link_leads_to_a_page(workspace, tmp_path):
     assert failures(found) == {}
     assert {urlsplit(url).path for url in found} == set(pages.PAGES)
     assert len(found) > 40
-
-
-def test_overlapping_clusters_can_be_explored(exports, tmp_path):
-    assert failures(crawl(Workspace(bibclust.run(exports, method="cliques"), tmp_path))) == {}
-
-
-@pytest.mark.parametrize(
-    "corpus",
-    [
-        make_corpus(0),
-        make_corpus(1, titles=["Alone"], years=[2001]),
-        make_corpus(5),
-        make_corpus(6, [(0, 1), (1, 2), (2, 0), (3, 4), (4, 3), (5, 6)], 1, years=[2001] * 6),
-        make_corpus(8, titles=["冰川 融化 研究", "ледник таяние льда"] * 4, years=[1990, 2020] * 4),
-    ],
-    ids=["none", "one", "unrelated", "cycles", "non-Latin"],
-)
-def test_poor_collections_get_pages_and_no_errors(corpus, tmp_path):
-    workspace = Workspace(bibclust.Project.from_corpus(corpus), tmp_path)
-    assert failures(crawl(workspace)) == {}
-    for colour in COLOURINGS if corpus.record_count else ():
-        figure, _ = contents(View.of(workspace, f"/map?colour={colour}"), 800, 600)
-        assert sum(len(trace.x) for trace in figure.data[:2]) == corpus.record_count
 
 
 @pytest.mark.parametrize(

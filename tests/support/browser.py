@@ -16,7 +16,13 @@ _IS_DRAWN = """document.body.dataset.state === "ready"
 
 @contextmanager
 def served(*arguments):
-    """Run a command of bibclust that serves, on a free loopback port, and give its address."""
+    with serving(*arguments) as (_, url):
+        yield url
+
+
+@contextmanager
+def serving(*arguments):
+    """Run a command of bibclust that serves, on a free loopback port: its process and address."""
     command = [
         sys.executable,
         "-m",
@@ -28,7 +34,7 @@ def served(*arguments):
     ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield server.stdout.readline().split()[-1]
+            yield server, server.stdout.readline().split()[-1]
         finally:
             server.terminate()
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+from urllib.parse import parse_qsl, urlsplit
 
 from plotly.io.json import to_json_plotly
 
@@ -137,9 +138,60 @@ def nodes(page, kind=None):
         yield from nodes(page["props"].get("children"), kind)
 
 
-def text_of(page):
+def text_of(page, between=""):
     if isinstance(page, list):
-        return "".join(map(text_of, page))
+        return between.join(text_of(child, between) for child in page)
     if isinstance(page, dict):
-        return text_of(page.get("props", page).get("children"))
+        return text_of(page.get("props", page).get("children"), between)
     return "" if page is None else str(page)
+
+
+CHOICES = {"tab", "measure", "works", "cited", "ranking", "link"}
+
+
+def kind_of(url):
+    parts = urlsplit(url)
+    query = [(k, v if k in CHOICES else "") for k, v in parse_qsl(parts.query) if "." not in k]
+    tab = dict(query).get("tab")
+    return parts.path, tab, *sorted(pair for pair in query if pair[0] not in CHOICES | {"level"})
+
+
+def crawl(workspace, word="glacier"):
+    """Follow one link of each kind from the start, and return the pages by their addresses."""
+    found, seen = {}, set()
+    waiting = [path for path, page in pages.PAGES.items() if page.is_listed]
+    waiting.append(f"/search?q={word}")
+    if workspace.project.corpus.record_count:
+        waiting.append("/paper?paper=0")
+    while waiting:
+        url = waiting.pop()
+        if kind_of(url) not in seen:
+            seen.add(kind_of(url))
+            found[url] = drawn(workspace, url)
+            links = [a["href"] for a in nodes(found[url], "A") if "download" not in a]
+            waiting += [link for link in reversed(links) if link.startswith("/")]
+    return found
+
+
+def failures(found):
+    return {
+        url: text_of(page) for url, page in found.items() if "This cannot be shown" in text_of(page)
+    }
+
+
+def send(client, action, **values):
+    report = client.post(f"/do/{action}", data=values).json
+    while report.get("ticket"):
+        report = client.get("/progress", query_string={"ticket": report["ticket"]}).json
+    return report
+
+
+def form_on(workspace, url, action):
+    """What the first such form of a page would send if it were left as it is."""
+    form = next(f for f in nodes(drawn(workspace, url), "Form") if f["action"] == f"/do/{action}")
+    controls = [control["attributes"] for control in nodes(form["children"], "Control")]
+    return {
+        control["name"]: control.get("value", control.get("defaultValue", ""))
+        for control in controls
+        if control.get("defaultChecked", True) and control.get("type") != "file"
+    }
