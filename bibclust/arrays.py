@@ -79,6 +79,12 @@ def meanwhile(function: Callable[[T], R], item: T) -> Iterator[Future[R]]:
         yield pool.submit(heard_here(function), item)
 
 
+def distinct(items: Ints) -> Ints:
+    """`np.unique`, which hashes whole numbers and so takes several times longer than this."""
+    items = np.sort(items)
+    return np.concatenate([items[:1], items[1:][items[1:] != items[:-1]]])
+
+
 def sparse(
     rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values: ArrayLike | None = None
 ) -> Sparse:

@@ -1,18 +1,14 @@
 """The table of authors."""
 
-from collections.abc import Callable
-
 import numpy as np
 import polars as pl
 
 from bibclust.analytics.author_clusters import LEAST_ITEMS
-from bibclust.analytics.portfolios import Portfolios, counts, numbers, reals, row_reduction
-from bibclust.arrays import in_threads
+from bibclust.analytics.portfolios import Columns, Portfolios, counts, numbers, reals, row_reduction
+from bibclust.arrays import meanwhile
 from bibclust.corpus import Corpus
 from bibclust.schema import ID
 from bibclust.tree import ClusterTree
-
-Columns = dict[str, pl.Series]
 
 
 def author_statistics(
@@ -21,23 +17,26 @@ def author_statistics(
     """Row i describes author i. `papers` is the table of `paper_indicators`."""
     from bibclust.analytics.bylines import coauthor_counts
 
-    jobs: list[Callable[[], Columns]] = [
-        lambda: citation_columns(authors, papers),
-        lambda: impact_columns(authors, papers),
-        lambda: _indices_without_self(authors, papers) | _first_author(corpus, authors, papers),
-        lambda: _years(authors, papers) | _clusters(authors, tree),
-        lambda: {"coauthors": counts(coauthor_counts(authors))} | _cited_works(corpus, authors),
-    ]
-    parts = in_threads(lambda job: job(), jobs)
+    last_year = papers["year"].max()
+
+    def over_papers(owners: Portfolios, own: pl.DataFrame) -> Columns:
+        parts = citation_columns, impact_columns, _indices_without_self, _first_author, _years
+        columns = {name: column for part in parts for name, column in part(owners, own).items()}
+        # Citations are seen only up to the collection's end, so that is where a career is cut off.
+        career = pl.Series([last_year], dtype=pl.Int64) - columns["first_year"] + 1
+        return columns | {"m_index": columns["h_index"] / career}
+
+    def over_others(_: None) -> Columns:
+        coauthors = {"coauthors": counts(coauthor_counts(authors))}
+        return _clusters(authors, tree) | coauthors | _cited_works(corpus, authors)
+
     people = corpus.authors.head(authors.matrix.shape[0])
-    table = people.select("author_id", "name").with_columns(
-        **{name: column for part in parts for name, column in part.items()}, orcid=people["orcid"]
-    )
-    # Citations are seen only up to the collection's end, so that is where a career is cut off.
-    career = pl.lit(papers["year"].max(), pl.Int64) - pl.col("first_year") + 1
-    return table.insert_column(
-        table.get_column_index("g_index") + 1, (pl.col("h_index") / career).alias("m_index")
-    )
+    with meanwhile(over_others, None) as others:
+        facts = papers.drop("doc_id", "reference_level", "reference_size")
+        summed = authors.described(facts.with_columns(leader=_leaders(corpus)), over_papers)
+    summed.insert_column(summed.get_column_index("g_index") + 1, summed.drop_in_place("m_index"))
+    rest = [column.alias(name) for name, column in others.result().items()]
+    return people.select("author_id", "name").hstack([*summed, *rest, people["orcid"]])
 
 
 def citation_columns(owners: Portfolios, papers: pl.DataFrame) -> Columns:
@@ -81,16 +80,24 @@ def _indices_without_self(authors: Portfolios, papers: pl.DataFrame) -> Columns:
     return {"h_index_without_self": counts(h), "g_index_without_self": counts(g)}
 
 
-def _first_author(corpus: Corpus, authors: Portfolios, papers: pl.DataFrame) -> Columns:
+def _leaders(corpus: Corpus) -> pl.Series:
+    """The first author of each record."""
     firsts = corpus.authorships.select("author_id", "doc_id", "position").filter(position=1)
-    firsts = firsts.drop_nulls()
-    led = Portfolios.of(firsts["author_id"], firsts["doc_id"], authors.matrix.shape)
-    outside = numbers(papers["global_citations"])
-    none_led = (led.sizes == 0) & (authors.known(outside) > 0)
+    nobody = pl.repeat(None, corpus.record_count, dtype=ID, eager=True)
+    return nobody.scatter(firsts["doc_id"], firsts["author_id"])
+
+
+def _first_author(authors: Portfolios, papers: pl.DataFrame) -> Columns:
+    is_led = papers["leader"].eq_missing(papers["owner"]).to_numpy()
+    led, outside = authors.total(is_led), numbers(papers["global_citations"])
+    none_led = (led == 0) & (authors.known(outside) > 0)
+    led_outside = authors.known_total(np.where(is_led, outside, np.nan))
     return {
-        "first_author_papers": counts(led.sizes),
-        "first_author_local_citations": counts(led.total(numbers(papers["local_citations"]))),
-        "first_author_global_citations": counts(np.where(none_led, 0, led.known_total(outside))),
+        "first_author_papers": counts(led),
+        "first_author_local_citations": counts(
+            authors.total(is_led * numbers(papers["local_citations"]))
+        ),
+        "first_author_global_citations": counts(np.where(none_led, 0, led_outside)),
     }
 
 
@@ -121,5 +128,6 @@ def _cited_works(corpus: Corpus, authors: Portfolios) -> Columns:
     people, documents = authors.matrix.shape[0], corpus.documents.height
     bylines = corpus.cited_authorships.filter(pl.col("author_id") < people)
     works = Portfolios.of(bylines["author_id"], bylines["doc_id"], (people, documents))
-    cited = np.bincount(corpus.citations["cited_id"].to_numpy(), minlength=documents)
+    ends = corpus.citations["cited_id"]
+    cited = np.bincount(ends.filter(ends >= corpus.record_count).to_numpy(), minlength=documents)
     return {"cited_works": counts(works.sizes), "cited_work_citations": counts(works.total(cited))}

@@ -11,19 +11,22 @@ from bibclust.schema import ID
 LINKED_NEIGHBOURS = 24
 """The most co-authors to whom one paper links a person."""
 LONGEST_COUNTED_BYLINE = 200
+_LINKS_AT_ONCE = 1 << 16
 
 
-def self_citations(corpus: Corpus, authors: Portfolios) -> Ints:
-    """For each record, the citations from records that share an author with it."""
-    links = corpus.citations.filter(pl.col("cited_id") < corpus.record_count)
-    citing, cited = (links[end].to_numpy() for end in ("citing_id", "cited_id"))
+def citation_counts(corpus: Corpus, authors: Portfolios) -> tuple[Ints, Ints]:
+    """For each record its citations, and those from records that share an author with it."""
     starts, people = _lists(authors.by_paper)
     # Looking up the byline of every cited paper would mostly wait for memory. One number for each
     # paper, with a bit for each author, rules out most links at once.
-    bits = np.append(np.uint64(1) << (people % 64).astype(np.uint64), np.uint64(0))
+    bits = np.append(1 << (people & 63).astype(np.int64), 0)
     marks = np.bitwise_or.reduceat(bits, starts[:-1])
-    likely = np.flatnonzero(marks[citing] & marks[cited])
-    return _self_citations(citing[likely], cited[likely], starts, people, authors.matrix.shape[0])
+    every, own = np.zeros((2, corpus.record_count), np.int32)
+    wrote = np.full(authors.matrix.shape[0], -1, np.int32)
+    for links in corpus.citations.iter_slices(_LINKS_AT_ONCE):
+        citing, cited = (np.array(end) for end in links)
+        _count_citations(citing, cited, marks, starts, people, wrote, every, own)
+    return every.astype(np.int64), own.astype(np.int64)
 
 
 def coauthor_counts(authors: Portfolios) -> Ints:
@@ -67,19 +70,33 @@ def _lists(matrix: Sparse) -> tuple[Ints, Ints]:
 
 
 @kernel
-def _self_citations(citing: Ints, cited: Ints, starts: Ints, authors: Ints, people: int) -> Ints:
-    counts = np.zeros(len(starts) - 1, np.int64)
-    wrote = np.full(people, -1, np.int32)
+def _count_citations(
+    citing: Ints,
+    cited: Ints,
+    marks: Ints,
+    starts: Ints,
+    authors: Ints,
+    wrote: Ints,
+    every: Ints,
+    own: Ints,
+) -> None:
+    # The first loop moves the likely links to the front, with no branch that waits for memory.
+    likely = 0
     for link in range(len(citing)):
+        source, target = citing[link], cited[link]
+        if target < len(every):
+            every[target] += 1
+            citing[likely], cited[likely] = source, target
+            likely += marks[source] & marks[target] != 0
+    for link in range(likely):
         source, target = citing[link], cited[link]
         if link == 0 or source != citing[link - 1]:
             for entry in range(starts[source], starts[source + 1]):
                 wrote[authors[entry]] = source
         for entry in range(starts[target], starts[target + 1]):
             if wrote[authors[entry]] == source:
-                counts[target] += 1
+                own[target] += 1
                 break
-    return counts
 
 
 @kernel

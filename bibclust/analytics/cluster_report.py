@@ -37,16 +37,11 @@ def describe(corpus: Corpus, rows: pl.DataFrame) -> pl.DataFrame:
     `name` is the title, else the reference as cited, else null for a bare id. `url` is set only
     for a DOI or an OpenAlex id, so it is always safe to link to.
     """
+    shown = "key", "is_record", "first_author", "year", "venue", "doi", "times_cited"
     key, doi = pl.col("key"), pl.col("doi")
     escaped = doi.str.replace_many({c: f"%{ord(c):02X}" for c in '%"#?<> \\'})
-    facts = corpus.documents[rows["doc_id"]].select(
-        "key",
-        "is_record",
-        "first_author",
-        "year",
-        "venue",
-        "doi",
-        "times_cited",
+    facts = corpus.documents.select(*shown, "title", "reference")[rows["doc_id"]].select(
+        *shown,
         name=pl.coalesce("title", "reference"),
         url=pl.coalesce(
             "https://doi.org/" + escaped,

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from bibclust.analytics.portfolios import Portfolios, counts, numbers, reals
-from bibclust.arrays import Floats, Ints
+from bibclust.arrays import Floats, Ints, in_threads
 from bibclust.corpus import Corpus
 from bibclust.tree import UNPLACED, ClusterTree
 
@@ -28,15 +28,17 @@ def impact_basis(corpus: Corpus) -> Basis:
 
 
 def paper_indicators(corpus: Corpus, tree: ClusterTree, authors: Portfolios) -> pl.DataFrame:
-    from bibclust.analytics.bylines import self_citations
+    from bibclust.analytics.bylines import citation_counts
 
     count, records = corpus.record_count, corpus.records
-    local = np.bincount(corpus.citations["cited_id"].to_numpy(), minlength=count)[:count]
-    without_self = local - self_citations(corpus, authors)
+    local, own = citation_counts(corpus, authors)
+    without_self = local - own
     fields = [tree.primary(level, count) for level in range(tree.depth)]
-    scores = local_scores = normalised(without_self.astype(np.float64), records["year"], fields)
+    bases = [without_self.astype(np.float64)]
     if impact_basis(corpus) == "outside":
-        scores = normalised(numbers(records["times_cited"]), records["year"], fields)
+        bases.append(numbers(records["times_cited"]))
+    scored = in_threads(lambda citations: normalised(citations, records["year"], fields), bases)
+    local_scores, scores = scored[0], scored[-1]
     return records.select(
         "doc_id",
         "year",
@@ -59,9 +61,11 @@ def normalised(citations: Floats, years: pl.Series, fields: list[Ints]) -> pl.Da
     count have no score and are in no reference set. If no paper is cited, none has a score.
     """
     ncs, top10, levels, set_sizes = np.full((4, len(citations)), np.nan)
-    year = years.rank("dense").fill_null(0).to_numpy().astype(np.int64)
+    year = years.unique().sort().search_sorted(years).to_numpy().astype(np.int64)
     known = np.flatnonzero(~np.isnan(citations) & (citations > 0).any())
     for level, field in enumerate([*fields, np.zeros(len(citations), np.int32)]):
+        if not np.isnan(ncs[known]).any():
+            break
         is_last = level == len(fields)
         papers = known[field[known] != UNPLACED]
         sets = field[papers] * (year.max(initial=0) + 1) + year[papers]

@@ -1,5 +1,6 @@
 """Sums, means and indices over the papers of many owners at once: authors, people or groups."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -8,10 +9,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from bibclust.arrays import Bools, Floats, Ints, Sparse, sparse
+from bibclust.arrays import Bools, Floats, Ints, Sparse, distinct, in_threads, sparse
 from bibclust.corpus import Corpus
 
 _COUNT_BITS = 33  # a count of citations has at most 32, and -1 stands for an unknown one
+_OWNERS_AT_ONCE = 1 << 15
+
+Columns = dict[str, pl.Series]
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Portfolios:
     def by_paper(self) -> Sparse:
         return self.matrix.T.tocsr()
 
-    @property
+    @cached_property
     def sizes(self) -> Ints:
         return np.asarray(np.diff(self.matrix.indptr))
 
@@ -39,9 +43,35 @@ class Portfolios:
         start, stop = self.matrix.indptr[owner : owner + 2]
         return np.asarray(self.matrix.indices[start:stop])
 
+    def __matmul__(self, other: "Portfolios") -> "Portfolios":
+        """Owners by the papers of those of `other` that they own, such as a person's authors."""
+        matrix = self.matrix @ other.matrix
+        matrix.data = np.ones(matrix.nnz)
+        return Portfolios(matrix)
+
+    def described(
+        self, papers: pl.DataFrame, columns: Callable[["Portfolios", pl.DataFrame], Columns]
+    ) -> pl.DataFrame:
+        """The `columns` of some owners at a time, for which `papers` also get their `owner`.
+
+        Each owner's rows are fetched once and laid end to end, so that all the sums over them run
+        in the processor's cache.
+        """
+        from scipy.sparse import csr_array
+
+        def part(start: int) -> pl.DataFrame:
+            rows = self.matrix[start : start + _OWNERS_AT_ONCE]
+            cells = rows.data, np.arange(rows.nnz, dtype=rows.indptr.dtype), rows.indptr
+            owners = Portfolios(csr_array(cells, (rows.shape[0], rows.nnz)))
+            own = papers[rows.indices].with_columns(owner=owners._owners + start)
+            return pl.DataFrame(columns(owners, own))
+
+        papers = papers.rechunk()
+        return pl.concat(in_threads(part, range(0, max(len(self.sizes), 1), _OWNERS_AT_ONCE)))
+
     def total(self, values: Floats | Ints | Bools) -> Floats:
         """The sum of the known values; 0 if there are none."""
-        return np.asarray(self.matrix @ np.nan_to_num(values.astype(np.float64)))
+        return np.asarray(self.matrix @ np.where(np.isnan(values), 0.0, values))
 
     def known(self, values: Floats) -> Floats:
         """The number of papers whose value is known."""
@@ -67,7 +97,7 @@ class Portfolios:
 
     def h_and_g(self, citations: Floats | Ints) -> tuple[Ints, Ints]:
         """Hirsch's h, and Egghe's g capped at the number of papers whose count is known."""
-        cited = np.nan_to_num(citations, nan=-1).astype(np.int64)[self.matrix.indices]
+        cited = np.fmax(citations, -1).astype(np.int64)[self.matrix.indices]
         owners = self._owners.astype(np.int64)
         # One sort of packed numbers puts each owner's counts in falling order, the unknown last.
         cited = (owners << _COUNT_BITS) - np.sort((owners << _COUNT_BITS) - cited)
@@ -84,9 +114,9 @@ class Portfolios:
         """The number of different known values, which are whole numbers."""
         cells = values[self.matrix.indices]
         is_known = ~np.isnan(cells)
-        columns = cells[is_known] - cells[is_known].min(initial=0)
-        shape = len(self.sizes), int(columns.max(initial=0)) + 1
-        return self.of(self._owners[is_known], columns, shape).sizes
+        offsets = (cells[is_known] - cells[is_known].min(initial=0)).astype(np.int64)
+        pairs = distinct(self._owners[is_known].astype(np.int64) << 32 | offsets)
+        return np.bincount(pairs >> 32, minlength=len(self.sizes))
 
     @cached_property
     def _owners(self) -> Ints:
@@ -121,7 +151,7 @@ def numbers(column: pl.Series) -> Floats:
 
 def counts(values: Floats | Ints) -> pl.Series:
     """Whole numbers as a column, with null for NaN."""
-    return pl.Series(values, nan_to_null=True).cast(pl.Int64)
+    return pl.Series(values).cast(pl.Int64, strict=False)
 
 
 def reals(values: Floats) -> pl.Series:

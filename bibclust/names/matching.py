@@ -5,6 +5,7 @@ from importlib.resources import files
 import numpy as np
 import polars as pl
 
+from bibclust.arrays import Ints, distinct
 from bibclust.names.columns import unspaced
 from bibclust.names.comparing import agreeing
 from bibclust.names.keys import match_keys, without_umlauts
@@ -46,13 +47,12 @@ def matching_keys(left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
         ours = _sharing_a_word(ours, theirs)
         pairs, other_way = _candidates(ours, theirs), _candidates(theirs, ours)
     packed = np.concatenate([_packed(*pairs), _packed(*reversed(other_way.get_columns()))])
-    packed.sort()
-    packed = packed[np.diff(packed, prepend=-1) != 0]
+    packed = distinct(packed)
     ends = {"left": packed >> 32, "right": packed & 0xFFFFFFFF}
     return agreeing(pl.DataFrame(ends).cast(pl.UInt32), left, right)
 
 
-def _packed(left: pl.Series, right: pl.Series) -> np.ndarray:
+def _packed(left: pl.Series, right: pl.Series) -> Ints:
     return left.to_numpy().astype(np.int64) << 32 | right.to_numpy()
 
 

@@ -24,7 +24,8 @@ _ORGANISATION = (
     r"|\b(bureau|council|cent(er|re)) (of|for|on)\b|\w\w \w\w+ (bureau|council|cent(er|re))\b)"
 )
 _ASIDE = r"\([^)]*\)|\[[^\]]*\]|^(?:(?:Prof|Dr|Mrs?|Ms|Sir)\.? )+|,? (?:Ph\.?D\.?|et\.? al\.?)$"
-# "JR" and "IV" are initials unless they follow a whole name, which "Van Quill" is not. DBLP numbers its namesakes.
+# "JR" and "IV" are initials unless they follow a whole name, which "Van Quill" is not.
+# DBLP numbers its namesakes.
 _SUFFIX = r"[ ,]+(Jr|Sr|Jnr|III|2nd|3rd|\d{4})\b\.?"
 _LATE_SUFFIX = r"^([^,]+,[^,]+,|[^,]*\. [^,]*\p{Ll} ) *(?i:(jr|sr|ii|iv))\.?$"
 _SECOND = r"^(\p{Lu}\p{Ll}+,? \p{Lu}\p{Ll}[^,]*),? II$"

@@ -83,12 +83,6 @@ def gathered(table: pl.DataFrame, rows: Ints) -> list[pl.Series]:
     return [column[places] for column in table]
 
 
-def distinct(items: Ints) -> Ints:
-    """`np.unique`, which hashes whole numbers and so takes several times longer than this."""
-    items = np.sort(items)
-    return np.concatenate([items[:1], items[1:][items[1:] != items[:-1]]])
-
-
 def _bounds(column: Ints, keys: Ints) -> tuple[Ints, Ints]:
     keys = keys.astype(column.dtype)  # or numpy would convert the whole column
     return column.searchsorted(keys), column.searchsorted(keys, "right")

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from bibclust.arrays import Floats, Ints
+from bibclust.arrays import Floats, Ints, distinct
 from bibclust.search.index import Index
-from bibclust.search.lists import distinct
 
 _VOTERS = 30
 _VOTE_WEIGHT = 0.3  # the most that links, or clusters, add to a score; the best match has 1

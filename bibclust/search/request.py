@@ -7,12 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from bibclust.arrays import Bools, Ints
+from bibclust.arrays import Bools, Ints, distinct
 from bibclust.errors import InputError
 from bibclust.search.descent import Compare
 from bibclust.search.index import Index, Space
 from bibclust.search.inverted import Comparer, Vector
-from bibclust.search.lists import distinct
 from bibclust.search.papers import citation_features, find_papers
 from bibclust.search.query import Query, Term
 

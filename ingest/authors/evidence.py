@@ -6,10 +6,11 @@ from typing import NamedTuple, Self
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Floats, Ints, Sparse, kernel, sparse
+from bibclust.arrays import Bools, Floats, Ints, Sparse, kernel
 from bibclust.corpus import Corpus
 from bibclust.ingest.authors.agglomeration import Shared
 from bibclust.ingest.interning import intern
+from bibclust.ingest.seats import byline_rows
 from bibclust.text import fold, words
 
 _MOST_COAUTHORS = 40
@@ -153,7 +154,10 @@ def _side_by_side(tables: list[Sparse]) -> Sparse:
 
 
 def _marked(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
-    return sparse(rows, columns, shape).astype(np.bool_)
+    from scipy.sparse import csr_array
+
+    cells = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    return csr_array((np.ones(len(rows), np.bool_), cells), shape)
 
 
 def _places(corpus: Corpus, bylines: pl.DataFrame) -> tuple[Sparse, pl.DataFrame]:
@@ -163,19 +167,14 @@ def _places(corpus: Corpus, bylines: pl.DataFrame) -> tuple[Sparse, pl.DataFrame
     codes, _ = intern(
         places.select(pl.col("country").hash() ^ pl.col("address").hash(1))["country"]
     )
-    doc_ids, seat = (
-        rows["doc_id"].to_numpy(),
-        pl.col("doc_id").cast(int) * 2**32 + pl.col("position"),
-    )
-    seats, wanted = (t.select(seat.fill_null(-1)).to_series().to_numpy() for t in (bylines, rows))
-    byline = np.searchsorted(seats[:-1], wanted)
-    is_own = seats[byline] == wanted
+    doc_ids, byline = rows["doc_id"].to_numpy(), byline_rows(bylines, rows)
+    is_own = byline >= 0
     is_kept = (
         is_own | (np.bincount(doc_ids[~is_own], minlength=records) <= _MOST_ADDRESSES)[doc_ids]
     )
     holders = np.where(is_own, records + byline, doc_ids)
     places = places[pl.Series(codes).arg_unique()]
-    return _marked(holders[is_kept], codes[is_kept], (records + len(seats), len(places))), places
+    return _marked(holders[is_kept], codes[is_kept], (records + len(bylines), len(places))), places
 
 
 def _coded(values: pl.Series, uses: Ints | Floats) -> Found:

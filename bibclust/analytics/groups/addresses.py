@@ -3,17 +3,22 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 import polars as pl
 
 from bibclust.analytics.groups.institutions import fold_institutions
 from bibclust.analytics.groups.members import PAPERS, Members, authors_as_people
+from bibclust.arrays import Ints, distinct
 from bibclust.corpus import Corpus
+from bibclust.ingest.interning import intern
 from bibclust.ingest.readers.addresses import country_names
+from bibclust.ingest.seats import byline_rows
 from bibclust.schema import conform
 
 Unit = Literal["institutions", "countries"]
 
-_SPELLING = ["institution", "institution_id", "country"]
+_SPELLING = {"institutions": ["institution", "institution_id", "country"], "countries": ["country"]}
+_LOW = 2**32 - 1  # pairs of numbers are packed into one, to be sorted
 
 
 @dataclass(frozen=True)
@@ -30,16 +35,15 @@ def by_address(corpus: Corpus, by: Unit, top: int) -> Addressed:
 
     A unit's papers are those that give its address, whatever else its people have written.
     """
-    places, spellings = _institutions(corpus) if by == "institutions" else _countries(corpus)
-    places = places.select("doc_id", "position", "unit").unique()
-    sizes = places.group_by("unit").agg(papers=pl.col("doc_id").n_unique())
-    chosen = _named(sizes.sort("papers", "unit", descending=[True, False]).head(top), spellings)
-    places = _with_authors(places.join(_papers(places, chosen), on="doc_id", how="semi"), corpus)
-    places = places.join(chosen, on="unit").sort("rank", "doc_id", "position")
-    papers = places.group_by("group", "doc_id").agg(
-        pl.col("fraction").sum(), is_attributed=pl.col("author_id").is_not_null().any()
-    )
-    people = places.select("group", "author_id").drop_nulls().unique(maintain_order=True)
+    places, spellings = _places(corpus, by)
+    listed = distinct(_packed(places["doc_id"].to_numpy(), places["unit"].to_numpy()))
+    sizes = np.bincount(listed & _LOW)
+    largest = np.argsort(-sizes, kind="stable")[: min(top, np.count_nonzero(sizes))]
+    chosen = _named(pl.DataFrame({"unit": largest}).cast(pl.UInt32), spellings)
+    ranks = np.full(len(sizes), -1)
+    ranks[largest] = np.arange(len(largest))
+    papers, people = _papers_and_people(corpus, places, listed, ranks)
+    papers, people = (t.with_columns(group=chosen["group"][t["rank"]]) for t in (papers, people))
     return Addressed(
         Members(
             chosen["group"].to_list(), authors_as_people(corpus, people), conform(papers, PAPERS)
@@ -53,18 +57,25 @@ def by_address(corpus: Corpus, by: Unit, top: int) -> Addressed:
     )
 
 
-def _institutions(corpus: Corpus) -> tuple[pl.DataFrame, pl.DataFrame]:
-    rows = corpus.affiliations.select("doc_id", "position", *_SPELLING).drop_nulls("institution")
-    units = fold_institutions(rows.group_by(_SPELLING).agg(papers=pl.col("doc_id").n_unique()))
-    places = rows.join(units, on=_SPELLING, nulls_equal=True)
-    return places, units.rename({"institution": "spelling"})
+def _packed(high: Ints, low: Ints) -> Ints:
+    return high.astype(np.int64) << 32 | low
 
 
-def _countries(corpus: Corpus) -> tuple[pl.DataFrame, pl.DataFrame]:
-    places = corpus.affiliations.select("doc_id", "position", unit="country").drop_nulls("unit")
-    units = places.group_by("unit").agg(papers=pl.col("doc_id").n_unique())
-    names = pl.col("unit").replace(country_names())
-    return places, units.with_columns(spelling=names, country="unit")
+def _places(corpus: Corpus, by: Unit) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The `doc_id`, `position` and `unit` of each address, and the units' spellings."""
+    columns = _SPELLING[by]
+    rows = corpus.affiliations.select("doc_id", "position", *columns).drop_nulls(columns[0])
+    codes, _ = intern(rows.select(columns).hash_rows())
+    papers = np.bincount(distinct(_packed(rows["doc_id"].to_numpy(), codes)) & _LOW)
+    spellings = rows.select(columns)[pl.Series(codes).arg_unique()]
+    spellings = spellings.with_columns(papers=papers.astype(np.uint32))
+    if by == "institutions":
+        spellings = fold_institutions(spellings).rename({"institution": "spelling"})
+    else:
+        country = pl.col("country")
+        names = country.replace(country_names())
+        spellings = spellings.with_columns(spelling=names, unit=country.rank("dense"))
+    return rows.select("doc_id", "position", unit=spellings["unit"].gather(codes)), spellings
 
 
 def _named(units: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
@@ -84,30 +95,48 @@ def _named(units: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
     return named.select("unit", "rank", group="spelling")
 
 
-def _papers(places: pl.DataFrame, units: pl.DataFrame) -> pl.DataFrame:
-    return places.join(units, on="unit", how="semi").select("doc_id")
+def _papers_and_people(
+    corpus: Corpus, places: pl.DataFrame, listed: Ints, ranks: Ints
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """By `rank`, the units' papers with their `fraction`, and their authors.
 
-
-def _with_authors(places: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
-    """Each place with its `author_id`, if known, and its `fraction` of the paper.
-
-    An author's 1/n is split over their addresses. Where the source does not say whose they are,
-    the paper is split over its units, and its authors belong to a unit only if there is just one.
+    `listed` are the distinct pairs of record and unit. An author's 1/n is split over their
+    addresses. Where the source does not say whose they are, the paper is split over its units, and
+    its authors belong to a unit only if there is just one.
     """
-    bylines = corpus.authorships.select("doc_id", "position", "author_id")
-    bylines = bylines.join(places, on="doc_id", how="semi").with_columns(
-        authors=pl.len().over("doc_id")
+    records, doc_ids = corpus.record_count, corpus.authorships["doc_id"].to_numpy()
+    is_personal = np.zeros(records, np.bool_)
+    is_personal[places.drop_nulls("position")["doc_id"].to_numpy()] = True
+    units = np.bincount(listed >> 32, minlength=records)
+    byline = byline_rows(corpus.authorships, places)
+    own = distinct(_packed(byline, places["unit"].to_numpy())[byline >= 0])
+    alike = np.flatnonzero((~is_personal & (units == 1))[doc_ids])
+    sole = listed[(np.cumsum(units) - 1)[doc_ids[alike]]] & _LOW
+    seats = np.concatenate([own, _packed(alike, sole)])
+    addresses = np.bincount(seats >> 32)
+
+    def by_rank(pairs: Ints) -> Ints:
+        ranked = np.sort(_packed(ranks[pairs & _LOW], pairs >> 32))
+        return ranked[np.searchsorted(ranked, 0) :]
+
+    papers, seats = by_rank(listed), by_rank(seats)
+    record, byline = papers & _LOW, seats & _LOW
+    paper = np.searchsorted(papers, _packed(seats >> 32, doc_ids[byline]))
+    parts = 1 / (np.bincount(doc_ids)[doc_ids[byline]] * addresses[byline])
+    fractions = np.bincount(paper, parts, len(papers))
+    shares = np.where(fractions > 0, fractions, ~is_personal[record] / units[record])
+    people = pl.DataFrame(
+        {"rank": seats >> 32, "author_id": corpus.authorships["author_id"][byline]}
     )
-    places = places.with_columns(
-        is_personal=pl.col("position").is_not_null().any().over("doc_id"),
-        shared_by=pl.len().over("doc_id", "position"),
+    is_new = (pl.col("rank") * 2**32 + pl.col("author_id")).is_first_distinct()
+    return (
+        pl.DataFrame(
+            {
+                "rank": papers >> 32,
+                "doc_id": record,
+                "fraction": shares,
+                "is_attributed": fractions > 0,
+            }
+        ),
+        people.drop_nulls().filter(is_new),
     )
-    personal = places.filter("is_personal").join(bylines, on=["doc_id", "position"], how="left")
-    unsorted = places.filter(~pl.col("is_personal"))
-    sole = unsorted.filter(shared_by=1).drop("position").join(bylines, on="doc_id", how="left")
-    parts = [
-        personal.with_columns(fraction=(1 / pl.col("authors") / pl.col("shared_by")).fill_null(0)),
-        sole.with_columns(fraction=1 / pl.col("authors").fill_null(1)),
-        unsorted.filter(pl.col("shared_by") > 1).with_columns(fraction=1 / pl.col("shared_by")),
-    ]
-    return pl.concat(parts, how="diagonal_relaxed")

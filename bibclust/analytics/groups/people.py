@@ -1,11 +1,12 @@
 """The people of the groups, and the columns of Fig. 7."""
 
+import numpy as np
 import polars as pl
 
 from bibclust.analytics.author_clusters import LEAST_ITEMS
 from bibclust.analytics.author_statistics import citation_columns, impact_columns
 from bibclust.analytics.groups.members import Members
-from bibclust.analytics.portfolios import Portfolios
+from bibclust.analytics.portfolios import Columns, Portfolios, counts, row_reduction
 from bibclust.corpus import Corpus
 
 MANY_CITATIONS = 30
@@ -19,21 +20,28 @@ def people_table(
     cited_works: bool,
 ) -> pl.DataFrame:
     """A row for each person in each group. `leaves` are the finest clusters' items."""
-    people = members.people
-    authors = people.select(author_id="author_ids").with_row_index("person").explode("author_id")
-    records = authors.join(corpus.authorships.select("author_id", "doc_id"), on="author_id")
-    cited = corpus.cited_authorships
-    works = authors.join(cited if cited_works else cited.clear(), on="author_id")
-    owned = Portfolios.of(records["person"], records["doc_id"], (people.height, indicators.height))
-    items = pl.concat(part.select("person", "doc_id") for part in (records, works)).unique()
-    in_clusters = items.join(leaves, on="doc_id").group_by("person", "cluster_id").len()
-    clustered = in_clusters.filter(pl.col("len") >= LEAST_ITEMS)["person"]
-    works_of = Portfolios.of(works["person"], works["doc_id"], (len(people), len(corpus.documents)))
+    people, documents = members.people, corpus.documents.height
+    pairs = people.select(author_id="author_ids").with_row_index("person").explode("author_id")
+    authors = Portfolios.of(*pairs.drop_nulls(), (people.height, corpus.authors.height))
+    is_listed = np.bincount(authors.matrix.indices, minlength=corpus.authors.height) > 0
+
+    def written(bylines: pl.DataFrame) -> Portfolios:
+        bylines = bylines.select("author_id", "doc_id").drop_nulls()
+        theirs = bylines.filter(is_listed[bylines["author_id"].to_numpy()])
+        return authors @ Portfolios.of(*theirs, (corpus.authors.height, documents))
+
+    def measured(owners: Portfolios, papers: pl.DataFrame) -> Columns:
+        return citation_columns(owners, papers) | impact_columns(owners, papers)
+
+    records = written(corpus.authorships)
+    works = written(corpus.cited_authorships if cited_works else corpus.cited_authorships.clear())
+    clusters = int(leaves["cluster_id"].to_numpy().max(initial=0)) + 1
+    items = (records.matrix + works.matrix) @ Portfolios.of(*leaves, (documents, clusters)).matrix
     is_given = pl.col("outside_source") == "roster"
     return people.with_columns(
-        **citation_columns(owned, indicators) | impact_columns(owned, indicators),
-        cited_works=pl.Series(works_of.sizes, dtype=pl.Int64),
-        in_author_cluster=pl.int_range(pl.len()).is_in(clustered.cast(pl.Int64).implode()),
+        *records.described(indicators, measured),
+        cited_works=counts(works.sizes),
+        in_author_cluster=row_reduction(items, np.fmax, items.data) >= LEAST_ITEMS,
     ).with_columns(
         outside_citations=pl.when(is_given).then("outside_citations").otherwise("global_citations")
     )

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from bibclust.analytics.portfolios import Portfolios
+from bibclust.arrays import sparse
 from bibclust.corpus import Corpus
 
 
@@ -13,21 +14,23 @@ def profile(papers: pl.DataFrame, places: pl.DataFrame, place: str, records: int
     `share` is the part of the group's papers, and `specialisation` that share over the place's
     share of the collection's `records`. Groups keep their order, with their largest places first.
     """
-    totals = papers.group_by("group", maintain_order=True).agg(total=pl.len()).with_row_index()
-    sizes = places.group_by(place).agg(size=pl.len())
-    share = pl.col("papers") / pl.col("total")
-    return (
-        papers.select("group", "doc_id")
-        .join(places, on="doc_id")
-        .group_by("group", place)
-        .agg(papers=pl.len())
-        .join(totals, on="group")
-        .join(sizes, on=place)
-        .sort("index", "papers", place, descending=[False, True, False])
-        .select(
-            "group", place, "papers", share=share, specialisation=share * records / pl.col("size")
-        )
+    from bibclust.ingest.interning import intern
+
+    (group, groups), (code, values) = intern(papers["group"]), intern(places[place])
+    owned = sparse(group, papers["doc_id"], (len(groups), records))
+    cells = (owned @ sparse(places["doc_id"], code, (records, len(values)))).tocoo()
+    shares = cells.data / np.bincount(group)[cells.row]
+    table = pl.DataFrame(
+        {
+            "order": cells.row,
+            "group": groups.gather(cells.row),
+            place: values.gather(cells.col),
+            "papers": cells.data.astype(np.uint32),
+            "share": shares,
+            "specialisation": shares * records / np.bincount(code)[cells.col],
+        }
     )
+    return table.sort("order", "papers", place, descending=[False, True, False]).drop("order")
 
 
 def trends(papers: pl.DataFrame) -> pl.DataFrame:
@@ -54,8 +57,9 @@ def flows(groups: list[str], owned: Portfolios, corpus: Corpus) -> pl.DataFrame:
     """
     papers = owned.matrix[: len(groups)]
     shared = (papers @ papers.T).toarray()
-    cited = (papers @ corpus.citation_matrix)[:, : corpus.record_count] @ papers.T
-    citations = cited.toarray()
+    holders = papers.T.tocsr()
+    holders.resize(corpus.documents.height, len(groups))
+    citations = (papers @ (corpus.citation_matrix @ holders)).toarray()
     sources, targets = np.nonzero(shared + citations)
     names = pl.Series(groups, dtype=pl.String)
     return pl.DataFrame(

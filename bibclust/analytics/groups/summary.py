@@ -80,7 +80,7 @@ def tests_table(
         group, control = (items.get(groups[n], np.empty(0)) for n in (number, -1))
         yield "papers_per_person", group, control
         ours, theirs = owned.papers_of(number), owned.papers_of(len(groups) - 1)
-        apart = ours[~np.isin(ours, theirs)], theirs[~np.isin(theirs, ours)]
+        apart = [a[~np.isin(a, b, kind="table")] for a, b in [(ours, theirs), (theirs, ours)]]
         for measure, values in scores.items():
             yield measure, _known(values[apart[0]]), _known(values[apart[1]])
 
