@@ -15,6 +15,8 @@ def conform(table: pl.DataFrame | None, schema: Schema) -> pl.DataFrame:
     """Exactly the schema's columns, in its order and types. A column not given is null."""
     if table is None or not table.width:
         return pl.DataFrame(schema=schema)
+    if list(table.schema.items()) == list(schema.items()):
+        return table
     return table.with_columns(
         (pl.col(name) if name in table.columns else pl.lit(None)).cast(dtype).alias(name)
         for name, dtype in schema.items()

@@ -84,6 +84,7 @@ class FileReport:
     references: int = 0
     problems: tuple[Problem, ...] = ()
     advice: tuple[str, ...] = ()
+    encoding: str | None = None  # of a text file
 
 
 @dataclass(frozen=True)

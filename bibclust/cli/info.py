@@ -30,11 +30,12 @@ def info(path: ProjectPath, as_json: AsJson = False) -> None:
         merged = account["merged_by_file"]
         say_table(
             "Files",
-            ["File", "Format", "Records", "Merged", "References", "Problems"],
+            ["File", "Format", "Encoding", "Records", "Merged", "References", "Problems"],
             (
                 [
                     file["name"],
                     file["format"] or "passed over",
+                    file.get("encoding"),
                     file["records"],
                     merged.get(file["name"], 0),
                     file["references"],

@@ -1,7 +1,8 @@
 """Users' files: opening archives, turning bytes into text, and reading tables and XML."""
 
 from bibclust.files.cells import count_of, header_name, list_of, tidy, whole_number, year_of
-from bibclust.files.opening import File, files_in, open_file
+from bibclust.files.file import File
+from bibclust.files.opening import files_in, open_file
 from bibclust.files.tables import Table, read_table, tables_in
 from bibclust.files.xml import xml_elements, xml_root
 

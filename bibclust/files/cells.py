@@ -19,9 +19,24 @@ def tidy(cell: pl.Expr) -> pl.Expr:
     return text.replace(MISSING, None)
 
 
+def tidied(cells: pl.Series) -> pl.Series:
+    """`tidy`, and with accents composed. It is quicker, since it changes only what needs it."""
+    cell = pl.col(cells.name)
+    is_untidy = cell.str.contains(r"  |^ | $|[\s\p{Cc}\p{M}\u1160-\u11ff&&[^ ]]")
+    found = cells.to_frame().select(untidy=is_untidy, missing=cell.is_in(MISSING))
+    places = (found["untidy"] | found["missing"]).arg_true()
+    if places.is_empty():
+        return cells
+    spaced = cells.gather(places).to_frame().select(tidy(cell)).to_series()
+    marked = spaced.str.contains(r"[\p{M}\u1160-\u11ff]").arg_true()
+    spaced.scatter(marked, spaced.gather(marked).str.normalize("NFC"))
+    return cells.clone().scatter(places, spaced)
+
+
 def single_spaced(cell: pl.Expr) -> pl.Expr:
     """Text with one plain space for each run of spaces, tabs and control codes. Lines stay."""
-    return cell.str.replace_all(r"[\s\p{Cc}&&[^\n]]+", " ").str.strip_chars().replace("", None)
+    spaced = cell.str.normalize("NFC").str.replace_all(r"[\s\p{Cc}&&[^\n]]+", " ")
+    return spaced.str.strip_chars().replace("", None)
 
 
 def list_of(cell: pl.Expr, separator: str = ";") -> pl.Expr:
@@ -32,6 +47,11 @@ def list_of(cell: pl.Expr, separator: str = ";") -> pl.Expr:
 def whole_number(cell: pl.Expr) -> pl.Expr:
     """The text of a cell, with "12.0" turned back into "12". Leading zeros stay."""
     return cell.str.replace(r"^([0-9]+)[.,]0$", "$1")
+
+
+def is_rounded(cell: pl.Expr) -> pl.Expr:
+    """Whether a spreadsheet has saved a long number as "1.23457E+11", and so lost its end."""
+    return cell.str.contains(r"^[0-9](?:[.,][0-9]+)?E\+[0-9]+$")
 
 
 def count_of(cell: pl.Expr) -> pl.Expr:

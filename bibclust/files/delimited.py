@@ -17,14 +17,19 @@ Skipped = list[tuple[int, str]]
 
 
 def first_rows(head: str, count: int) -> Iterator[tuple[int, str, list[str]]]:
-    """Each of the first lines split in every likely way: its index, the separator and the cells."""
-    for index, line in enumerate(head.split("\n", count)[:count]):
-        for separator in [mark for mark in _SEPARATORS if mark in line] or "\t":
-            yield (
-                index,
-                separator,
-                [_unquoted(cell.strip()) for cell in split_line(line, separator)],
-            )
+    """Each first row, split in every likely way: its last line's index, separator and cells."""
+    lines = head.split("\n", count)[:count]
+    for first, line in enumerate(lines):
+        readings = [(first, line)]
+        # A header that is wrapped in its cell goes on to the line with the closing quote.
+        if line.count('"') % 2 and re.search(f'(^|[{_SEPARATORS}])"[^"]*$', line):
+            odd = (at for at in range(first + 1, len(lines)) if lines[at].count('"') % 2)
+            if last := next(odd, None):
+                readings.insert(0, (last, " ".join(lines[first : last + 1])))
+        for index, row in readings:
+            for separator in [mark for mark in _SEPARATORS if mark in row] or "\t":
+                cells = split_line(row, separator)
+                yield index, separator, [_unquoted(cell.strip()) for cell in cells]
 
 
 def split_cells(
@@ -94,7 +99,7 @@ def _row_at(lines: list[str], at: int, separator: str, width: int) -> tuple[list
     # Web of Science does not quote its tab-separated cells, so a title may open with a quote.
     if separator == "\t" and len(bare) >= width:
         return [_unquoted(cell) if '"' in cell else cell for cell in bare], 1
-    reader = csv.reader(_lines_from(lines, at), delimiter=separator, strict=True)
+    reader = csv.reader(_lines_from(lines, at, separator, width), delimiter=separator, strict=True)
     try:
         cells = next(reader)
         if reader.line_num == 1 or abs(len(cells) - width) <= 1:
@@ -107,8 +112,14 @@ def _row_at(lines: list[str], at: int, separator: str, width: int) -> tuple[list
     return None, 1
 
 
-def _lines_from(lines: list[str], start: int) -> Iterator[str]:
-    return (lines[index] + "\n" for index in range(start, len(lines)))
+def _lines_from(lines: list[str], start: int, separator: str, width: int) -> Iterator[str]:
+    """As far as one row can reach. Else each stray quote might cost a pass over the whole file."""
+    cells = 0
+    for index in range(start, len(lines)):
+        yield lines[index] + "\n"
+        cells += f'"{separator}' in lines[index].replace('""', "")
+        if cells > width:
+            return
 
 
 def split_line(line: str, separator: str) -> list[str]:

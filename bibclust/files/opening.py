@@ -1,4 +1,4 @@
-"""From a path to the files that it holds, and from their bytes to text."""
+"""From a path to the files that it holds."""
 
 import gzip
 import io
@@ -7,21 +7,16 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
-from charset_normalizer import from_bytes
+import polars as pl
 
 from bibclust.errors import InputError, LimitError
 from bibclust.files import limits
+from bibclust.files.file import File
 
-Kind = Literal["text", "spreadsheet", "parquet"]
-
-# What databases and spreadsheets write. Left to choose among all code pages, the detector reads
-# Western names as Baltic or Central European ones.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030", "cp932"]
 ZIP_FAULTS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -32,40 +27,6 @@ ZIP_FAULTS = (
     ValueError,
 )
 _WORKBOOK_PART = re.compile(r"xl/workbook\.(xml|bin)|content\.xml")
-
-
-@dataclass(frozen=True)
-class File:
-    """A file's name, for messages, and its unpacked content."""
-
-    name: str
-    data: bytes
-    kind: Kind = "text"
-    in_archive: bool = False
-
-    @cached_property
-    def utf8(self) -> bytes:
-        """The content as UTF-8, with "\\n" line ends and without byte-order marks."""
-        matches = from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=100.0)
-        # Bytes are never valid UTF-8 by chance, however untidy the text that they spell.
-        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-        if match is None:
-            raise InputError(f"{self.name} is not text. If it should be, save it as UTF-8.")
-        text = str(match).replace("\ufeff", "").rstrip("\x1a").encode()
-        if b"\r" not in text:
-            return text
-        if text.count(b"\r") > 2 * text.count(b"\n"):
-            return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        return text.replace(b"\r", b"")
-
-    @property
-    def text(self) -> str:
-        return self.utf8.decode()
-
-    @cached_property
-    def head(self) -> str:
-        """The start of the text: enough to tell its format."""
-        return self.utf8[:200_000].decode(errors="ignore")
 
 
 def files_in(path: Path, name: str | None = None) -> Iterator[File]:
@@ -82,7 +43,7 @@ def files_in(path: Path, name: str | None = None) -> Iterator[File]:
         raise InputError(f"{path} does not exist. Check the name and the folder.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
-    return _Unpacker(name, limits.unpacked_bytes(len(data))).unpack(name, data, 0, False)
+    return _Unpacker(name, len(data)).unpack(name, data, 0, False)
 
 
 def open_file(path: Path) -> File:
@@ -93,12 +54,27 @@ def open_file(path: Path) -> File:
     return files[0]
 
 
+@contextmanager
+def refusing_damage(file: File, kind: str, *faults: type[BaseException]) -> Iterator[None]:
+    """Turn what a library raises on a damaged file of some `kind` into a message."""
+    caught: tuple[type[BaseException], ...]
+    caught = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, *faults)
+    try:
+        yield
+    except caught as error:
+        reason = str(error).partition("\n")[0]
+        raise InputError(
+            f"{file.name} cannot be read as {kind} ({reason}). Save or export it again."
+        ) from None
+
+
 @dataclass
 class _Unpacker:
     """Unpacks one outermost file, within one allowance for all that is nested in it."""
 
     outermost: str
-    allowance: int
+    packed_bytes: int
+    spent: int = 0
 
     def unpack(self, name: str, data: bytes, depth: int, in_archive: bool) -> Iterator[File]:
         if data.startswith(b"PAR1"):
@@ -117,20 +93,15 @@ class _Unpacker:
             yield from self.unpack(name, self._gunzip(name, data), depth + 1, in_archive)
 
     def _spend(self, size: int) -> None:
-        self.allowance -= size
-        if self.allowance < 0:
-            raise LimitError(
-                f"{self.outermost} unpacks to more than the limit ({limits.PACKING_RATIO} times "
-                f"its size, and {limits.FILE_BYTES // 10**9} GB at most). If it is a real "
-                "export, unpack it first."
-            )
+        self.spent += size
+        limits.check_unpacked(self.outermost, self.spent, self.packed_bytes)
 
     def _gunzip(self, name: str, data: bytes) -> bytes:
         try:
             with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
                 content = stream.read(limits.ALWAYS_UNPACKED_BYTES)
                 # Seeking discards what it passes, so the size is known before memory is spent.
-                size = stream.seek(max(self.allowance + 1, len(content)))
+                size = stream.seek(limits.unpacked_bytes(self.packed_bytes) + 1)
         except (EOFError, OSError, zlib.error) as error:
             raise _damaged(name, error) from None
         self._spend(size)

@@ -1,42 +1,31 @@
-"""Spreadsheets and Parquet files as grids of text."""
+"""Spreadsheets as grids of text."""
 
 import io
 import re
 import zipfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections import Counter
 from functools import reduce
 
 import polars as pl
 
-from bibclust.errors import InputError, LimitError
+from bibclust.errors import LimitError
 from bibclust.files import limits
-from bibclust.files.cells import whole_number
-from bibclust.files.opening import ZIP_FAULTS, File
+from bibclust.files.file import File
+from bibclust.files.opening import ZIP_FAULTS, refusing_damage
 
-_EXCEL_COLUMNS = 16_384
-
-
-@contextmanager
-def _refusing_damage(file: File, kind: str, *faults: type[BaseException]) -> Iterator[None]:
-    caught: tuple[type[BaseException], ...]
-    caught = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, *faults)
-    try:
-        yield
-    except caught as error:
-        reason = str(error).partition("\n")[0]
-        raise InputError(
-            f"{file.name} cannot be read as {kind} ({reason}). Save or export it again."
-        ) from None
+_ODS_PART = re.compile(
+    rb"<table:(?:covered-)?table(-row|-cell|)(?=[ />])([^<>]*)>",
+)
+_ODS_REPEATS = re.compile(rb'-repeated="([0-9]{1,18})"')
 
 
 def sheets_of(file: File) -> dict[str, pl.DataFrame]:
     """Each visible sheet's cells as text, by name. Row i of a grid is row i + 1 of the sheet."""
     import fastexcel
 
-    with _refusing_damage(file, "a spreadsheet", fastexcel.FastExcelError, *ZIP_FAULTS):
+    with refusing_damage(file, "a spreadsheet", fastexcel.FastExcelError, *ZIP_FAULTS):
         if file.data.startswith(b"PK"):
-            _check_extent(file)
+            _check_size(file)
         book = fastexcel.read_excel(file.data)
         sheets = [
             book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
@@ -45,48 +34,42 @@ def sheets_of(file: File) -> dict[str, pl.DataFrame]:
         return {sheet.name: sheet.to_polars() for sheet in sheets if sheet.visible == "visible"}
 
 
-def _check_extent(file: File) -> None:
-    """One stray cell in a far corner makes a small xlsx file into a vast grid."""
+def _check_size(file: File) -> None:
+    """A stray cell in a far corner, or a long text filled down, makes a small file vast."""
     book = zipfile.ZipFile(io.BytesIO(file.data))
-    for name in filter(re.compile(r"xl/worksheets/[^/]*\.xml").fullmatch, book.namelist()):
+    names, cells, size = book.namelist(), 0, 0
+    if "content.xml" in names:
+        cells, size = _size_of_ods(book.read("content.xml"))
+    shared = book.read("xl/sharedStrings.xml") if "xl/sharedStrings.xml" in names else b""
+    lengths = dict(enumerate(map(len, shared.split(b"</si>"))))
+    for name in filter(re.compile(r"xl/worksheets/[^/]*\.xml").fullmatch, names):
         xml = book.read(name)
-        rows = max(map(int, re.findall(rb'<row r="([0-9]{1,9})"', xml)), default=0)
-        if rows * _EXCEL_COLUMNS <= limits.SHEET_CELLS:
-            continue
-        letters = set(re.findall(rb'<c r="([A-Z]{1,3})', xml)) or {b"A"}
-        columns = max(reduce(lambda n, letter: 26 * n + letter - 64, last, 0) for last in letters)
-        if rows * columns > limits.SHEET_CELLS:
-            raise LimitError(
-                f"{file.name} has a sheet of {rows:,} rows by {columns:,} columns, past the limit "
-                f"of {limits.SHEET_CELLS:,} cells. Delete the stray cells, or save it as CSV."
-            )
+        rows = max(map(int, re.findall(rb'<row [^>]*?\br="([0-9]{1,9})"', xml)), default=0)
+        letters = set(re.findall(rb'<c [^>]*?\br="([A-Z]{1,3})', xml)) or {b"A"}
+        cells += rows * max(reduce(lambda n, code: 26 * n + code - 64, last, 0) for last in letters)
+        uses = Counter(re.findall(rb't="s"[^<]*<v>([0-9]{1,9})', xml))
+        size += sum(count * lengths.get(int(index), 0) for index, count in uses.items())
+    if cells > min(limits.SHEET_CELLS, limits.cells(len(file.data))):
+        raise LimitError(
+            f"{file.name} spans {cells:,} cells, which is past the limit. Delete any stray cells "
+            "far below or beside the table, or save it as CSV."
+        )
+    limits.check_unpacked(file.name, size, len(file.data))
 
 
-def parquet_of(file: File, wanted: Collection[str] | None = None) -> pl.DataFrame:
-    """The file's columns, or those of them that are `wanted`."""
-    columns = [name for name in parquet_schema(file) if wanted is None or name in wanted]
-    with _refusing_damage(file, "Parquet"):
-        if pl.scan_parquet(file.data).select(pl.len()).collect().item() > limits.PARQUET_ROWS:
-            raise LimitError(f"{file.name} has more than {limits.PARQUET_ROWS:,} rows. Split it.")
-        return pl.read_parquet(file.data, columns=columns)
-
-
-def parquet_schema(file: File) -> pl.Schema:
-    with _refusing_damage(file, "Parquet"):
-        return pl.Schema(pl.read_parquet_schema(file.data))
-
-
-def as_text(table: pl.DataFrame) -> pl.DataFrame:
-    """The columns that a cell could hold, as text. Lists are joined by semicolons."""
-    columns = []
-    for name, dtype in table.schema.items():
-        inner = dtype.inner if isinstance(dtype, pl.List) else dtype
-        if inner.is_nested() or inner in (pl.Binary, pl.Duration):
-            continue
-        column = pl.nth(table.get_column_index(name))
-        if isinstance(dtype, pl.List):
-            columns.append(column.cast(pl.List(pl.String)).list.join("; "))
+def _size_of_ods(xml: bytes) -> tuple[int, int]:
+    """The cells in the rectangles around the sheets' values, and the bytes of those values."""
+    cells = size = row = rows = column = height = width = 0
+    parts = _ODS_PART.split(xml)
+    for kind, attributes, content in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
+        if not kind:
+            cells, row, height, width = cells + height * width, 0, 0, 0
+        elif kind == b"-row":
+            row, rows, column = row + repeats, repeats, 0
         else:
-            text = column.cast(pl.String)
-            columns.append(whole_number(text) if dtype.is_float() else text)
-    return table.select(columns)
+            column += repeats
+            if b"value-type" in attributes:
+                height, width = row, max(width, column)
+                size += rows * repeats * len(content)
+    return cells + height * width, size

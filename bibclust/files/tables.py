@@ -8,11 +8,16 @@ from pathlib import Path
 import polars as pl
 
 from bibclust.errors import InputError, LimitError
-from bibclust.files import delimited, limits, sheets
+from bibclust.files import delimited, limits, parquet, sheets
 from bibclust.files.cells import MISSING, header_name, single_spaced
-from bibclust.files.opening import File, open_file
+from bibclust.files.file import File
+from bibclust.files.opening import open_file
 
 _HEADER_ROWS = 50
+_FOLDED = (
+    "a whole row is in one cell, as when a spreadsheet opens a file with another separator; "
+    "use the file as it was downloaded, or open it by the spreadsheet's text import"
+)
 _Row = tuple[int, str, Sequence[str]]  # its index, the separator, and its cells
 
 
@@ -54,9 +59,7 @@ class Table:
         totals = self.rows.filter(is_total).filter(
             pl.sum_horizontal(pl.col(self.headers).is_null()) >= len(self.headers) / 2
         )
-        skipped = ((line, "a row of totals") for line in totals["line"])
-        rows = self.rows.filter(~pl.col("line").is_in(totals["line"].implode()))
-        return replace(self, rows=rows, skipped=(*self.skipped, *skipped))
+        return self.skipping(totals["line"], "a row of totals")
 
     def aligned(self) -> "Table":
         """Skip the rows with more cells than headers: their values are in the wrong columns."""
@@ -64,9 +67,15 @@ class Table:
             return self
         fits = pl.col("surplus").list.drop_nulls().list.len() == 0
         reason = "there are more cells than headers; put quotes around cells that hold a separator"
-        skipped = [*self.skipped, *((line, reason) for line in self.rows.filter(~fits)["line"])]
-        rows = self.rows.filter(fits).drop("surplus")
-        return replace(self, rows=rows, skipped=tuple(sorted(skipped)))
+        table = replace(self, rows=self.rows.drop("surplus"))
+        return table.skipping(self.rows.filter(~fits)["line"], reason)
+
+    def skipping(self, lines: pl.Series, reason: str) -> "Table":
+        if lines.is_empty():
+            return self
+        skipped = sorted([*self.skipped, *((line, reason) for line in lines)])
+        rows = self.rows.filter(~pl.col("line").is_in(lines.implode()))
+        return replace(self, rows=rows, skipped=tuple(skipped))
 
 
 def read_table(
@@ -117,7 +126,7 @@ def tables_in(file: File, known: Collection[str]) -> list[Table]:
     if file.kind == "text":
         return _text_table(file, known)
     if file.kind == "parquet":
-        grid = sheets.as_text(sheets.parquet_of(file))
+        grid = parquet.text_of(file)
         if not _find_header([(0, "", grid.columns)], known):
             return []
         cells = grid.select(pl.all().name.prefix("_")).with_row_index("line", 1)
@@ -129,6 +138,11 @@ def tables_in(file: File, known: Collection[str]) -> list[Table]:
             index, _, header = found
             name = file.name if len(grids) == 1 else f"{file.name} (sheet {sheet})"
             tables.append(_table(name, "row", header, grid.with_row_index("line", 1)[index + 1 :]))
+        elif grid.width:
+            column = "\n".join(grid[:_HEADER_ROWS, 0].drop_nulls())
+            found = _find_header(delimited.first_rows(column, _HEADER_ROWS), known)
+            if found and len(grids) == 1 and len(found[2]) > 1:
+                raise InputError(f"{file.name}: {_FOLDED}.")
     return tables
 
 
@@ -150,18 +164,31 @@ def _text_table(file: File, known: Collection[str]) -> list[Table]:
         return []
     index, separator, header = found
     _check_width(file.name, header)
+    if separator == "," and header[-1].endswith(";;"):
+        raise InputError(f"{file.name}: {_FOLDED}.")
     body = b"".join(file.utf8.split(b"\n", index + 1)[index + 1 :])
+    limits.check_cells(file.name, body.count(b"\n") * len(header), len(body))
+    limits.check_lines(file.name, body)
     cells, skipped = delimited.split_cells(body, separator, len(header), index + 2)
     while not header[-1]:
         header = header[:-1]
     table = _table(file.name, "line", header, cells)
-    last_line = body[body.rfind(b"\n") + 1 :].decode()
-    is_short = bool(last_line.strip()) and len(delimited.split_line(last_line, separator)) < len(
-        header
-    )
+    folded = _folded_lines(table, separator)
+    last_line = body[body.rfind(b"\n") + 1 :].decode().strip(" ")
+    is_short = last_line != "" and len(delimited.split_line(last_line, separator)) < len(header)
     # A short line may also be the end of a row with a line break in a cell.
     ends_early = is_short and index + 2 + body.count(b"\n") in table.rows["line"].tail(1)
-    return [replace(table, skipped=tuple(skipped), ends_early=ends_early)]
+    table = replace(table, skipped=tuple(skipped), ends_early=ends_early)
+    return [table.skipping(folded, _FOLDED)]
+
+
+def _folded_lines(table: Table, separator: str) -> pl.Series:
+    first, *others = table.headers
+    if len(others) < 2:
+        return table.rows["line"].clear()
+    alone = table.rows.filter(pl.all_horizontal(pl.col(others).is_null()))
+    marks = pl.col(first).str.replace_all(f"{separator} ", "", literal=True)
+    return alone.filter(marks.str.count_matches(separator, literal=True) >= len(others))["line"]
 
 
 def _check_width(name: str, header: Sequence[str]) -> None:

@@ -96,11 +96,15 @@ class Taxonomy:
         return str(found["node_id"][0])
 
 
+def check_count(concepts: int, source: str) -> None:
+    if concepts > MOST_CONCEPTS:
+        raise LimitError(f"{source} has more than {MOST_CONCEPTS:,} concepts. Use a part of it.")
+
+
 def _check(table: pl.DataFrame, source: str) -> None:
     if table.is_empty():
         raise InputError(f"{source} holds no concepts.")
-    if table.height > MOST_CONCEPTS:
-        raise LimitError(f"{source} has more than {MOST_CONCEPTS:,} concepts. Use a part of it.")
+    check_count(table.height, source)
     uses = Counter(table["node_id"])
     parents = dict(table.select("node_id", "parent_ids").iter_rows())
     for node_id, above in parents.items():

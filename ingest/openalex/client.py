@@ -115,7 +115,7 @@ class Client:
                     return None
                 if response.is_success:
                     return dict(response.json())
-            except (httpx.HTTPError, ValueError) as error:
+            except (httpx.HTTPError, TypeError, ValueError) as error:
                 trouble, asked = self._scrubbed(f"{type(error).__name__}: {error}"), 0.0
             else:
                 trouble = self._passing_trouble(response, credits)

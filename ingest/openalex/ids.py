@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from bibclust.errors import InputError
-from bibclust.files import open_file, read_table, tables_in
+from bibclust.files import Table, open_file, read_table, tables_in
 from bibclust.ingest.doi import clean_doi, is_doi
 from bibclust.ingest.readers import values
 from bibclust.ingest.readers.openalex import PLACEHOLDERS
@@ -59,7 +59,7 @@ def _dois_in(path: Path) -> list[str]:
     file = open_file(path)
     headers = {"doi", *_DOI_HEADERS}
     if file.kind != "text" or any(headers & {*t.headers} for t in tables_in(file, headers)):
-        texts = read_table(path, ["doi"], aliases=_DOI_HEADERS).rows["doi"]
+        texts = _checked(read_table(path, ["doi"], aliases=_DOI_HEADERS).without_totals())
     else:
         # Old DOIs hold commas and semicolons, so those separate only before another DOI.
         texts = pl.Series(re.split(r"(?i)\s|[,;]+(?=\"?(?:10\.\d{4}|https?:|doi)|\s|$)", file.text))
@@ -67,3 +67,13 @@ def _dois_in(path: Path) -> list[str]:
     if dois.is_empty():
         raise InputError(f"{file.name} holds no DOI. Give one a line, or a column headed `doi`.")
     return dois.to_list()
+
+
+def _checked(table: Table) -> pl.Series:
+    """The column of DOIs. A cell with a digit was meant as one; words such as "none" were not."""
+    doi = pl.col("doi")
+    wrong = table.rows.filter(doi.str.contains("[0-9]") & clean_doi(doi).is_null())
+    if wrong.height:
+        line, text = wrong.select("line", "doi").row(0)
+        raise InputError(f"{table.place(line)}: {text[:60]!r} is not a DOI. Correct or remove it.")
+    return table.rows["doi"]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
+from bibclust.arrays import in_threads
 from bibclust.files import tidy
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.readers.cleaning import CLEANERS
@@ -36,15 +37,15 @@ def assemble(source: str, fields: pl.DataFrame, grammar: str = "id", **tables: F
     and `assigned_keywords`; and lists of names in `_FLAT_SCHEMES`. Where a source knows more than
     such a list can hold, `tables` has further rows for the batch's table of that name.
     """
-    parts = [*_listed(fields, grammar), *((name, t.lazy()) for name, t in tables.items())]
-    raw: dict[str, list[pl.DataFrame]] = {}
-    for name, part in parts:
-        raw.setdefault(name, []).append(part.collect())
-    clean = {
-        name: CLEANERS[name](pl.concat(part, how="diagonal_relaxed")) for name, part in raw.items()
-    }
-    records = CLEANERS["records"](fields).with_columns(source=pl.lit(source))
-    return Batch.of((), records=records, **clean)
+    parts: dict[str, list[Frame]] = {"records": [fields.with_columns(source=pl.lit(source))]}
+    for name, part in [*_listed(fields, grammar), *tables.items()]:
+        parts.setdefault(name, []).append(part)
+
+    def cleaned(name: str) -> pl.DataFrame:
+        raw = [part.collect() if isinstance(part, pl.LazyFrame) else part for part in parts[name]]
+        return CLEANERS[name](pl.concat(raw, how="diagonal_relaxed"))
+
+    return Batch.of((), **dict(zip(parts, in_threads(cleaned, parts), strict=True)))
 
 
 def _listed(fields: pl.DataFrame, grammar: str) -> Iterator[tuple[str, pl.LazyFrame]]:

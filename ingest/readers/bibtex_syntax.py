@@ -25,6 +25,8 @@ _FIELD = rf"{_NAME}\s*=\s*{_VALUE}"
 _SOUND_ENTRY = rf"^[^,]*(?:,[^\s,={{}}]+)*(?:[\s,]*,\s*{_FIELD})*[\s,]*[}})]"
 _FIELD_BY_LINE = rf"(?m)^[ \t]*({_NAME})[ \t]*=[ \t]*"
 
+_MACRO_CHARACTERS = 10_000  # in one value; macros made of macros could swell without end
+
 _text = pl.col("text")
 
 
@@ -39,7 +41,9 @@ def entries_of(file: File, names: Sequence[str]) -> tuple[pl.DataFrame, tuple[Pr
     wanted = wanted.with_columns(_unwrapped(wanted["value"], _macros(blocks)))
     records = tagged.spread(entries.select("row", "line", "kind"), wanted, names)
     reason = "the entry is cut off, or lacks a brace or comma; it was read line by line"
-    return records, tuple(Problem(line, reason) for line in faulty["line"])
+    titled = wanted.join(sound.select("row", "line"), "row", maintain_order="left")
+    problems = (Problem(line, reason) for line in faulty["line"])
+    return records, (*problems, *tagged.run_together(titled, "title"))
 
 
 def _blocks(file: File) -> pl.DataFrame:
@@ -80,7 +84,7 @@ def _macros(blocks: pl.DataFrame) -> dict[str, str]:
     macros: dict[str, str] = {}
     definitions = _fields(blocks.filter(kind="string").with_row_index("row"))
     for _, name, value in definitions.iter_rows():
-        macros[name] = _expanded(value, macros)
+        macros[name] = _expanded(value, macros)[1:-1]
     return macros
 
 
@@ -95,6 +99,12 @@ def _unwrapped(values: pl.Series, macros: dict[str, str]) -> pl.Series:
 
 
 def _expanded(value: str, macros: dict[str, str]) -> str:
-    parts = [part.strip() for part in re.split(r"(?<!\\)#", value)]
-    texts = [p[1:-1] if p[:1] in '"{' else macros.get(p.lower(), p) for p in parts]
-    return "".join(texts)[:10_000]
+    """The parts of `a # {b}` joined. A "#" within braces or quotes is only text."""
+    texts, room = [], _MACRO_CHARACTERS
+    for part in re.findall(_PART, value) if re.fullmatch(_VALUE, value) else [value]:
+        if part.startswith(('"', "{")):
+            texts.append(part[1:].removesuffix("}" if part[0] == "{" else '"'))
+        else:
+            texts.append(macros.get(part.lower(), part)[:room])
+            room = max(room - len(texts[-1]), 0)
+    return "{" + "".join(texts) + "}"

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from bibclust.files import count_of, tidy, whole_number, year_of
+from bibclust.files.cells import tidied
 from bibclust.ingest.batch import SCHEMAS
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import addresses, values
@@ -15,11 +16,13 @@ def _as_text(table: pl.DataFrame, schema: Mapping[str, object]) -> pl.DataFrame:
     """The schema's columns as tidy text without markup, but for those that number the rows."""
     kept = {"row": pl.UInt32, "line": pl.UInt32, "file": pl.String, "text": pl.String}
     text = conform(table, {name: kept.get(name, pl.String) for name in schema})
-    marked = [name for name in ("title", "abstract", "venue") if name in schema]
-    text = text.with_columns(values.without_markup(text[name]) for name in marked)
-    return text.with_columns(
-        tidy(pl.col(name)) for name in table.columns if name in schema and name not in kept
-    )
+
+    def cleaned(cells: pl.Series) -> pl.Series:
+        is_marked = cells.name in ("title", "abstract", "venue")
+        return tidied(values.without_markup(cells) if is_marked else cells)
+
+    stated = (text[name] for name in table.columns if name in schema and name not in kept)
+    return text.with_columns(cleaned(cells) for cells in stated if cells.count())
 
 
 def _records(table: pl.DataFrame) -> pl.DataFrame:
@@ -49,10 +52,9 @@ def _cited_works(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _authors(table: pl.DataFrame) -> pl.DataFrame:
-    authors = conform(table, SCHEMAS["authors"]).with_columns(
-        tidy(pl.col("name")), pl.col("ids").fill_null([]).list.drop_nulls()
-    )
-    return authors.drop_nulls("name")
+    authors = conform(table, SCHEMAS["authors"])
+    ids = pl.col("ids").fill_null([]).list.drop_nulls()
+    return authors.with_columns(tidied(authors["name"]), ids).drop_nulls("name")
 
 
 def _affiliations(table: pl.DataFrame) -> pl.DataFrame:
@@ -83,8 +85,7 @@ def _references(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _keywords(table: pl.DataFrame) -> pl.DataFrame:
-    plain = table.with_columns(values.without_markup(table["keyword"]))
-    return _distinct(plain.with_columns(tidy(pl.col("keyword"))), "keyword")
+    return _distinct(table.with_columns(tidied(values.without_markup(table["keyword"]))), "keyword")
 
 
 def _categories(table: pl.DataFrame) -> pl.DataFrame:

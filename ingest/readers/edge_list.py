@@ -6,6 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from bibclust.files import File, Table
+from bibclust.files.cells import MISSING, is_rounded
 from bibclust.ingest.batch import Batch, FileReport, Problem
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import tagged, values
@@ -29,6 +30,7 @@ _PAIR = rf"^\s*{_ID}{_GAP}{_ID}(?:{_GAP}[0-9.]+)?[\s,;]*$"
 _NUMBERED_PAIR = rf"^[0-9]+\t{_ID}\t\|\t{_ID}\s*$"  # as LINQS publishes them
 _COMMENT = r"^[\s,;]*(?:[#%]|$)"
 _HEADER = r"(?i:^[# ]*cit(ing|ed)[ \t]+cit(?:ing|ed) *$)"
+_ERRORS = ["#DIV/0!", "#NAME?", "#REF!", "#VALUE!"]  # of a spreadsheet's formulas
 _DATE = r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b"
 _ORDER_ASSUMED = (
     "The list has no header, so its first column was taken as the citing paper. If it is the "
@@ -37,7 +39,9 @@ _ORDER_ASSUMED = (
 
 
 def recognises(table: Table) -> bool:
-    return any(set(pair) <= set(table.headers) for pair in _ENDS)
+    """A table of records may also have columns such as "source" and "target"."""
+    ends = _ENDS[:4] if "title" in table.headers else _ENDS
+    return any(set(pair) <= set(table.headers) for pair in ends)
 
 
 def read(table: Table) -> Parsed:
@@ -97,9 +101,16 @@ def read_headerless(file: File) -> Parsed:
 
 
 def _parsed(report: FileReport, links: pl.DataFrame) -> Parsed:
-    broken = links.filter(pl.any_horizontal(pl.all().is_null()))["line"]
-    problems = tuple(Problem(line, "skipped: a citation needs two ids") for line in broken)
-    links = links.drop_nulls()
+    ends, problems = pl.col("citing", "cited"), tuple[Problem, ...]()
+    for is_faulty, reason in [
+        (ends.is_null() | ends.is_in([*MISSING, *_ERRORS]), "a citation needs two ids"),
+        (is_rounded(ends), f"there {values.ROUNDED}"),
+    ]:
+        if (faulty := links.select(pl.any_horizontal(is_faulty)).to_series()).any():
+            problems += tuple(
+                Problem(at, f"skipped: {reason}") for at in links["line"].filter(faulty)
+            )
+            links = links.filter(~faulty)
     report = replace(report, references=len(links), problems=report.problems + problems)
     return Parsed(report, {_batch: links})
 

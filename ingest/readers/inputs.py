@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bibclust.errors import InputError, LimitError
@@ -12,12 +12,16 @@ from bibclust.files import files_in
 from bibclust.ingest.batch import Batch, FileReport, Problem
 from bibclust.ingest.readers.formats import read_file
 from bibclust.ingest.readers.parsed import Parsed, batch_of
+from bibclust.ingest.readers.report import with_encoding
 from bibclust.progress import announce
 from bibclust.workers import for_workers, spread
 
 _STAGE = "Reading files"
 # These often quote a table's headers or a BibTeX entry to cite, and would pass for exports.
-_NOTES = re.compile(r"(?i)(^|/)(readme|licen[cs]e|citation\.)[^/]*$|\.(md|py|r|rmd|ipynb|tex)$")
+_NOTES = re.compile(
+    r"(?i)(^|/)(readme[^/]*|(licen[cs]e|citation)(\.(txt|cff))?|(?-i:CITATION)\.bib)$"
+    r"|\.(md|py|r|rmd|ipynb|tex)$"
+)
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,8 @@ def _read_input(source: _Input) -> list[Parsed]:
             try:
                 if (file.in_archive or not source.is_named) and _NOTES.search(file.name):
                     raise InputError(f"{file.name} is a note. To import it, name it by itself.")
-                parsed += read_file(file)
+                for part in read_file(file):
+                    parsed.append(replace(part, report=with_encoding(part.report, file)))
             except InputError as error:
                 if not file.in_archive or isinstance(error, LimitError):
                     raise

@@ -15,7 +15,7 @@ _MORE_TAGS = ["LID", "AID", "PMC", "OT", "MH", "SO"]
 
 
 def recognises(file: File) -> bool:
-    return bool(re.search(r"^PMID- *[0-9]+ *$", file.head[:5000], re.MULTILINE))
+    return bool(re.search(r"^PMID-[ \xa0]*[0-9]+ *$", file.head[:5000], re.MULTILINE))
 
 
 def read(file: File) -> Parsed:
@@ -23,7 +23,7 @@ def read(file: File) -> Parsed:
     name = text.str.head(4).str.strip_chars_end()
     fields = tagged.fields_of(
         tagged.lines_of(file),
-        pl.when(text.str.contains(r"^[A-Z][A-Z0-9 ]{3}-(?: |$)")).then(name),
+        pl.when(text.str.contains(r"^[A-Z][A-Z0-9 \xa0]{3}-(?:[ \xa0]|$)")).then(name),
         pl.when(tag.is_null()).then(text).otherwise(text.str.slice(5)),
         " ",
     )
@@ -32,7 +32,8 @@ def read(file: File) -> Parsed:
     # SO is the last field of an article, so its absence at the end of the file shows a cut.
     is_cut = records.height > 1 and records["SO"][-1] is None and records["BTI"][-1] is None
     reason = "the record has no last field (SO), so it may be cut off; what is there was read"
-    problems = (Problem(records["line"][-1], reason),) if is_cut and records["SO"].count() else ()
+    cut = [Problem(records["line"][-1], reason)] if is_cut and records["SO"].count() else []
+    problems = (*cut, *tagged.run_together(fields, "TI"))
     fields = _described(records).join(_people(fields), "row", "left", maintain_order="left")
     return Parsed(
         FileReport(file.name, "PubMed MEDLINE", problems=problems), {pubmed_batch: fields}
@@ -65,16 +66,14 @@ def _described(records: pl.DataFrame) -> pl.DataFrame:
 
 def _people(fields: pl.DataFrame) -> pl.DataFrame:
     """An author is FAU (or AU alone, in old records), with the AUID and AD lines that follow."""
-    tag, value = pl.col("tag"), pl.col("value")
+    tag = pl.col("tag")
     starts = tag.is_in(["FAU", "CN"]) | ((tag == "AU") & (tag.shift() != "FAU"))
     # Editors and investigators also have addresses, and come after the authors.
     is_other = tag.is_in(["FED", "FIR", "ED", "IR"])
     is_author = pl.when(starts).then(True).when(is_other | (tag == "PMID")).then(False)
     people = fields.with_columns(starts=starts).filter(is_author.forward_fill())
-    bylines = people.group_by(pl.col("starts").cum_sum(), maintain_order=True).agg(
-        pl.col("row").first(),
-        name=value.first(),
-        id=value.filter(tag == "AUID").str.join(" "),
-        addresses=value.filter(tag == "AD"),
-    )
-    return bylines.group_by("row").agg(bylines=pl.struct("name", "id", "addresses"))
+    people = people.with_columns(person=pl.col("starts").cum_sum() - 1)
+    names = people.filter("starts").select("row", name="value")
+    details = tagged.spread(names, people.select("tag", "value", row="person"), ["AUID", "AD"])
+    byline = pl.struct("name", id="AUID", addresses=pl.col("AD").str.split("\n"))
+    return details.select("row", bylines=byline).set_sorted("row").group_by("row").agg("bylines")

@@ -28,13 +28,9 @@ def schema_of(shape: Mapping[str, Any]) -> pl.Schema:
 def _dtype(shape: Any) -> Any:
     if isinstance(shape, dict):
         return pl.Struct(schema_of(shape))
-    return (
-        pl.List(_dtype(shape[0]))
-        if isinstance(shape, list)
-        else pl.String
-        if shape is str
-        else shape
-    )
+    if isinstance(shape, list):
+        return pl.List(_dtype(shape[0]))
+    return pl.String if shape is str else shape
 
 
 def fitted(table: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
@@ -72,22 +68,26 @@ def json_records(file: File, schema: pl.Schema) -> tuple[pl.DataFrame, tuple[Pro
     """The records of JSON Lines, of an array, or of an API's pages, each with its `line`."""
     first = file.utf8.lstrip()[: limits.FIELD_BYTES].partition(b"\n")[0].rstrip(b", \t")
     is_by_line = first.startswith(b"{") and first.endswith(b"}")
+    stops: list[Problem] = []
     if is_by_line and not _ENVELOPE.search(first[:5000].decode(errors="ignore")):
         texts = tagged.lines_of(file).filter(pl.col("text").str.strip_chars() != "")
         texts = texts.with_columns(pl.col("text").str.strip_chars_end(", \t"))
     else:
-        texts = pl.DataFrame(
-            list(_Scanner(file.text).records()),
-            {"line": pl.UInt32, "text": pl.String},
-            orient="row",
+        scanner = _Scanner(file.text)
+        found = list(scanner.records())
+        texts = pl.DataFrame(found, {"line": pl.UInt32, "text": pl.String}, orient="row")
+        limits.check_field(
+            file.name, texts.select(pl.col("text").str.len_bytes().max()).item() or 0
         )
+        reason = "the JSON is malformed or cut off; the file was read up to here"
+        stops = [Problem(scanner.stop, reason)] if scanner.stop else []
     is_object = pl.col("text").str.contains(r"^\s*\{").fill_null(False)
     lost = texts.filter(~is_object)["line"].to_list()
     objects = texts.filter(is_object)
     slices = [objects[at : at + _AT_ONCE] for at in range(0, len(objects) or 1, _AT_ONCE)]
     records = pl.concat(in_threads(lambda part: _parsed(part, schema, lost), slices))
     reason = "skipped: the JSON is malformed or cut off"
-    return records, tuple(Problem(line, reason) for line in lost)
+    return records, (*(Problem(line, reason) for line in lost), *stops)
 
 
 def _parsed(texts: pl.DataFrame, schema: pl.Schema, lost: list[int]) -> pl.DataFrame:
@@ -122,6 +122,7 @@ class _Scanner:
     def __init__(self, text: str) -> None:
         self.text = text
         self.at = 0
+        self.stop: int | None = None  # the line of a fault after which no record can be found
         self._line, self._counted = 1, 0
 
     def records(self) -> Iterator[tuple[int, str | None]]:
@@ -130,7 +131,7 @@ class _Scanner:
             while mark := self._next():
                 yield from self._array() if mark == "[" else self._object()
         except (ValueError, RecursionError):
-            yield self._line_at(self.at), None
+            self.stop = self._line_at(self.at)
 
     def _next(self) -> str:
         self.at = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from bibclust.files import File, sheets
+from bibclust.files import File, parquet
+from bibclust.files.opening import refusing_damage
 from bibclust.ingest.batch import Batch, FileReport
 from bibclust.ingest.readers import values
 from bibclust.ingest.readers.assemble import Frame, assemble, items
@@ -48,14 +49,15 @@ def short_id(link: pl.Expr) -> pl.Expr:
 
 
 def recognises_parquet(file: File) -> bool:
-    schema = sheets.parquet_schema(file)
+    schema = parquet.schema_of(file)
     nested = [schema[name] for name in ("authorships", "referenced_works") if name in schema]
     return "id" in schema and any(dtype.is_nested() for dtype in nested)
 
 
 def read_parquet(file: File) -> Parsed:
-    works = sheets.parquet_of(file, SCHEMA.names()).with_row_index("line", 1)
-    return parsed_works(FileReport(file.name, "OpenAlex Parquet"), works)
+    works = parquet.columns_of(file, SCHEMA.names()).with_row_index("line", 1)
+    with refusing_damage(file, "OpenAlex works"):
+        return parsed_works(FileReport(file.name, "OpenAlex Parquet"), works)
 
 
 def parsed_works(report: FileReport, works: pl.DataFrame) -> Parsed:

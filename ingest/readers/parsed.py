@@ -13,6 +13,8 @@ from bibclust.files import Table
 from bibclust.ingest.batch import Batch, FileReport, Problem
 from bibclust.ingest.readers.report import completed
 
+_SHEET_CELL = (32_759, 32_767)  # the characters at which Excel cuts a cell, from text or not
+
 Mapper = Callable[[pl.DataFrame], Batch]
 """Turns fields, with each record's `row`, `file` and `line`, into a batch."""
 
@@ -32,6 +34,11 @@ def table_report(table: Table, format: str, *more: Problem) -> FileReport:
     problems = [Problem(line, f"skipped: {reason}") for line, reason in table.skipped]
     if table.ends_early and table.rows.height:
         problems.append(Problem(table.rows["line"][-1], "the file ends in the middle of this row"))
+    lengths = pl.col(table.headers).str.len_bytes()
+    long = table.rows.filter(pl.max_horizontal(lengths) >= _SHEET_CELL[0])
+    is_full = pl.col(table.headers).str.len_chars().is_in(_SHEET_CELL)
+    reason = "a spreadsheet seems to have cut a long cell; use the file as it was downloaded"
+    problems += [Problem(line, reason) for line in long.filter(pl.any_horizontal(is_full))["line"]]
     return FileReport(table.name, format, problems=(*problems, *more))
 
 

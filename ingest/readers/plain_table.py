@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from bibclust.files import Table, count_of, tidy, year_of
-from bibclust.files.cells import MISSING
+from bibclust.files.cells import MISSING, is_rounded
 from bibclust.ingest.batch import Batch, Problem
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import values
@@ -67,14 +67,29 @@ def read(table: Table) -> Parsed:
     lists = [_list(fields[name]) for name in _LISTS if name in fields.columns]
     fields = fields.with_columns(lists)
     if "id" in fields.columns:
-        fields = fields.with_columns(key=values.bare_ids(fields["id"].replace("NA", None)))
+        # Rounded ids would make different records into one.
+        key = pl.when(~is_rounded(pl.col("id"))).then(tidy(pl.col("id")))
+        fields = fields.with_columns(key=values.bare_ids(fields.select(key).to_series()))
     return Parsed(table_report(table, "table", *problems), {_batch: fields})
 
 
 def _batch(fields: pl.DataFrame) -> Batch:
     batch = assemble("table", fields, "free")
     cited = batch.references.filter(~pl.col("text").is_in(MISSING))
-    return replace(batch, references=cited.with_columns(values.bare_ids(cited["text"])))
+    texts = _as_keyed(values.bare_ids(cited["text"]), batch.records["key"])
+    return replace(batch, references=cited.with_columns(texts))
+
+
+def _as_keyed(references: pl.Series, keys: pl.Series) -> pl.Series:
+    """A spreadsheet drops the zeros from an id "007" in a cell, but not from a list "007; 008"."""
+    is_padded = pl.col("text").str.starts_with("0") & pl.col("text").str.contains("^[0-9]+$")
+    keyed, cited = (ids.drop_nulls().to_frame("text") for ids in (keys, references))
+    if keyed.filter(is_padded).is_empty() and cited.filter(is_padded).is_empty():
+        return references
+    bare = pl.col("text").str.extract("^0*([0-9]+)$")
+    by_number = keyed.unique().select(key="text", bare=bare).unique("bare", keep="none")
+    found = cited.unique().with_columns(bare=bare).join(by_number, "bare")
+    return references.replace(found["text"], found["key"])
 
 
 def _list(cells: pl.Series) -> pl.Expr:
@@ -101,10 +116,7 @@ def _unread(fields: pl.DataFrame) -> Iterator[Problem]:
         "year": (year_of(pl.col("year")).is_null(), "is not a year; write it with four digits"),
         "times_cited": (count_of(pl.col("times_cited")).is_null(), "is not a number of citations"),
         "doi": (clean_doi(pl.col("doi")).is_null(), "is not a DOI"),
-        "id": (
-            pl.col("id").str.contains(r"^[0-9][.,][0-9]+E\+[0-9]+$"),
-            "is an id that a spreadsheet has rounded; format the column as text",
-        ),
+        "id": (is_rounded(pl.col("id")), values.ROUNDED),
     }
     for name, (is_unread, reason) in checks.items():
         if name in fields.columns:

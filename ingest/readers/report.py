@@ -1,12 +1,15 @@
 """What was read from a file, and what to do if its references are missing."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from bibclust.files.file import CODE_PAGES, File
 from bibclust.ingest.batch import Batch, FileReport, Problem
 
 _LISTED_PROBLEMS = 100
@@ -23,6 +26,20 @@ _REMEDIES = {
 }
 
 
+def with_encoding(report: FileReport, file: File) -> FileReport:
+    """A code page can only be guessed, so the user is shown some words that depend on it."""
+    report = replace(report, encoding=file.encoding)
+    if file.encoding not in CODE_PAGES.values():
+        return report
+    words = re.finditer(r"(?<![^\x00-@])[A-Za-z]{0,20}[^\x00-\x7f][^\x00-@]{0,20}", file.text)
+    shown = ", ".join(list(dict.fromkeys(word[0] for word in islice(words, 50)))[:4])
+    advice = (
+        f"The file is not Unicode, and was read as {file.encoding}: {shown}. If such words look "
+        "wrong, save it as UTF-8."
+    )
+    return replace(report, advice=(*report.advice, advice))
+
+
 def completed(reports: Sequence[FileReport], batch: Batch) -> tuple[FileReport, ...]:
     """The reports with their counts and advice, and with the problems that mapping has found."""
     tallies = {tally["file"]: tally for tally in _tallies(batch).iter_rows(named=True)}
@@ -35,7 +52,7 @@ def completed(reports: Sequence[FileReport], batch: Batch) -> tuple[FileReport, 
             is_served = tally["source"] == "table" and batch.links.height
             advice = () if is_served else _advice(tally)
             counts = {"records": tally["records"], "references": tally["references"]}
-            report = replace(report, **counts, advice=advice)
+            report = replace(report, **counts, advice=report.advice + advice)
         whole.append(report)
     return tuple(whole)
 

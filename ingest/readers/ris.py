@@ -30,20 +30,21 @@ _FIELDS = {
 _OTHER_TAGS = ["TY", "M3", "DO", "L2", "L3", "UR", "KW", "AN", "DB", "N1", "U1", "C2", "CR", "C6"]
 _TAGS = sorted({*_OTHER_TAGS, *" ".join(_FIELDS.values()).split()})
 
+# Text that was copied from a web page may have no-break spaces.
+_TAGGED = r"^(?:[A-Z][A-Z0-9](?:[ \xa0]{2}-(?:[ \xa0]|$)| - )|ER -$)"
+
 _notes = pl.col("N1")
 
 
 def recognises(file: File) -> bool:
-    return bool(re.search(r"^TY {1,2}- ", file.head[:5000], re.MULTILINE))
+    return bool(re.search(r"^TY[ \xa0]{1,2}-[ \xa0]", file.head[:5000], re.MULTILINE))
 
 
 def read(file: File) -> Parsed:
     text, tag = pl.col("text"), pl.col("tag")
     fields = tagged.fields_of(
         tagged.lines_of(file),
-        pl.when(
-            text.str.contains(r"^(?:[A-Z][A-Z0-9]  -(?: |$)|(?:TY|ER|[A-Z][A-Z0-9]) - |ER -$)")
-        ).then(text.str.head(2)),
+        pl.when(text.str.contains(_TAGGED)).then(text.str.head(2)),
         pl.when(tag.is_null()).then(text).otherwise(text.str.slice(5)),
     )
     records, problems = tagged.closed_records(fields, "TY", _TAGS)
@@ -86,9 +87,14 @@ def _from_scopus(records: pl.DataFrame) -> pl.DataFrame:
         pmid=pl.col("C2").str.extract("^([0-9]+)$"),
         keywords=pl.col("KW").str.replace_all("\n", ";"),
         times_cited=_notes.str.extract(r"(?i)Cited By ?: ?([0-9]+)"),
-        # The list runs on over the lines that end in a semicolon, and one more.
-        references=_notes.str.extract(r"(?m)^References: ((?:.*; *\n)*.*)"),
+        references=_scopus_references(),
     )
+
+
+def _scopus_references() -> pl.Expr:
+    """The list runs on over the lines that end in a semicolon, and one more."""
+    rest = ("\n" + _notes).str.splitn("\nReferences: ", 2).struct[1]
+    return rest.str.replace_all(";\n", "; ", literal=True).str.splitn("\n", 2).struct[0]
 
 
 def _from_wos(records: pl.DataFrame) -> pl.DataFrame:

@@ -31,7 +31,8 @@ def read(file: File) -> Parsed:
         text.str.extract(r"^\.([A-Z])(?: *| +[0-9]+ *)$"),
         pl.when(tag.is_null()).then(text).otherwise(text.str.slice(2)),
     )
-    records = tagged.by_record(tagged.numbered(fields, tag == "I"), list("ITWBAKCX"))
+    fields = tagged.numbered(fields, tag == "I")
+    records = tagged.by_record(fields, list("ITWBAKCX"))
     records = records.with_columns(key=pl.col("I").str.extract("([0-9]+)"))
     cited = _references(records).collect().group_by("row").agg(references="text")
     described = records.join(cited, "row", "left", maintain_order="left").select(
@@ -46,7 +47,8 @@ def read(file: File) -> Parsed:
         authors=pl.col("A").str.split("\n"),
         keywords=pl.col("K").str.split(","),
     )
-    return Parsed(FileReport(file.name, "SMART"), {_batch: described})
+    problems = tuple(tagged.run_together(fields, "T"))
+    return Parsed(FileReport(file.name, "SMART", problems=problems), {_batch: described})
 
 
 def _batch(fields: pl.DataFrame) -> Batch:

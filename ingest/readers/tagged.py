@@ -2,26 +2,39 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
+from bibclust.arrays import Ints
 from bibclust.files import File, limits
 from bibclust.ingest.batch import Problem
 
 
 def lines_of(file: File) -> pl.DataFrame:
     """The file's lines as `text`, with their `line` numbers."""
-    lines = pl.read_lines(file.utf8, name="text", row_index_name="line", row_index_offset=1)
-    limits.check_field(file.name, lines.select(pl.col("text").str.len_bytes().max()).item() or 0)
-    return lines
+    limits.check_lines(file.name, file.utf8)
+    return pl.read_lines(file.utf8, name="text", row_index_name="line", row_index_offset=1)
 
 
 def fields_of(lines: pl.DataFrame, tag: pl.Expr, value: pl.Expr, joint: str = "\n") -> pl.DataFrame:
     """Fields as `line`, `tag` and `value`. A line whose `tag` is null continues the field above."""
     tagged = lines.with_columns(tag=tag).with_columns(value=value.str.strip_chars())
-    fields = tagged.select("value", field=pl.col("tag").is_not_null().cum_sum().set_sorted())
-    values = fields.filter(pl.col("field") > 0).group_by("field", maintain_order=True).agg("value")
-    joined = values["value"].list.join(joint).str.strip_chars()
-    return tagged.select("line", "tag").drop_nulls().with_columns(joined)
+    starts = tagged["tag"].is_not_null().arg_true()
+    joined = _joined(tagged["value"], starts.to_numpy().astype(np.int64), joint)
+    return tagged.select("line", "tag")[starts].with_columns(joined)
+
+
+def _joined(values: pl.Series, starts: Ints, joint: str) -> pl.Series:
+    """Each run of values, from one of `starts` to the next, as one text. Most are one value."""
+    lengths, firsts = np.diff(starts, append=len(values)), values.gather(starts)
+    if not len(long := np.flatnonzero(lengths > 1)):
+        return firsts
+    runs = values.to_frame("value")[int(starts[0]) :].with_columns(
+        run=pl.Series(np.repeat(np.where(lengths > 1, starts, -1), lengths))
+    )
+    runs = runs.filter(pl.col("run") >= 0).set_sorted("run")
+    lists = runs.group_by("run", maintain_order=True).agg("value")["value"]
+    return firsts.scatter(long, lists.list.join(joint).str.strip_chars())
 
 
 def numbered(fields: pl.DataFrame, starts: pl.Expr) -> pl.DataFrame:
@@ -32,22 +45,24 @@ def numbered(fields: pl.DataFrame, starts: pl.Expr) -> pl.DataFrame:
 
 def by_record(fields: pl.DataFrame, tags: Sequence[str]) -> pl.DataFrame:
     """`row`, `line` and a column for each tag. Values of a repeated tag are on separate lines."""
-    return spread(
-        fields.filter(pl.col("row").is_first_distinct()).select("row", "line"), fields, tags
-    )
+    firsts = fields.select("row", "line").filter(pl.col("row").ne_missing(pl.col("row").shift()))
+    return spread(firsts, fields, tags)
 
 
 def spread(records: pl.DataFrame, fields: pl.DataFrame, tags: Sequence[str]) -> pl.DataFrame:
     """The records with a further column for each tag."""
-    column = pl.col("tag").cast(pl.Enum(tags), strict=False).to_physical().cast(pl.Int64)
-    cells = fields.select("value", cell=column * len(records) + pl.col("row"))
-    cells = cells.filter(pl.col("cell").is_not_null() & (pl.col("value") != ""))
-    if cells["cell"].n_unique() < len(cells):
-        cells = cells.group_by("cell").agg("value").with_columns(pl.col("value").list.join("\n"))
+    column = pl.col("tag").cast(pl.Enum(tags), strict=False).to_physical()
+    cells = fields.select("row", "value", column=column)
+    cells = cells.filter(pl.col("column").is_not_null() & (pl.col("value") != ""))
     # The columns are laid end to end and filled in one step.
-    source = pl.repeat(None, len(tags) * len(records), dtype=pl.UInt32, eager=True)
-    source.scatter(cells["cell"], pl.int_range(len(cells), dtype=pl.UInt32, eager=True))
-    grid, height = cells["value"].gather(source), len(records)
+    height = len(records)
+    places = cells["column"].to_numpy().astype(np.int64) * height + cells["row"].to_numpy()
+    order = np.argsort(places, kind="stable")
+    starts = np.flatnonzero(np.diff(places[order], prepend=-1))
+    values = _joined(cells["value"].gather(order), starts, "\n")
+    source = np.full(len(tags) * height, len(values), np.uint32)
+    source[places[order[starts]]] = np.arange(len(values))
+    grid = values.extend_constant(None, 1).gather(source)
     return records.hstack(
         [grid.slice(at * height, height).alias(tag) for at, tag in enumerate(tags)]
     )
@@ -62,6 +77,16 @@ def closed_records(
     fields = fields.filter((tag != "ER") | (tag.shift(fill_value="ER") != "ER"))
     fields = numbered(fields, starts)
     records = by_record(fields, tags)
-    unclosed = records.join(fields.filter(tag == "ER"), "row", "anti")["line"]
+    closed = fields.select("row", "tag").filter(tag="ER")["row"]
+    unclosed = records["line"].filter(~records["row"].is_in(closed.implode()))
     reason = "the record has no end (ER), so it may be cut off; what is there was read"
-    return records, tuple(Problem(line, reason) for line in unclosed)
+    return records, (*(Problem(line, reason) for line in unclosed), *run_together(fields, "TI"))
+
+
+def run_together(fields: pl.DataFrame, title: str) -> list[Problem]:
+    """The places of second titles, which show that the start of a record is lost."""
+    titles = fields.select("row", "line", "tag").filter(tag=title)
+    reason = "a second title: two records may have run together, and were read as one"
+    return [
+        Problem(line, reason) for line in titles.filter(~pl.col("row").is_first_distinct())["line"]
+    ]

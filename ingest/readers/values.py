@@ -8,6 +8,8 @@ import polars as pl
 from bibclust.files import tidy, whole_number
 from bibclust.ingest.doi import clean_doi, is_doi
 
+ROUNDED = "is an id that a spreadsheet has rounded; format the column as text"
+
 # The first rule that fits decides, so "Article; Book Chapter" is a chapter.
 _TYPES = {
     "book review": r"book.?review",

@@ -58,6 +58,8 @@ def read(table: Table) -> Parsed:
         pl.col("AU", "AF", "CA", "GP").str.replace_all("; ?", "\n"),
         _by_address(pl.col("C1")),
         _by_reference(pl.col("CR")),
+        # A spreadsheet saves "JAN 2020" as "Jan-20" or "01/01/20". Early access began after 2000.
+        pl.col("EA").str.replace(r"^(?:\p{L}{3,}\.?[- ]|(?:[0-9]{1,2}[./]){2})([0-9]{2})$", "20$1"),
     )
     format = "Web of Science Excel" if "article_title" in table.headers else "Web of Science tab"
     return Parsed(table_report(table, format), {wos.wos_batch: fields})

@@ -63,10 +63,19 @@ def test_a_cut_archive_is_refused(data, unpacked):
         ("group,name\nA,Børge Åström\nB,François Peña\n", "cp1252"),
         ("id,title\n1,Лишайники на старых стенах северных городов\n", "cp1251"),
         ("id,title\n1,北海\n", "utf-16"),
+        ("group,name\nA,Jürgen Müller\nB,Hélène Lefèvre\nB,José García\n", "mac_roman"),
+        ("id,title\n1,古い壁の地衣類についての研究\n", "cp932"),
+        ("id,title\n" + "1,Lichens on dry walls\n" * 20_000 + "2,Müller on moss\n", "cp1252"),
+        ("AU   MÜLLER, J\n   ROY, B; (1) [2] {3} ==> $$$ §§§ \u200b\n", "utf-8"),
     ],
+    ids=lambda value: ascii(value[:12]),
 )
 def test_encodings(text, encoding):
     assert File("t", text.replace("\n", "\r\n").encode(encoding)).text == text
+
+
+def test_line_ends_may_be_mixed_and_the_last_letter_cut():
+    assert File("t", "ü\rb\r\nc\r\r\nd\ne\n北".encode()[:-1]).text == "ü\nb\nc\nd\ne\n\ufffd"
 
 
 def test_xml_may_abbreviate_but_not_swell_or_fetch():

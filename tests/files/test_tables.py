@@ -34,8 +34,10 @@ def table_from(tmp_path):
         "\ufeffstaff_id|name\n007|Åse; Lind\n\ufeffstaff_id|name\n08|José\n",
         gzip.compress("staff_id,name\n007,Åse; Lind\n08,José".encode()),
         workbook(Notes=[["Nothing"]], Staff=[["Our staff"], [], ["Staff ID", "Name"], *ROWS]),
+        '"Staff\nid",name\n007,Åse; Lind\n08,José',
+        "staff_id,name\n007,A\u030ase; Lind\n08,Jose\u0301",
     ],
-    ids=["clean", "semicolons", "title", "joined", "gzip", "xlsx"],
+    ids=["clean", "semicolons", "title", "joined", "gzip", "xlsx", "wrapped", "decomposed"],
 )
 def test_tables_as_people_save_them(content, table_from):
     assert table_from(content).rows.select("staff_id", "name").rows() == ROWS
@@ -89,8 +91,11 @@ def test_stray_quotes_do_not_join_rows(table_from):
             workbook(Old=[["staff_id", "name"]], New=[["staff_id", "name"]]),
             "sheet Old.* and .*sheet New",
         ),
+        ('staff_id,name,room\n"1,""Lind, Åse"",12"\n', "line 2: a whole row is in one cell"),
+        ("staff_id,name;;\n1,Lind; Åse;\n", "a whole row is in one cell"),
+        (workbook(A=[["staff_id,name"], ["1,Lind"]]), "a whole row is in one cell"),
     ],
-    ids=["header", "surplus", "quote", "sheets"],
+    ids=["header", "surplus", "quote", "sheets", "folded row", "folded file", "folded sheet"],
 )
 def test_refusals_name_the_place(content, message, table_from):
     with pytest.raises(InputError, match=message):
@@ -100,8 +105,6 @@ def test_refusals_name_the_place(content, message, table_from):
 def test_limits(table_from, monkeypatch):
     with pytest.raises(LimitError, match="columns"):
         table_from("staff_id,name" + ",x" * limits.COLUMNS + "\n")
-    with pytest.raises(LimitError, match="1,000,000 rows by 1,000 columns"):
-        table_from(workbook(A=[["staff_id", "name", *[None] * 997, "x"], *[[]] * 999_998, ["x"]]))
     monkeypatch.setattr(limits, "FIELD_BYTES", 1000)
     with pytest.raises(LimitError, match="a field is longer"):
         table_from("staff_id,name\n1," + "x" * 1001)

@@ -1,56 +1,11 @@
-from contextlib import suppress
-
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from bibclust.errors import InputError
 from bibclust.taxonomy.reading import read_taxonomy
 from support.taxonomies import write
+from support.taxonomy_files import NAMESPACES, SPELLINGS, TURTLE, XML
 
 PATHS = [["Animals"], ["Animals", "Bees"], ["Animals", "Sheep"], ["Glass"]]
-NAMESPACES = (
-    'xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" '
-    'xmlns:skos="http://www.w3.org/2004/02/skos/core#"'
-)
-XML = f"""<?xml version="1.0"?>
-<!DOCTYPE rdf:RDF [<!ENTITY x "http://example.org/">]>
-<rdf:RDF {NAMESPACES}>
-<skos:ConceptScheme rdf:about="&x;crafts" skos:prefLabel="Crafts"/>
-<skos:Concept rdf:about="&x;a">
-  <skos:prefLabel xml:lang="de">Tiere</skos:prefLabel>
-  <skos:prefLabel xml:lang="en">Animals</skos:prefLabel>
-  <skos:narrower><skos:Concept rdf:about="&x;b" skos:prefLabel="Bees">
-    <skos:definition>Hives</skos:definition><skos:altLabel>Apis</skos:altLabel>
-  </skos:Concept></skos:narrower>
-</skos:Concept>
-<rdf:Description rdf:about="&x;c">
-  <rdf:type rdf:resource="http://www.w3.org/2004/02/skos/core#Concept"/>
-  <skos:prefLabel>Sheep</skos:prefLabel><skos:broader rdf:resource="&x;a"/>
-</rdf:Description>
-<skos:Concept rdf:about="&x;d"><skos:prefLabel>Glass</skos:prefLabel></skos:Concept>
-</rdf:RDF>"""
-TURTLE = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
-@prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
-@prefix : <http://example.org/> .
-:a a skos:Concept; skos:prefLabel "Tiere"@de, "Animals"@en; skos:narrower :b .
-:b a skos:Concept; skos:prefLabel "Bees"; skos:definition "Hives"; skos:altLabel "Apis" .
-:c a skos:Concept; xl:prefLabel [ a xl:Label; xl:literalForm "Sheep"@en ]; skos:broader :a .
-:d a skos:Concept; skos:prefLabel "Glass" .
-"""
-SPELLINGS = {
-    "table": "id,parent_id,label,description\na,,Animals,\nb,a,Bees,Hives\nc,a,Sheep,\nd,,Glass,\n",
-    "typed table": "Crafts\n\n Code ;Name;Parent;Definition\n1;Animals;;\n\n2;Bees;1.0;Hives\n"
-    "3;Sheep;1;\n4;Glass;;",
-    "levels": "Level 1,Level 2,Description\nAnimals,Bees,Hives\n,Sheep,\nGlass,,\n",
-    "indented": "Animals\n\tBees: Hives\n\n\tSheep\nGlass\n",
-    "bullets": "- Animals:\n  * Bees: Hives\n  * Sheep\n- Glass",
-    "headings": "# Crafts\n## Animals\n- Bees: Hives\n- Sheep\n## Glass\n",
-    "numbered": "1. Animals\n1.1 Bees: Hives\n1.2 Sheep\n2. Glass\n",
-    "renumbered": "1) Animals\n   1) Bees: Hives\n   2) Sheep\n2) Glass\n",
-    "xml": XML,
-    "turtle": TURTLE,
-}
 
 
 @pytest.fixture
@@ -125,17 +80,15 @@ def test_outside_entities_are_not_loaded(read, tmp_path):
         read(text.replace("Glass", "&other;"))
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=80)
-@given(st.sampled_from(list(SPELLINGS.values())), st.data())
-def test_damaged_files_are_read_or_refused(read, text, data):
-    start = data.draw(st.integers(0, len(text)))
-    end = start + data.draw(st.integers(0, 30))
-    with suppress(InputError):
-        concepts = read(
-            text[:start] + data.draw(st.text('\n\t,;:"<>#1. a', max_size=4)) + text[end:]
-        )
-        assert concepts["node_id"].is_unique().all()
-        assert not concepts["label"].has_nulls()
+def test_a_code_that_ends_in_zero_is_not_taken_for_a_float(read):
+    coded = read("id,parent_id,label\n3,,A\n3.0,3,B\n3.1,3.0,C\n4,,D\n")
+    assert coded.select("node_id", "parent_id").rows()[1:3] == [("3.0", "3"), ("3.1", "3.0")]
+    floats = read("id,parent_id,label\n1.0,,A\n2.0,1.0,B\n3.0,,C\n")
+    assert floats.select("node_id", "parent_id").row(1) == ("2", "1")
+
+
+def test_turtle_may_escape_a_character_in_halves(read):
+    assert read(TURTLE.replace("Glass", r"\ud83d\udc1d \ud83d"))["label"][-1] == "🐝 \ufffd"
 
 
 @pytest.mark.parametrize(

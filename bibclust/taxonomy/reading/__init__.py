@@ -10,7 +10,7 @@ from bibclust.taxonomy.reading.skos import read_rdf_xml, read_turtle
 from bibclust.taxonomy.reading.tables import read_concept_table
 
 _TURTLE = re.compile(
-    r"^\s*(@prefix|@base|(?i:prefix)\s+\w*:\s*<|<\w+:\S+>\s+(a\s|<))", re.MULTILINE
+    r"^[ \t]*(@prefix|@base|(?i:prefix)\s+\w*:\s*<|<\w+:\S+>\s+(a\s|<))", re.MULTILINE
 )
 
 

@@ -5,8 +5,8 @@ import re
 import polars as pl
 
 from bibclust.errors import InputError
-from bibclust.files import File
-from bibclust.taxonomy.concepts import SCHEMA
+from bibclust.files import File, limits
+from bibclust.taxonomy.concepts import SCHEMA, check_count
 
 _LINE = re.compile(
     r"(?P<indent>\s*)(?:(?P<heading>#+)\s+|[-*+•◦▪–]\s+)?"
@@ -21,12 +21,15 @@ def read_outline(file: File) -> pl.DataFrame:
 
     Ids are the lines' numbers, such as 2.1, if these are all different, and otherwise the paths.
     """
+    check_count(file.utf8.count(b"\n") - file.utf8.count(b"\n\n"), file.name)
+    limits.check_lines(file.name, file.utf8)
+    lines = file.text.split("\n")
     found = {
         place: match
-        for place, line in enumerate(file.text.split("\n"), 1)
+        for place, line in enumerate(lines, 1)
         if any(map(str.isalnum, line)) and (match := _LINE.fullmatch(line.rstrip().expandtabs(4)))
     }
-    _check_is_outline(file, len(found))
+    _check_is_outline(file, lines, len(found))
     numbers = [match["number"] for match in found.values() if match["number"]]
     use_numbers = len(set(numbers)) == len(numbers)
     rows, places = [], dict[str, int]()
@@ -48,12 +51,11 @@ def read_outline(file: File) -> pl.DataFrame:
     return pl.DataFrame(rows, dict(list(SCHEMA.items())[:4]), orient="row")
 
 
-def _check_is_outline(file: File, lines: int) -> None:
+def _check_is_outline(file: File, lines: list[str], concepts: int) -> None:
     """Any text would pass for an outline, so other formats are told by their signs."""
     if re.match(r'\s*(\[\s*)?(\{\s*)?"[^"\n]*"\s*:', file.head):
         raise InputError(f"{file.name} is JSON. Save the taxonomy as Turtle, RDF/XML or a table.")
-    rows = [line for line in file.text.split("\n") if _CELLS.search(line)]
-    if len(rows) > 0.8 * lines:
+    if sum(bool(_CELLS.search(line)) for line in lines) > 0.8 * concepts:
         raise InputError(f"{file.name} needs a header row with id, label and parent_id.")
 
 

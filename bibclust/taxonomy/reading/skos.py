@@ -1,5 +1,6 @@
 """SKOS, as RDF/XML or Turtle."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -40,6 +41,7 @@ def read_rdf_xml(file: File) -> pl.DataFrame:
 def read_turtle(file: File) -> pl.DataFrame:
     from rdflib import Graph
 
+    logging.getLogger("rdflib").setLevel(logging.ERROR)  # it warns of ids that serve well here
     try:
         graph = Graph(store="SimpleMemory").parse(
             data=file.text, format="turtle", publicID="file:/"
@@ -48,12 +50,19 @@ def read_turtle(file: File) -> pl.DataFrame:
         line = f", line {error.lines + 1}" if hasattr(error, "lines") else ""
         raise InputError(f"{file.name}{line}: the Turtle is malformed. Export it again.") from None
     facts = (
-        Statement(
-            str(subject), _local(str(predicate)), str(value), getattr(value, "language", "") or ""
-        )
+        Statement(_text(subject), _local(str(predicate)), _text(value), _language(value))
         for subject, predicate, value in graph
     )
     return _concepts(sorted(facts), file.name)
+
+
+def _text(term: object) -> str:
+    """An escape in Turtle can spell half a character, or both halves one by one."""
+    return str(term).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _language(term: object) -> str:
+    return getattr(term, "language", None) or ""
 
 
 def _subject(node: Element) -> str:

@@ -46,7 +46,12 @@ def _read(path: Path, levels: list[tuple[str, str]], *optional: str) -> pl.DataF
 
 
 def _plain(table: Table) -> pl.DataFrame:
-    rows = table.rows.with_columns(whole_number(pl.col("id", "parent_id")))
+    # "3.0" is how pandas writes the id 3, unless a code 3.0 stands among others such as 3 or 3.1.
+    id, parent = pl.col("id"), pl.col("parent_id")
+    are_numbers = (whole_number(id) != id).all()
+    rows = table.rows.with_columns(id=pl.when(are_numbers).then(whole_number(id)).otherwise(id))
+    is_known = parent.is_in(id.implode())
+    rows = rows.with_columns(pl.when(is_known).then(parent).otherwise(whole_number(parent)))
     for column in ("id", "label"):
         if lines := rows.filter(pl.col(column).is_null())["line"].to_list():
             raise InputError(f"{table.place(lines[0])}: the {column} is empty. Fill it in.")
@@ -124,5 +129,6 @@ def _named_levels(table: Table, names: list[str]) -> pl.DataFrame:
             path.append(labels[depth])
             concept = {"node_id": " > ".join(path), "label": path[-1], "parent_ids": parents}
             concepts.setdefault(" > ".join(path), concept)
-        concepts[" > ".join(path)]["description"] = description
+        if description:
+            concepts[" > ".join(path)]["description"] = description
     return pl.DataFrame(list(concepts.values()), infer_schema_length=None)

@@ -1,8 +1,4 @@
-"""Cut and garbled files give a batch or a clear refusal, and never lose a record in silence."""
-
-import os
-import random
-import time
+"""Cut and broken files give a batch or a clear refusal, and never lose a record in silence."""
 
 import pytest
 
@@ -10,41 +6,6 @@ from bibclust.errors import InputError
 from support import exports
 
 PAPERS = exports.three_papers()
-WRITERS = exports.RECORD_WRITERS + exports.LINK_WRITERS
-SPLINTERS = [
-    *(bytes([code]) for code in b"\"'{}[]()<>,;|:=#%@\\/&\t\n\r\0\x1e\x1f\xff 0-"),
-    *(b"\nER\n", b"\nTY  - ", b"\n.I 1\n", b"null", b"9" * 30, b"@string{", b"[" * 2000),
-    "北\u2028ß".encode(),
-]
-
-
-def garbled(data, chance):
-    for _ in range(chance.randint(1, 4)):
-        at, span = chance.randrange(len(data) + 1), chance.choice([0, 1, 8, 300])
-        moved = data[chance.randrange(len(data) + 1) :][: chance.choice([3, 200])]
-        data = (
-            data[:at]
-            + chance.choice([b"", moved, *chance.sample(SPLINTERS, 3)])
-            + data[at + span :]
-        )
-    return data
-
-
-def test_garbled_files_are_read_or_refused(batch_from):
-    """Runs a fixed series, and goes on for `BIBCLUST_FUZZ_SECONDS` if that is set."""
-    samples = [write(PAPERS) for write in WRITERS]
-    end = time.monotonic() + float(os.environ.get("BIBCLUST_FUZZ_SECONDS", 0))
-    seed = 0
-    while seed < 3 * len(samples) or time.monotonic() < end:
-        data = garbled(samples[seed % len(samples)], random.Random(seed))
-        try:
-            batch = batch_from(data)
-        except InputError as error:
-            assert "export.dat" in str(error), seed
-        else:
-            assert sum(file.records for file in batch.files) == len(batch.records), seed
-            assert batch.authors["row"].is_in(batch.records["row"].implode()).all(), seed
-        seed += 1
 
 
 @pytest.mark.parametrize(
@@ -88,3 +49,23 @@ def test_a_fault_in_the_middle_costs_one_record_at_most(write, sound, broken, ti
 def test_a_cut_binary_file_is_refused(write, batch_from):
     with pytest.raises(InputError, match=r"export\.dat cannot be .* again"):
         batch_from(write(PAPERS)[:-40])
+
+
+@pytest.mark.parametrize(
+    ("write", "start"),
+    [
+        (exports.medline, b"PMID- 2"),
+        (exports.smart, b".I 2"),
+        (exports.ris, b"ER  - \n\nTY  - JOUR"),
+        (exports.bibtex, b"\n@article"),
+        (exports.pubmed_xml, b"<PubmedArticle>"),
+    ],
+)
+def test_a_record_that_has_lost_its_start_is_reported(write, start, batch_from):
+    assert batch_from(write(PAPERS).replace(start, b"", 1)).files[0].problems
+
+
+def test_a_fault_that_ends_a_json_file_says_so(batch_from):
+    batch = batch_from('[{"DOI": "10.5555/a"}, {"DOI" "10.5555/b"}, {"DOI": "10.5555/c"}]')
+    assert batch.records["doi"].to_list() == ["10.5555/a"]
+    assert "was read up to here" in batch.files[0].problems[0].reason

@@ -242,3 +242,11 @@ def test_a_plain_table_reports_what_it_cannot_read(batch_from):
 )
 def test_edge_lists(text, batch_from):
     assert batch_from(text).links.rows() == [("02", "1"), ("3", "1")]
+
+
+def test_a_hash_inside_a_bibtex_value_is_text(batch_from):
+    batch = batch_from(
+        "@misc{a, title = {The {C}# language}, abstract = {{A}# " + "b" * 20_000 + "}}"
+    )
+    assert batch.records["title"][0] == "The C# language"
+    assert len(batch.records["abstract"][0]) == 20_003
