@@ -32,6 +32,7 @@ _ALIASES = {name.removeprefix("authorships."): name for name in _FIELDS} | {
     "is_oa": "open_access.is_oa",
     "cites": "referenced_works",
 }
+_FEW_TRACES = 10  # a pattern finds so many ten times as fast, but cannot hold thousands
 _LINK = r"^(https?://)?[a-z.]+\.org/((sub)?fields/|domains/)?|^((sub)?fields|domains)/"
 
 
@@ -73,7 +74,12 @@ class Sieve:
 
     def may_pass(self, json: pl.Expr) -> pl.Expr:
         """False for most works that fail, from their JSON text and without parsing it."""
-        tests = (json.str.contains_any(some, ascii_case_insensitive=True) for some in self._traces)
+        tests = (
+            json.str.contains("(?i)" + "|".join(map(pl.escape_regex, some)))
+            if len(some) <= _FEW_TRACES
+            else json.str.contains_any(some, ascii_case_insensitive=True)
+            for some in self._traces
+        )
         return pl.all_horizontal(json.is_not_null(), *tests)
 
     def _require(self, options: list[str]) -> None:

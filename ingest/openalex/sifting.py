@@ -3,7 +3,6 @@
 It leaves two kinds of file: the works that pass, and a ledger of every version that the part holds.
 """
 
-import gzip
 import re
 import tempfile
 import zlib
@@ -14,11 +13,12 @@ from datetime import timedelta
 from pathlib import Path
 
 import polars as pl
+from isal import igzip, isal_zlib  # unpacks more than twice as fast as gzip
 
 from bibclust.errors import InputError
 from bibclust.ingest.openalex.parts import Part, Source
 from bibclust.ingest.openalex.sieve import Sieve
-from bibclust.ingest.readers.nested import fitted
+from bibclust.ingest.readers.nested import decoded, fitted
 from bibclust.ingest.readers.openalex import SCHEMA
 
 VERSION = ["work", "updated", "part", "row"]
@@ -31,7 +31,13 @@ _BLOCK_ROWS = 10_000
 _LINE_BYTES = 200 * 10**6
 _ID = r'^\{\s*"id"\s*:\s*"([^"]*)"'
 _UPDATED = r'"updated_date"\s*:\s*"([^"]*)"'
-_DAMAGE = (EOFError, OSError, zlib.error, pl.exceptions.PolarsError, pl.exceptions.PanicException)
+_DAMAGE = (
+    EOFError,
+    OSError,
+    isal_zlib.error,
+    pl.exceptions.PolarsError,
+    pl.exceptions.PanicException,
+)
 
 Block = tuple[pl.DataFrame, pl.DataFrame | None]
 """The `id`, `updated_date` and `passes` of some works, and the whole of those that pass."""
@@ -135,15 +141,9 @@ def _json_lines(path: Path, sieve: Sieve) -> Iterator[Block]:
             id=line.str.extract(_ID), updated_date=line.str.extract(_UPDATED), passes=False
         ).with_row_index("at")
         unsure = lines.filter(sieve.may_pass(line) | ~is_plain | pl.col("id").is_null())
-        parsed = _brief(_decoded(unsure, sieve.schema), sieve).with_columns(unsure["at"])
+        parsed = _brief(decoded(unsure["line"], sieve.schema), sieve).with_columns(unsure["at"])
         brief = lines.drop("line").update(parsed, on="at", include_nulls=True).drop("at")
-        yield brief, _decoded(unsure.filter(parsed["passes"]), SCHEMA)
-
-
-def _decoded(lines: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
-    if lines.is_empty():
-        return pl.DataFrame(schema=schema)
-    return pl.read_ndjson("\n".join(lines["line"]).encode(), schema=schema, ignore_errors=True)
+        yield brief, decoded(unsure["line"].filter(parsed["passes"]), SCHEMA)
 
 
 def _removals(path: Path) -> Iterator[Block]:
@@ -158,7 +158,7 @@ def _removals(path: Path) -> Iterator[Block]:
 
 def _blocks_of_lines(path: Path) -> Iterator[bytes]:
     with path.open("rb") as raw:
-        stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+        stream = igzip.IGzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
         while block := stream.read(_BLOCK_BYTES):
             rest = stream.readline(_LINE_BYTES)
             if len(rest) == _LINE_BYTES:

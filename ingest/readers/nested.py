@@ -92,10 +92,8 @@ def json_records(file: File, schema: pl.Schema) -> tuple[pl.DataFrame, tuple[Pro
 
 def _parsed(texts: pl.DataFrame, schema: pl.Schema, lost: list[int]) -> pl.DataFrame:
     """Parse all at once, and close in on any faulty record by halving."""
-    if texts.is_empty():
-        return pl.DataFrame(schema={**schema, "line": pl.UInt32})
     try:
-        return _decoded(texts["text"], schema).hstack([texts["line"]])
+        return decoded(texts["text"], schema).hstack([texts["line"]])
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         # Python writes NaN for a missing number, although JSON has no such word.
         nulled = texts.with_columns(pl.col("text").str.replace_all(_NOT_A_NUMBER, "${1}null${2}"))
@@ -108,7 +106,10 @@ def _parsed(texts: pl.DataFrame, schema: pl.Schema, lost: list[int]) -> pl.DataF
         return pl.concat(_parsed(part, schema, lost) for part in parts)
 
 
-def _decoded(texts: pl.Series, schema: pl.Schema) -> pl.DataFrame:
+def decoded(texts: pl.Series, schema: pl.Schema) -> pl.DataFrame:
+    """The schema's fields of each JSON object."""
+    if texts.is_empty():
+        return pl.DataFrame(schema=schema)
     try:
         return texts.str.json_decode(pl.Struct(schema)).struct.unnest()
     except pl.exceptions.ComputeError:
