@@ -43,10 +43,16 @@ def tick(
     return html.Label([control, text], className="tick")
 
 
-def drop_zone(prompt: str, hint: str, *, multiple: bool = False, name: str = "files") -> Node:
-    """The one called "files" is a form's main one, and must be filled."""
+def drop_zone(
+    prompt: str,
+    hint: str,
+    name: str = "files",
+    *,
+    multiple: bool = False,
+    is_optional: bool = False,
+) -> Node:
     control = Control(
-        type="file", name=name, multiple=multiple, required=name == "files", data_limit=LIMIT
+        type="file", name=name, multiple=multiple, required=not is_optional, data_limit=LIMIT
     )
     limit = f" Up to {LIMIT_TEXT}." if multiple else ""
     parts = [html.Strong(prompt), html.Small(hint + limit), html.Output(), control]

@@ -10,7 +10,7 @@ from bibclust.dashboard.tables import Column, Row, table
 from bibclust.dashboard.view import View, address
 from bibclust.dashboard.widgets import Node, badge, cluster_link, link, outside_link
 
-YEAR = Column("year", "Year", format="d")
+YEAR = Column("year", "Year", format="d", is_optional=True)
 CITED_HERE = Column(
     "local_citations", "Cited here", meaning="Citations from this collection", is_optional=True
 )

@@ -13,6 +13,9 @@ from bibclust.project.figures.tree import colours_of
 Node: TypeAlias = Any
 """A Dash component, a text, None, or a flat list of those."""
 
+NAMED_ROWS = 620
+"""The width that a chart needs whose rows have long names."""
+
 GRAPH_CONFIG: Any = {"displayModeBar": False, "responsive": True, "showTips": False}
 
 
@@ -137,21 +140,19 @@ def image_buttons(name: str) -> Node:
     return box("downloads", *buttons)
 
 
-def chart(title: str, hint: str, figure: go.Figure, *, tools: Node = None, **links: str) -> Node:
-    """A figure with a line on how to read it.
+def chart(
+    title: str, hint: str, figure: go.Figure, *, tools: Node = None, width: int = 0, **links: str
+) -> Node:
+    """A figure with a line on how to read it. It scrolls where there is less room than `width`.
 
     A click on a mark whose `customdata` is a kind and an id opens that thing's page, or the address
     given for the kind in `links`, with the id at its end.
     """
-    is_fixed = not figure.layout.dragmode
-    figure.update_layout(xaxis_fixedrange=is_fixed, yaxis_fixedrange=is_fixed)
-    graph = dcc.Graph(
-        figure=figure,
-        config=GRAPH_CONFIG,
-        responsive=True,
-        style={"height": figure.layout.height or 420},
-    )
+    # Nothing to drag, so that a finger on the chart scrolls the page.
+    figure.update_layout(xaxis_fixedrange=True, yaxis_fixedrange=True, dragmode=False)
+    size = {"height": figure.layout.height or 420, "minWidth": width if figure.data else 0}
+    graph = dcc.Graph(figure=figure, config=GRAPH_CONFIG, responsive=True, style=size)
     top = box("card-top", box("titles", html.H2(title), note(hint)), tools)
     foot = box("card-foot", image_buttons(title)) if figure.data else None
     extra = attributes(data_links=json.dumps(links), aria_label=title)
-    return html.Figure([top, graph, foot], className="card", **extra)
+    return html.Figure([top, box("scroll", graph), foot], className="card", **extra)

@@ -8,6 +8,7 @@ import polars as pl
 from bibclust.analytics.groups.glossary import COLUMNS
 from bibclust.analytics.impact import BASIS_WORDS
 from bibclust.export.report import Html, Report, chart, table, tag
+from bibclust.project.figures.taxonomy import MOST_DOTS
 
 if TYPE_CHECKING:
     from bibclust.project import Project
@@ -98,7 +99,10 @@ def _taxonomy(project: "Project", name: str | None) -> Iterator[Html]:
     if facts["advice"]:
         yield tag("p", facts["advice"])
     caption = "A box is an area and a dot a cluster. Lines join the areas that a cluster straddles."
-    yield chart("Clusters on the taxonomy", caption, project.figure("taxonomy", name=name))
+    if level := project.finest_level(MOST_DOTS):
+        caption += f" The clusters are those of level {level}, since the finest are too many."
+    picture = project.figure("taxonomy", name=name, level=level)
+    yield chart("Clusters on the taxonomy", caption, picture)
     yield chart("Coverage", "Papers in the largest areas.", project.figure("coverage", name=name))
 
 

@@ -126,9 +126,9 @@ def _of_groups_on_mapping(method: str) -> Table:
 
 
 TABLES: dict[str, Table] = {
+    "papers": _papers,
     "documents": lambda project: project.documents,
     "citations": lambda project: project.citations,
-    "papers": _papers,
     "paper-indicators": lambda project: project.paper_indicators,
     "abstracts": _of_corpus("abstracts"),
     "keywords": _of_corpus("keywords"),

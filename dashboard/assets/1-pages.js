@@ -78,6 +78,7 @@ window.dash_clientside = window.dash_clientside || {};
       scrollTo(0, 0);
       element("page").focus({ preventScroll: true });
     }
+    if (shown !== url) for (const panel of document.querySelectorAll(".pop-up[open]")) panel.open = false;
     shown = url;
     if (bibclust.map.isShown()) bibclust.map.load();
     else bibclust.ready();

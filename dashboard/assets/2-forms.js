@@ -29,7 +29,7 @@ bibclust.Control = ({ attributes, options }) => {
 
   async function act(form, values) {
     const picker = form.querySelector("input[type=file]");
-    if (picker && sizeOf(picker.files) > picker.dataset.limit) {
+    if (picker && sizeOf([...values.values()].filter((value) => value instanceof File)) > picker.dataset.limit) {
       return { error: "These files are over the limit of one upload. Import some, then add the rest." };
     }
     let report = await post(form, values);

@@ -12,6 +12,7 @@
   let pressed = null;
 
   function follow({ points }) {
+    if (!pressed) return;
     const [kind, id] = points[0].customdata || [];
     const page = { ...PAGES, ...JSON.parse(pressed.closest("figure").dataset.links) }[kind];
     if (page) bibclust.go(page + encodeURIComponent(id));
@@ -25,6 +26,8 @@
       pressed.on("plotly_click", follow);
     }
   });
+
+  addEventListener("pointercancel", () => (pressed = null)); // the finger scrolls instead
 
   // Plotly clicks the mark that it last found under the pointer, and looks at most every 50 ms.
   // A look that falls within the press finds nothing, and puts off the one that the release asks

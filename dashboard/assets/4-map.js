@@ -1,32 +1,42 @@
 // The map. It reports its window, and the server answers with the marks and labels that fit.
+// Until then the old picture is only shifted and scaled, which costs no drawing.
 "use strict";
 
 (() => {
+  const SPANS = [0.002, 20]; // the narrowest and widest window, on a map from -1 to 1
   let request = 0;
   let pause = null;
   let hovered = null;
+  let wanted = null; // the window that the reader has moved to
+  let isDragged = false;
 
   const frame = () => document.getElementById("map-frame");
   const plot = () => frame()?.querySelector(".js-plotly-plot");
 
-  function ask(isMoved) {
+  function ask() {
     if (!frame()) return;
     const { clientWidth: width, clientHeight: height } = frame();
     const url = location.pathname + location.search;
     bibclust.wait();
-    dash_clientside.set_props("map-request", { data: { url, width, height, isMoved, request: ++request } });
+    dash_clientside.set_props("map-request", { data: { url, width, height, request: ++request } });
   }
 
-  // The address with the window that is on the screen, or with that window moved.
-  function inPlace(url, zoom = 1, right = 0, up = 0) {
-    const target = new URL(url, location.origin);
+  function load() {
+    clearTimeout(pause);
+    wanted = null;
+    ask();
+  }
+
+  function drawnWindow() {
     const { xaxis, yaxis } = plot()?.layout || {};
-    if (xaxis?.range) {
-      const span = xaxis.range[1] - xaxis.range[0];
-      const middle = ({ range }) => (range[0] + range[1]) / 2;
-      const place = { x: middle(xaxis) + right * span, y: middle(yaxis) + up * span, span: span / zoom };
-      for (const [name, value] of Object.entries(place)) target.searchParams.set(name, +value.toPrecision(5));
-    }
+    const middle = ({ range }) => (range[0] + range[1]) / 2;
+    return xaxis?.range && { x: middle(xaxis), y: middle(yaxis), span: xaxis.range[1] - xaxis.range[0] };
+  }
+
+  // The address with the window that is on the screen.
+  function inPlace(url) {
+    const target = new URL(url, location.origin);
+    for (const [name, value] of Object.entries(wanted || drawnWindow() || {})) target.searchParams.set(name, +value.toFixed(6));
     return target.pathname + target.search;
   }
 
@@ -37,12 +47,37 @@
     bibclust.go(inPlace(url));
   }
 
-  function move(...steps) {
-    history.replaceState(null, "", inPlace(location.href, ...steps));
-    ask(false);
+  function preview() {
+    const [from, to] = [drawnWindow(), wanted || drawnWindow()];
+    const pixels = frame().clientWidth / to.span;
+    const [right, down, scale] = [(from.x - to.x) * pixels, (to.y - from.y) * pixels, from.span / to.span];
+    const isThere = Math.hypot(right, down, 500 * (scale - 1)) < 1;
+    plot().style.transform = isThere ? "" : `translate(${right}px, ${down}px) scale(${scale})`;
   }
 
-  bibclust.map = { isShown: () => Boolean(frame()), load: () => ask(false), inPlace };
+  // Shift the picture by so many pixels, and enlarge it around a point of the screen or its middle.
+  function move(zoom, right = 0, down = 0, around = null) {
+    const from = wanted || drawnWindow();
+    if (!from) return;
+    const { left, top, width, height } = frame().getBoundingClientRect();
+    const [across, below] = around ? [around.x - left - width / 2, around.y - top - height / 2] : [0, 0];
+    const span = Math.min(Math.max(from.span / zoom, SPANS[0]), SPANS[1]);
+    const x = from.x + ((across - right) * from.span - across * span) / width;
+    const y = from.y - ((below - down) * from.span - below * span) / width;
+    wanted = { x, y, span };
+    plot().removeListener("plotly_afterplot", preview);
+    plot().on("plotly_afterplot", preview);
+    preview();
+    document.getElementById("tip").hidden = true;
+    clearTimeout(pause);
+    pause = setTimeout(() => {
+      if (location.pathname !== "/map") return;
+      history.replaceState(null, "", inPlace(location.href));
+      ask();
+    }, 100);
+  }
+
+  bibclust.map = { isShown: () => Boolean(frame()), load, inPlace };
 
   const markOf = (event) => {
     const point = event?.points[0];
@@ -54,20 +89,11 @@
     drawn(number) {
       if (number === request) requestAnimationFrame(() => setTimeout(bibclust.ready));
     },
-    moved(change) {
-      if (!change || !("xaxis.range[0]" in change)) return;
-      clearTimeout(pause);
-      pause = setTimeout(() => {
-        if (!frame()) return;
-        history.replaceState(null, "", inPlace(location.href));
-        ask(true);
-      }, 120);
-    },
     clicked(event) {
-      if (markOf(event)) select(...markOf(event));
+      if (markOf(event) && !isDragged) select(...markOf(event));
     },
     labelClicked(event) {
-      if (event) bibclust.go(`/map?${new URLSearchParams({ ...kept(), cluster: event.annotation.name })}`);
+      if (event && !isDragged) bibclust.go(`/map?${new URLSearchParams({ ...kept(), cluster: event.annotation.name })}`);
     },
     async hovered(event) {
       const tip = document.getElementById("tip");
@@ -92,10 +118,10 @@
     "+": [1.8],
     "=": [1.8],
     "-": [1 / 1.8],
-    ArrowLeft: [1, -0.2],
-    ArrowRight: [1, 0.2],
-    ArrowUp: [1, 0, 0.2],
-    ArrowDown: [1, 0, -0.2],
+    ArrowLeft: [1, 160],
+    ArrowRight: [1, -160],
+    ArrowUp: [1, 0, 160],
+    ArrowDown: [1, 0, -160],
   };
   document.addEventListener("keydown", (event) => {
     if (event.target === frame() && KEYS[event.key] && !event.ctrlKey && !event.metaKey) {
@@ -106,8 +132,38 @@
   document.addEventListener("click", ({ target }) => {
     if (target.dataset.zoom) move(...KEYS[target.dataset.zoom]);
   });
+
+  const isOnMap = ({ target }) => Boolean(target.closest?.("#map-frame"));
+  function turn(event) {
+    if (!isOnMap(event)) return;
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 33 : event.ctrlKey ? 4 : 1); // Ctrl: a touchpad's pinch
+    move(Math.exp(-Math.min(Math.max(pixels, -200), 200) / 400), 0, 0, event);
+  }
+  addEventListener("wheel", turn, { passive: false });
+
+  // One pointer drags, and two pinch.
+  const pointers = new Map();
+  addEventListener("pointerdown", (event) => {
+    if (!isOnMap(event) || event.button) return;
+    pointers.set(event.pointerId, event);
+    isDragged = pointers.size > 1;
+  });
+  addEventListener("pointermove", (now) => {
+    const last = pointers.get(now.pointerId);
+    const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+    if (!last || !frame() || (!isDragged && distance(last, now) < 6)) return;
+    isDragged = true;
+    frame().setPointerCapture(now.pointerId);
+    pointers.set(now.pointerId, now);
+    const other = [...pointers.values()].find((pointer) => pointer !== now);
+    if (other) move(distance(now, other) / distance(last, other) || 1, 0, 0, other);
+    else move(1, now.x - last.x, now.y - last.y);
+  });
+  for (const name of ["pointerup", "pointercancel"]) addEventListener(name, ({ pointerId }) => pointers.delete(pointerId));
+
   addEventListener("resize", () => {
     clearTimeout(pause);
-    pause = setTimeout(() => ask(false), 200);
+    pause = setTimeout(ask, 200);
   });
 })();

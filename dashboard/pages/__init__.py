@@ -38,7 +38,7 @@ PAGES = {
     "/authors": Page("Authors", authors.draw),
     "/groups": Page("Groups", groups.draw),
     "/search": Page("Search", search.draw),
-    "/export": Page("Export", export.draw, is_listed=False),
+    "/export": Page("Export", export.draw),
     "/paper": Page("Paper", paper.draw, is_listed=False),
 }
 ACTIONS: dict[str, Action] = {

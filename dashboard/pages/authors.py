@@ -88,8 +88,8 @@ def _everyone(view: View) -> Node:
             meaning="1 is the average of the same cluster and year",
             is_optional=True,
         ),
-        Column("first_year", "First year", format="d"),
-        Column("last_year", "Last year", format="d"),
+        Column("first_year", "First year", format="d", is_optional=True),
+        Column("last_year", "Last year", format="d", is_optional=True),
     ]
     hint = (
         "Click a heading to sort. The citation score compares each paper with those of its cluster "

@@ -145,7 +145,8 @@ def _network(view: View, report: ClusterReport) -> list[Node]:
         "Its most cited papers, oldest at the top. A line leads up from a paper to one that it "
         "cites, unless a chain of other lines already does. Larger dots are cited more."
     )
-    return [chart("Citation network", hint, citation_network(view.project, report.cluster_id))]
+    network = citation_network(view.project, report.cluster_id)
+    return [chart("Citation network", hint, network, width=820)]
 
 
 TABS: dict[str, tuple[str, Callable[[View, ClusterReport], list[Node]]]] = {

@@ -107,7 +107,7 @@ def listing(view: View) -> Node:
         Column("name", "Name"),
         Column("same_as", "Is the same as"),
         Column("records", "On the papers", lambda row: "; ".join((row["records"] or [])[:5])),
-        Column("problem", "Problem"),
+        Column("problem", "Problem", is_optional=True),
         Column("undo", "", undo),
     ]
     rows = table(

@@ -25,15 +25,14 @@ _LINKS = {"citations": "Citations", "coupling": "Shared references", "cocitation
 
 def draw(view: View) -> Node:
     cluster_id = view.number("cluster")
-    if cluster_id is None:
-        scope, back = "The whole project", link(view.workspace.name, "/overview")
-    else:
+    scope, trail = "The whole project", []
+    if cluster_id is not None:
         label = view.project.cluster(cluster_id)["label"]
-        scope, back = "This cluster", link(label, address("/clusters", cluster=cluster_id))
+        scope, trail = "This cluster", [link(label, address("/clusters", cluster=cluster_id))]
     lead = f"{scope}, for a spreadsheet, another tool or a reader who has no bibclust."
     # Pictures are saved from the charts themselves, which needs no extra package.
     cards = [_kind(kind, cluster_id) for kind in KINDS if ".png" not in kind.writers]
-    return [heading("Export", lead, trail=[back]), box("columns ragged", *cards)]
+    return [heading("Export", lead, trail=trail), box("columns", *cards)]
 
 
 def file(view: View) -> tuple[bytes, str]:

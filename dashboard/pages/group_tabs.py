@@ -10,6 +10,7 @@ from bibclust.dashboard.pages import roster_names
 from bibclust.dashboard.tables import Column, Row, table
 from bibclust.dashboard.view import View, address
 from bibclust.dashboard.widgets import (
+    NAMED_ROWS,
     Node,
     box,
     card,
@@ -90,6 +91,7 @@ def _summary(view: View, comparison: Comparison) -> list[Node]:
                 "collection's average.",
                 charts.intervals(view.project, comparison.name, measure),
                 tools=switch(view, "measure", _MEASURES, measure),
+                width=NAMED_ROWS,
             ),
             card(
                 "Against the control",
@@ -109,6 +111,10 @@ def _summary(view: View, comparison: Comparison) -> list[Node]:
     ]
 
 
+def _grid_width(comparison: Comparison) -> int:
+    return max(NAMED_ROWS, 300 + 40 * min(comparison.summary.height, charts.MOST_GROUPS))
+
+
 def _topics(view: View, comparison: Comparison) -> list[Node]:
     level = view.level(view.project.main_level)
     hint = "Numbers are papers. A darker cell holds a larger share of that group's papers."
@@ -126,6 +132,7 @@ def _topics(view: View, comparison: Comparison) -> list[Node]:
             hint,
             charts.topics(view.project, comparison.name, level),
             tools=level_switch(view, level),
+            width=_grid_width(comparison),
         ),
         card(
             "Each group's clusters",
@@ -165,6 +172,7 @@ def _links(view: View, comparison: Comparison) -> list[Node]:
             hint,
             charts.links(view.project, comparison.name, measure),
             tools=switch(view, "link", _LINKS, measure),
+            width=_grid_width(comparison),
         ),
         card(
             "All links", table(view, "links", comparison.flows, columns, length=10, find="source")

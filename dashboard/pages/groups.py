@@ -74,6 +74,7 @@ def _start(view: View) -> Node:
                 "A list of names, such as a society's members. Without one, the control is drawn "
                 "from the collection's authors.",
                 name="population",
+                is_optional=True,
             ),
             box("fields", field("People in the control", "control_size", placeholder="automatic")),
             tick("Count cited works as papers of their first authors", "cited_works", "on", False),

@@ -61,7 +61,7 @@ def _files(view: View, info: dict[str, Any]) -> Node:
         for f in info["files"]
     ]
     names = ["file", "format", "encoding", "records", "merged", "references"]
-    columns = [Column(name, name.capitalize()) for name in names]
+    columns = [Column(name, name.capitalize(), is_optional=name == "encoding") for name in names]
     return card(
         "Files", table(view, "files", pl.DataFrame(rows, names, orient="row"), columns, length=10)
     )

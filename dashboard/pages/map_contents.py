@@ -138,9 +138,11 @@ def _in_view(view: View, window: Window, cluster_id: int | None) -> Node:
     level = level_in_view(view.project.cluster_places, window)
     shown = named_places(view.project, cluster_id).filter(window.holds, level=level)
     shown = shown.sort("size", "cluster_id", descending=[True, False]).head(_LISTED)
-    colour = view.text("colour")
-    entries = [
-        entry(cluster_link(view, i, label, address("/map", cluster=i, colour=colour)), size)
-        for i, label, size in shown["cluster_id", "label", "size"].rows()
-    ]
+    colour, entries = view.text("colour"), []
+    for cluster_id, label, size in shown["cluster_id", "label", "size"].rows():
+        href = address("/map", cluster=cluster_id, colour=colour)
+        if view.choice("colour", COLOURINGS) == "cluster":
+            entries.append(entry(cluster_link(view, cluster_id, label, href), size))
+        else:  # a swatch would be taken for a key to the map's colours
+            entries.append(entry(link(label, href, "chip"), size))
     return box("list", html.H2("Clusters in view"), *entries) if entries else None

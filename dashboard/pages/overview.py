@@ -67,7 +67,6 @@ def draw(view: View) -> Node:
             view.workspace.name,
             lead,
             link("Import report", "/import?tab=report", "button"),
-            link("Export", "/export", "button"),
         ),
         figures(numbers),
         *map(note, info["advice"]),

@@ -3,7 +3,7 @@
 from typing import Any
 
 import plotly.graph_objects as go
-from dash import ClientsideFunction, Dash, Input, Output, Patch, dcc, html, no_update
+from dash import ClientsideFunction, Dash, Input, Output, dcc, html, no_update
 
 from bibclust.dashboard.actions import explain
 from bibclust.dashboard.listings import source_line
@@ -34,7 +34,7 @@ def draw(view: View) -> Node:
     graph = dcc.Graph(
         id="map",
         figure=blank,
-        config=GRAPH_CONFIG | {"scrollZoom": True, "doubleClick": False},
+        config=GRAPH_CONFIG | {"doubleClick": False},
         responsive=True,
         clear_on_unhover=True,
         style={"height": "100%"},
@@ -62,7 +62,7 @@ def add_callbacks(app: Dash, workspace: Workspace) -> None:
         Input("map-request", "data"),
         prevent_initial_call=True,
     )
-    def follow(request: dict[str, Any]) -> tuple[go.Figure | Patch, Node, Node, int]:
+    def follow(request: dict[str, Any]) -> tuple[go.Figure, Node, Node, int]:
         view = View.of(workspace, request["url"])
         home = link("Whole map", address("/map", colour=view.text("colour")), "button")
         try:
@@ -71,12 +71,10 @@ def add_callbacks(app: Dash, workspace: Workspace) -> None:
         except Exception as error:
             failure = box("failure", empty("This cannot be shown", explain(error)))
             return no_update, failure, link("Whole map", "/map", "button"), request["request"]
-        figure.update_layout(uirevision=request["request"], height=None)
-        return _marks(figure) if request["isMoved"] else figure, panel, home, request["request"]
+        return figure.update_layout(dragmode=False, height=None), panel, home, request["request"]
 
     for function, source in {
         "drawn": Input("map-drawn", "data"),
-        "moved": Input("map", "relayoutData"),
         "clicked": Input("map", "clickData"),
         "labelClicked": Input("map", "clickAnnotationData"),
         "hovered": Input("map", "hoverData"),
@@ -95,11 +93,3 @@ def caption(view: View) -> list[str]:
     project.check_record(doc_id)
     row = project.with_clusters(project.describe(project.layout[doc_id])).row(0, named=True)
     return [(row["name"] or row["key"])[:240], source_line(row, row["year"]), row["cluster"] or ""]
-
-
-def _marks(figure: go.Figure) -> Patch:
-    """All but the axes, which the reader may still be moving."""
-    patch, parts = Patch(), figure.to_dict()
-    patch["data"] = parts["data"]
-    patch["layout"]["annotations"] = parts["layout"].get("annotations", [])
-    return patch

@@ -21,11 +21,11 @@ from bibclust.dashboard.widgets import (
     notice,
     switch,
 )
-from bibclust.project.figures.taxonomy import taxonomy_map
+from bibclust.project.figures.taxonomy import MOST_DOTS, taxonomy_map
 from bibclust.project.figures.taxonomy_charts import growth_chart
 from bibclust.taxonomy.result import TaxonomyMap
 
-_MOST_DOTS = 3000
+_NARROWEST = 940  # pixels, below which the picture's labels shrink too far
 _TABS = {"picture": "Picture", "coverage": "Coverage", "clusters": "Clusters", "growth": "Growth"}
 
 
@@ -35,7 +35,7 @@ def draw(view: View) -> Node:
         return [heading("Taxonomy"), card(None, empty("There are no clusters to place"))]
     mapping, level = (
         project.mapping(view.text("mapping") or None),
-        view.level(project.finest_level(_MOST_DOTS)),
+        view.level(project.finest_level(MOST_DOTS)),
     )
     if (cluster_id := view.number("cluster")) is not None:
         return placement.draw(view, mapping, cluster_id)
@@ -72,7 +72,7 @@ def draw(view: View) -> Node:
 
 
 def _picture(view: View, mapping: TaxonomyMap, level: int, within: str | None, dots: int) -> Node:
-    if dots > _MOST_DOTS:
+    if dots > MOST_DOTS:
         text = "Choose a broader level, or a narrower concept."
         return card(None, empty("This level has too many clusters for one picture", text))
     hint = (
@@ -80,7 +80,7 @@ def _picture(view: View, mapping: TaxonomyMap, level: int, within: str | None, d
         "dot for its evidence."
     )
     picture = taxonomy_map(view.project, mapping.name, level, within)
-    return chart("Where the clusters lie", hint, picture, **_links(view, mapping))
+    return chart("Where the clusters lie", hint, picture, width=_NARROWEST, **_links(view, mapping))
 
 
 def _links(view: View, mapping: TaxonomyMap) -> dict[str, str]:
@@ -92,16 +92,13 @@ def _chooser(view: View, mapping: TaxonomyMap) -> Node:
     project = view.project
     options = {name: name for name in project.mappings} | project.taxonomies
     known = field("A taxonomy at hand", "taxonomy", mapping.name, options=options)
-    own = drop_zone("Or drop your own here", "A table of id, parent_id and label, or SKOS.")
+    formats = "A table of id, parent_id and label, or SKOS."
+    own = drop_zone("Or drop your own here", formats, is_optional=True)
     hint = "Slower. The first time, a language model is downloaded from Hugging Face."
-    semantic = tick(
-        "Compare meanings as well as words", "semantic", "on", bool(mapping.model), hint
-    )
-    return pop_up(
-        "Change the taxonomy",
-        action_form(view, "map", known, semantic, button("Use this one")),
-        action_form(view, "map", own, semantic, button("Upload and map")),
-    )
+    is_on = bool(mapping.model)
+    semantic = tick("Semantic mapping: compare meanings too", "semantic", "on", is_on, hint)
+    form = action_form(view, "map", known, own, semantic, button("Map the clusters"))
+    return pop_up("Change the taxonomy", form)
 
 
 def _concept(view: View, mapping: TaxonomyMap, level: int) -> Node:
@@ -150,7 +147,7 @@ def _coverage(view: View, mapping: TaxonomyMap, concepts: pl.DataFrame, title: s
         Column("clusters", "Clusters"),
         Column("straddlers", "Straddling"),
     ]
-    rows = concepts.sort("records", descending=True, maintain_order=True)
+    rows = concepts.sort("records", "straddlers", descending=True, maintain_order=True)
     hint = (
         "Clusters placed at or under each concept. Those that straddle several are counted apart."
     )
@@ -160,7 +157,8 @@ def _coverage(view: View, mapping: TaxonomyMap, concepts: pl.DataFrame, title: s
 def _gaps(view: View, mapping: TaxonomyMap, level: int) -> Node:
     areas = mapping.concepts.select(area_id="node_id", area="label")
     rows = mapping.empty_areas(level).join(areas, on="area_id", maintain_order="left")
-    columns = [_concept_column(view, mapping), Column("area", "Area")]
+    rows = rows.with_columns(area=pl.when(pl.col("depth") > 0).then("area"))
+    columns = [_concept_column(view, mapping), Column("area", "Within", is_optional=True)]
     nothing = "Every concept has a cluster"
     listing = table(
         view,
@@ -200,7 +198,7 @@ def _map(sent: Submission) -> str:
     project, name = sent.project, sent.form.text("taxonomy")
     is_known = name in [*project.taxonomies, *project.mappings]  # a name is never a path
     mapping = project.map(
-        name if is_known and not sent.files else sent.uploaded()[0],
+        name if is_known and not sent.files.get("files") else sent.uploaded()[0],
         semantic=bool(sent.form.text("semantic")),
     )
     return address("/taxonomy", mapping=mapping.name)

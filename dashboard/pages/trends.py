@@ -5,6 +5,7 @@ from bibclust.dashboard.listings import PAPERS, TREND, cluster_column
 from bibclust.dashboard.tables import Column, table
 from bibclust.dashboard.view import View
 from bibclust.dashboard.widgets import (
+    NAMED_ROWS,
     Node,
     card,
     chart,
@@ -42,6 +43,7 @@ def draw(view: View) -> Node:
         "The line is the whole collection: bars to its right are emerging, to its left fading. "
         "A pale bar is a slight difference, or one that may be chance.",
         growth_bars(project, level),
+        width=NAMED_ROWS,
     )
     streams = chart(
         "The largest clusters over time",
@@ -49,6 +51,7 @@ def draw(view: View) -> Node:
         "topics are first.",
         cluster_streams(project, level, measure == "share"),
         tools=switch(view, "measure", _MEASURES, measure),
+        width=NAMED_ROWS,
     )
     columns = [
         cluster_column(view),

@@ -88,7 +88,7 @@ def map_onto_taxonomy(tab, folder):
     tab.click("Taxonomy")
     tab.page.get_by_text("Change the taxonomy").click()
     tab.page.locator("input[type=file]").set_input_files(folder / "fields.csv")
-    tab.click("Upload and map", "button")
+    tab.click("Map the clusters", "button")
     assert "Music" in tab.text("figure")
     tab.click("Clusters", within=".tabs")
     tab.click("Evidence")
@@ -116,9 +116,8 @@ def compare_groups(tab, folder):
 
 
 def export_table(tab, folder):
-    tab.click("Overview")
     tab.click("Export")
-    form = tab.page.locator(".card", has_text="Tables")
+    form = tab.page.locator(".card", has_text="Every result")
     form.get_by_label("What").select_option("clusters")
     assert (
         "Ice <b>sheets</b>"
@@ -163,17 +162,52 @@ def test_a_click_counts_although_the_chart_is_redrawn_during_the_press(browser, 
         tab.page.close()
 
 
-def test_the_demo_on_a_tablet_and_by_keyboard(browser, tmp_path):
+def test_the_map_follows_the_pointer_and_two_fingers(browser, workspace):
+    x, y = workspace.project.layout["x", "y"].row(7)
+    with served("serve", workspace.project.path) as url:
+        tab = Tab(browser, url, patience=30)
+        mouse, touch = tab.page.mouse, tab.page.context.new_cdp_session(tab.page)
+        tab.open(f"/map?x={x - 0.004}&y={y}&span=0.03")
+        left, top = tab.pixel(x, y)
+
+        def drag():
+            mouse.down()
+            mouse.move(left - 200, top + 50)
+            mouse.up()
+
+        def pinch():
+            for kind, gap in ("touchStart", 50), ("touchMove", 100), ("touchEnd", None):
+                points = [{"x": left - 200 + gap * n, "y": top + 50} for n in (0, 1) if gap]
+                touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+        def span():
+            return float(tab.page.url.split("span=")[1])
+
+        mouse.move(left, top)
+        tab.after(lambda: mouse.wheel(0, 200))
+        assert tab.pixel(x, y) == pytest.approx([left, top], abs=1)
+        assert (wider := span()) > 0.04
+        tab.after(drag)
+        tab.after(pinch)
+        assert tab.pixel(x, y) == pytest.approx([left - 200, top + 50], abs=1)
+        assert span() == pytest.approx(wider / 2, rel=0.01)
+        assert "paper=" not in tab.page.url
+        assert tab.faults == []
+        tab.page.close()
+
+
+def test_the_demo_on_a_phone_and_by_keyboard(browser, tmp_path):
     with served("demo", "--projects", tmp_path) as url:
         tab = Tab(browser, url)
         page = tab.page
-        page.set_viewport_size({"width": 768, "height": 1024})
+        page.set_viewport_size({"width": 390, "height": 800})
         assert "613 papers" in tab.text(".lead")
         for name in page.locator("#navigation nav a").all_inner_texts():
             page.locator("#navigation").get_by_role("link", name=name).focus()
             tab.after(lambda: page.keyboard.press("Enter"))
             assert (name, page.locator(".failure").count()) == (name, 0)
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
+        tab.click("Search", within="#navigation")
         page.keyboard.press("Tab")
         page.keyboard.type("journal impact factor")
         tab.after(lambda: page.keyboard.press("Enter"))

@@ -88,3 +88,11 @@ def test_each_dot_is_drawn_once_and_nothing_overlaps(data):
     assert len(set(places.values())) == len(dots)
     for one, other in combinations(sorted(boxes, key=lambda box: box.top), 2):
         assert one.left != other.left or one.top + one.height < other.top
+
+
+def test_a_flat_taxonomy_shows_its_fullest_concepts_first_and_counts_the_empty():
+    taxonomy = taxonomy_of(**{f"n{i}": "" for i in range(200)})
+    boxes = Outline(taxonomy.concepts, ["n150", "n199", "n199"]).boxes(None)
+    rows = [row for box in boxes for row in box.rows]
+    assert [row.node_id for row in rows] == ["n199", "n150", None]
+    assert rows[-1].label == "198 more without clusters"

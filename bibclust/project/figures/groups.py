@@ -70,7 +70,7 @@ def intervals(project: Project, name: str | None = None, measure: str = "mncs") 
         dots, height=80 + 30 * rows.height, xaxis=axis, yaxis=named_rows(rows["group"].to_list())
     )
     if usual is not None:
-        figure.add_vline(usual, line={"color": MUTED, "width": 1, "dash": "dot"}, layer="below")
+        figure.add_vline(usual, line={"color": MUTED, "width": 1.5, "dash": "dot"})
     return figure
 
 

@@ -82,11 +82,7 @@ def coauthor_network(project: Project, author_id: int) -> go.Figure:
     )
     shared = dict(profile.coauthors["author_id", "papers"].rows())
     ring = [node for circle in circles for node in sorted(circle)]
-    angles = np.pi / 2 - 2 * np.pi * (np.arange(len(ring)) + 0.5) / len(ring)
-    places = {author_id: (0.0, 0.0)} | {
-        node: (np.cos(angle) * np.abs(np.cos(angle)) ** -0.25, np.sin(angle))
-        for node, angle in zip(ring, angles, strict=True)
-    }
+    places = {author_id: (0.0, 0.0)} | dict(zip(ring, _ring(len(ring)), strict=True))
     people, colours = project.authors[list(places)], colours_of(project)
     papers = people["papers"].to_numpy()
     dots = go.Scatter(
@@ -130,6 +126,15 @@ def coauthor_network(project: Project, author_id: int) -> go.Figure:
         xaxis={"visible": False, "range": [-1.5, 1.5]},
         yaxis={"visible": False, "range": [-1.1, 1.1]},
     )
+
+
+def _ring(count: int) -> list[tuple[float, float]]:
+    """Places clockwise from the top, evenly spaced in height so that no two names collide."""
+    places = []
+    for side, number in (1, count - count // 2), (-1, count // 2):
+        heights = 1 - (2 * np.arange(number) + 1) / max(number, 1)
+        places += [(side * (1 - y * y) ** 0.5, side * y) for y in heights.tolist()]
+    return places
 
 
 def _hover(paper: dict[str, Any]) -> str:

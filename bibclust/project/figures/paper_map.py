@@ -23,6 +23,7 @@ MOST_POINTS = 50_000
 _MOST_DISCS = 4000
 _MOST_LINES = 200
 _MOST_TITLES = 20_000
+_LONGEST_NAME = 40  # characters, in the legend
 
 
 def paper_map(
@@ -46,22 +47,20 @@ def paper_map(
     level = level_in_view(project.cluster_places, window)
     colours = colouring(project, colour, level)
     marks = project.layout.with_columns(value=colours.values, is_lit=_lit(project, cluster_id))
-    if marks.height > MOST_POINTS:
-        nearby = marks.filter(window.holds)
-        marks = nearby if nearby.height <= MOST_POINTS else _discs(project, marks, colours, window)
+    nearby = marks.filter(window.holds)
+    marks = nearby if nearby.height <= MOST_POINTS else _discs(project, marks, colours, window)
     if "doc_id" in marks.columns:
         marks = marks.with_columns(diameter=_diameters(project, marks["doc_id"], window))
     if titles and marks.height <= _MOST_TITLES:
         marks = marks.with_columns(title=_titles(project, marks))
     is_faint = pl.col("value").is_null() | ~pl.col("is_lit")
+    labels = fit_labels(named_places(project, cluster_id), window, level)
     hidden = {"visible": False}
     figure = new_figure(
         _trace(marks.filter(is_faint), {"color": MISSING, "opacity": 0.55}),
         _trace(marks.filter(~is_faint), _paint(marks.filter(~is_faint)["value"], colours)),
         *_legend(colours),
-        annotations=[
-            _note(label) for label in fit_labels(named_places(project, cluster_id), window, level)
-        ],
+        annotations=[_note(label) for label in labels if not _meets_legend(label, colours, window)],
         xaxis=hidden | {"range": window.x_range},
         yaxis=hidden | {"range": window.y_range, "scaleanchor": "x"},
         margin=dict.fromkeys("tlrb", 0) | {"autoexpand": False},
@@ -204,12 +203,23 @@ def _legend(colours: Scale | Classes) -> list[go.Scatter]:
             x=[None],
             y=[None],
             mode="markers",
-            name=plain(name, limit=40),
+            name=plain(name, limit=_LONGEST_NAME),
             showlegend=True,
             marker={"color": colour, "size": 10},
         )
         for name, colour in colours.legend
     ]
+
+
+def _meets_legend(label: Label, colours: Scale | Classes, window: Window) -> bool:
+    if isinstance(colours, Scale) or not colours.legend:
+        return False
+    width = 55 + 7 * min(max(len(name) for name, _ in colours.legend), _LONGEST_NAME)
+    height = 25 + 20 * len(colours.legend)
+    return (
+        label.x + label.across > window.x_range[1] - width * window.scale
+        and label.y + label.up > window.y_range[1] - height * window.scale
+    )
 
 
 def _note(label: Label) -> dict[str, Any]:

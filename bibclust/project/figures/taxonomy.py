@@ -23,6 +23,9 @@ from bibclust.project.figures.taxonomy_layout import (
 )
 from bibclust.taxonomy.result import PLACED, STRADDLING, UNPLACED, TaxonomyMap
 
+MOST_DOTS = 3000
+"""The clusters that one picture has room for."""
+
 _MOST_LINKS = 40
 _CHARACTER = 6.1  # pixels, on average, in a row's label
 _INDENT = 12

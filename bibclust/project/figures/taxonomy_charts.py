@@ -20,7 +20,10 @@ def coverage_chart(
     parts = mapping.coverage(level).filter(pl.col("parent_id").eq_missing(within))
     if parts.is_empty():
         return empty_figure("This concept has no narrower ones.")
-    parts = parts.sort("records", descending=True, maintain_order=True).head(_MOST_BARS)
+    parts = parts.sort("records", "straddlers", descending=True, maintain_order=True)
+    if parts.height > _MOST_BARS:  # a few of many empty ones would say nothing
+        is_filled = pl.col("clusters") + pl.col("straddlers") > 0
+        parts = parts.filter(is_filled | ~is_filled.any()).head(_MOST_BARS)
     colours, places = area_colours(mapping), list(range(parts.height))
     bars = go.Bar(
         orientation="h",

@@ -81,11 +81,11 @@ class Outline:
         boxed = parts if len(nested) > len(parts) / 2 else nested
         boxed = self._fullest(boxed, _MOST_BOXES)
         boxes = [box for part in boxed for box in self._boxes(part, len(parts) <= _FEW_AREAS)]
-        rest = self._listed([part for part in parts if part not in set(boxed)], 0, 4 * _MOST_ROWS)
+        rest = self._loose([part for part in parts if part not in boxed])
         if within is not None:
             rest = [*self._general(within), *rest]
         title = "Other areas" if boxes else self.labels[within] if within else "Areas"
-        count = min(_COLUMNS, ceil(len(rest) / 10))
+        count = min(_COLUMNS, ceil(len(rest) / 5))
         for part in range(count):
             rows = rest[part * len(rest) // count : (part + 1) * len(rest) // count]
             boxes.append(Box(f"{title}, continued" if part else title, within, rows))
@@ -93,12 +93,19 @@ class Outline:
             boxes.append(Box("Unplaced", None, [Row("No concept fits", dots=self.own[None])]))
         return boxes
 
+    def _loose(self, concepts: list[str]) -> list[Row]:
+        """Rows for concepts without a box, fullest first. Many empty ones are only counted."""
+        ranked = sorted(concepts, key=lambda concept: -len(self.under[concept]))
+        empty = sum(not self.under[concept] for concept in concepts)
+        return self._listed(ranked, 0, 4 * _MOST_ROWS, empty if empty <= _MOST_ROWS else 0)
+
     def _boxes(self, area: str, split: bool) -> list[Box]:
         """An area's box. With `split`, those of its subdivisions that hold much get their own."""
         below = self.children[area]
         crowded = [part for part in below if split and self._is_crowded(part)]
-        others = self._listed([part for part in below if part not in crowded], 0, _MOST_ROWS)
-        own = Box(self.labels[area], area, [*self._general(area), *others], not self.under[area])
+        others = [part for part in below if part not in crowded]
+        rows = [*self._general(area), *self._listed(others, 0, _MOST_ROWS, _MOST_EMPTY_ROWS)]
+        own = Box(self.labels[area], area, rows, not self.under[area])
         parts = [box for part in crowded for box in self._boxes(part, False)]
         return [own, *(replace(box, label=f"{own.label} › {box.label}") for box in parts)]
 
@@ -108,11 +115,10 @@ class Outline:
     def _general(self, area: str) -> list[Row]:
         return [Row("In general", area, dots=self.own[area])] if self.own[area] else []
 
-    def _listed(self, concepts: list[str], indent: int, most: int) -> list[Row]:
-        """Rows for sibling concepts. Those that there is no room for share a closing row."""
+    def _listed(self, concepts: list[str], indent: int, most: int, room: int) -> list[Row]:
+        """Rows for `most` filled siblings and `room` empty ones. The others share closing rows."""
         filled = [concept for concept in concepts if self.under[concept]]
         empty = [concept for concept in concepts if not self.under[concept]]
-        room = 0 if indent else _MOST_EMPTY_ROWS if most == _MOST_ROWS else most // 3
         shown = {
             *self._fullest(filled, most),
             *(empty if len(empty) <= room else empty[:room][:-1]),
@@ -132,7 +138,7 @@ class Outline:
         under, own = self.under[concept], self.own[concept]
         if not self._is_crowded(concept) or indent == _DEEPEST_INDENT:
             return [Row(self.labels[concept], concept, indent, under, not under)]
-        below = self._listed(self.children[concept], indent + 1, _MOST_ROWS // 2)
+        below = self._listed(self.children[concept], indent + 1, _MOST_ROWS // 2, 0)
         return [Row(self.labels[concept], concept, indent, own), *below]
 
     def _fullest(self, concepts: list[str], count: int) -> list[str]:
