@@ -39,7 +39,7 @@ def rows_for(name, peers):
     corpus, count = opened.corpus, opened.corpus.record_count
     similarity = similarity_graph(gather(corpus, record_terms(corpus), np.ones(count, bool)))
     identity = eye_array(count, format="csr", dtype=np.float32)
-    strongest = strongest_products(identity, similarity, NEAREST, count, True)
+    strongest = strongest_products(identity, similarity, NEAREST, count, others_only=True)
     leaves = opened.tree.primary(0, count)
     seconds, points = timed(lambda: lay_out(similarity, opened.tree, 0).to_numpy(), repeats=2)
     yield name, count, "bibclust", seconds, *scores(points, strongest, leaves)

@@ -41,7 +41,7 @@ def citation_graph(corpus: Corpus, authors: Portfolios) -> Sparse:
 
     visits = 10 * visit_limit(authors.matrix.shape[0])
     papers = weighted(citation_vectors(corpus))
-    pooled = strongest_products(authors.matrix, papers, _FEATURES_KEPT, visits, False)
+    pooled = strongest_products(authors.matrix, papers, _FEATURES_KEPT, visits, others_only=False)
     graph = votes(nearest_neighbours(unit_rows(pooled), _NEIGHBOURS))
     return graph + graph.T
 

@@ -97,7 +97,9 @@ def _agreement(
             for axis in range(places.shape[1]):
                 by_themes += places[node, axis] * places[other, axis]
             # The floors keep every edge, so a text in another language is placed by its links.
-            by_themes = max(by_themes, np.float32(0)) + np.float32(0.05)
-            factors[edge] = (by_terms + np.float32(0.02)) * by_themes * np.sqrt(by_themes)
+            by_terms += np.float32(0.02)
+            by_themes = max(by_themes, np.float32(0)) + np.float32(0.15)
+            both = by_terms * by_themes
+            factors[edge] = both * np.sqrt(both)
         for cell in range(starts[node], starts[node + 1]):
             own[terms[cell]] = 0

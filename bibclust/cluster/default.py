@@ -1,7 +1,6 @@
 """The default method: the 1976 vectors and absorption, with clusters found by optimisation."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -31,7 +30,7 @@ def cluster(
     order: Ints = np.arange(len(hosts))
     if len(hosts) > _FITS_IN_CACHE:
         order = _by_topic(corpus, seed)
-        corpus, terms = corpus.part(order), terms and replace(terms, counts=terms.counts[order])
+        corpus, terms = corpus.part(order), terms and terms.rows(order)
     graph = similarity_graph(gather(corpus, terms, free[order]))
     partitions = _partitions(graph, weights[order], sizes, seed)
     place = np.argsort(order)

@@ -6,7 +6,7 @@ from operator import call
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Sparse, in_threads, sparse
+from bibclust.arrays import Bools, Floats, Sparse, in_threads, sparse
 from bibclust.corpus import Corpus
 from bibclust.ingest.vectors import (
     citation_vectors,
@@ -27,6 +27,8 @@ class Evidence:
     terms: Sparse | None = None
     """Counts of terms."""
     authors: Sparse | None = None
+    pairs: Sparse | None = None
+    """Counts of pairs of terms."""
 
 
 def gather(corpus: Corpus, terms: Terms | None, free: Bools) -> Evidence:
@@ -47,13 +49,14 @@ def gather(corpus: Corpus, terms: Terms | None, free: Bools) -> Evidence:
     links, vectors = in_threads(call, [direct_links, free_vectors])
     if terms is None:
         return Evidence(links, vectors)
-    return Evidence(links, vectors, of_free(terms.counts), of_free(_bylines(corpus)))
+    pairs = None if terms.pairs is None else of_free(terms.pairs)
+    return Evidence(links, vectors, of_free(terms.counts), of_free(_bylines(corpus)), pairs)
 
 
-def term_weights(counts: Sparse) -> Sparse:
+def term_weights(counts: Sparse, factors: Floats | float = 1) -> Sparse:
     """Unit tf-idf vectors, without the terms that only one item uses."""
     users = np.bincount(counts.indices, minlength=counts.shape[1])
-    rarity = np.log((counts.shape[0] + 1) / np.maximum(users, 1)) * (users > 1)
+    rarity = np.log((counts.shape[0] + 1) / np.maximum(users, 1)) * (users > 1) * factors
     return unit_rows(
         _without_zeros(scale_columns(with_values(counts, 1 + np.log(counts.data)), rarity))
     )

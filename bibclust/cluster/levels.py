@@ -43,7 +43,7 @@ def partition_at_size(graph: Graph, size: float, seed: int) -> tuple[Ints, Graph
     Each Leiden iteration starts from the last one's partition at a corrected resolution, so the
     search also does the optimising. A large graph gets fewer iterations and a looser fit.
     """
-    least = max(min(5.0, size / 2), size / 8)
+    least = max(min(5.0, size / 2), size / 20)
     iterations = int(np.clip(_EDGE_VISITS // max(len(graph.indices), 1), 2, 12))
     # A node stays in a cluster while its links into it outweigh the resolution times its size.
     resolution = 0.2 * float(graph.weights.sum(dtype=np.float64) / graph.sizes.sum()) / size

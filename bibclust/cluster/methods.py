@@ -16,6 +16,7 @@ from bibclust.text import Terms, record_terms
 from bibclust.tree import ClusterTree
 
 MOST_CITATIONS = 500_000_000  # the cells of a matrix are numbered in 32 bits
+_PAIRS_UP_TO = 100_000  # records; pairs of words gain 2% in precision, and double the terms
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def cluster(corpus: Corpus, settings: Settings) -> Clustering:
     terms = companions = None
     if settings.method == "leiden" and settings.text:
         announce("Reading titles and abstracts")
-        terms = record_terms(corpus)
+        terms = record_terms(corpus, pairs=corpus.record_count <= _PAIRS_UP_TO)
     hosts = hosts_for(corpus, settings, terms)
     free, options = hosts == FREE, settings.options
     if isinstance(options, SinglePassOptions):

@@ -9,7 +9,7 @@ from bibclust.arrays import Floats, Ints, Sparse, kernel
 from bibclust.workers import spread, thread_total
 
 _BLOCK = 2048
-_TOTAL_VISITS = 80_000_000
+_TOTAL_VISITS = 30_000_000
 _LEAST_VISITS = 200
 
 
@@ -19,13 +19,11 @@ def nearest_neighbours(vectors: Sparse, k: int, rows: Ints | None = None) -> Spa
     Values must be positive. The search is exact unless a row's inverted lists together are longer
     than `visit_limit`; then the longest lists, which say least, are read only in part.
     """
+    lists = vectors.T.tocsr()
     if rows is None:
-        return strongest_products(
-            vectors, vectors.T.tocsr(), k, visit_limit(vectors.shape[0]), True
-        )
-    found = strongest_products(
-        vectors[rows], vectors.T.tocsr(), k + 1, visit_limit(len(rows)), False
-    )
+        return strongest_products(vectors, lists, k, visit_limit(lists.shape[1]), others_only=True)
+    visits = visit_limit(len(rows))
+    found = strongest_products(vectors[rows], lists, k + 1, visits, others_only=False)
     found.data[found.indices == np.repeat(rows, np.diff(found.indptr))] = 0
     found.eliminate_zeros()
     return found
@@ -34,7 +32,7 @@ def nearest_neighbours(vectors: Sparse, k: int, rows: Ints | None = None) -> Spa
 def strongest(matrix: Sparse, k: int) -> Sparse:
     """The `k` highest cells of each row, in falling order."""
     each = eye_array(matrix.shape[0], format="csr", dtype=np.float32)
-    return strongest_products(each, matrix, k, matrix.shape[1], False)
+    return strongest_products(each, matrix, k, matrix.shape[1], others_only=False)
 
 
 def visit_limit(rows: int) -> int:
@@ -43,7 +41,7 @@ def visit_limit(rows: int) -> int:
 
 
 def strongest_products(
-    left: Sparse, right: Sparse, k: int, visits: int, others_only: bool
+    left: Sparse, right: Sparse, k: int, visits: int, *, others_only: bool
 ) -> Sparse:
     """`left @ right`, keeping the `k` highest cells of each row. Ties go to the cell met first."""
     rows, columns = left.shape[0], right.shape[1]

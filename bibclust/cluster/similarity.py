@@ -1,6 +1,6 @@
 """The graph of the default method: links, shared citations, words and authors, blended.
 
-The constants were chosen together on four labelled collections and checked on others; see
+The constants were chosen together on seven labelled collections and checked on others; see
 docs/benchmarks.md. Quality is flat around each of them.
 """
 
@@ -11,13 +11,14 @@ from bibclust.arrays import Ints, Sparse
 from bibclust.cluster.agreement import surroundings, themes, weighted_by_agreement
 from bibclust.cluster.evidence import Evidence, term_weights
 from bibclust.cluster.neighbours import nearest_neighbours, strongest, strongest_products
+from bibclust.cluster.topicality import topical_weights
 from bibclust.ingest.vectors import scale_rows, unit_rows, weighted, with_values
 from bibclust.progress import announce
 
 _STAGE = "Finding related papers"
 _BY_CITATIONS, _BY_TEXT, _BY_AUTHORS = 20, 40, 10  # neighbours of each item
-_TEXT_SHARE, _AUTHOR_SHARE = 2.0, 0.4  # beside 1 for links and 1 for citation vectors
-_TERMS_KEPT = 40
+_TEXT_SHARE, _AUTHOR_SHARE = 2.5, 0.8  # beside 1 for links and 1 for citation vectors
+_TERMS_KEPT = 70
 _SMOOTHING = 0.7
 _TIES_KEPT = 40
 _FULL_EFFORT = 50_000  # items; larger collections get fewer neighbours each
@@ -37,19 +38,18 @@ def similarity_graph(evidence: Evidence) -> Sparse:
 
     announce(_STAGE, 0.3)
     mixing = eye_array(count, format="csr", dtype=np.float32) + _SMOOTHING * votes(graph)
-    own = term_weights(evidence.terms)
-    text = unit_rows(
-        strongest_products(
-            mixing, own, round(effort**0.5 * _TERMS_KEPT), round(effort * 6000), False
-        )
-    )
+    own = topical_weights(evidence.terms, evidence.pairs, graph)
+    kept, visits = round(effort * _TERMS_KEPT), round(effort * 6000)
+    text = unit_rows(strongest_products(mixing, own, kept, visits, others_only=False))
     announce(_STAGE, 0.5)
     graph += balanced(nearest_neighbours(text, round(effort * _BY_TEXT)), _TEXT_SHARE)
     if evidence.authors is not None:
         by_authors = nearest_neighbours(weighted(evidence.authors), round(effort * _BY_AUTHORS))
         graph += balanced(by_authors, _AUTHOR_SHARE)
     announce(_STAGE, 0.8)
-    graph = strongest(weighted_by_agreement(graph, themes(text), text), round(effort * _TIES_KEPT))
+    # That there is a tie says more than how strong it is, once agreement has its say.
+    graph = weighted_by_agreement(with_values(graph, np.sqrt(graph.data)), themes(text), text)
+    graph = strongest(graph, round(effort * _TIES_KEPT))
     return graph + graph.T
 
 

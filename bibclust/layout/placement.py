@@ -102,7 +102,7 @@ def _damped(graph: Sparse, parents: list[Ints]) -> Sparse:
 
 def _strongest(graph: Sparse) -> Sparse:
     identity = eye_array(graph.shape[0], format="csr", dtype=np.float32)
-    kept = votes(strongest_products(identity, graph, _NEIGHBOURS, graph.shape[0], True))
+    kept = votes(strongest_products(identity, graph, _NEIGHBOURS, graph.shape[0], others_only=True))
     return votes(kept + kept.T)
 
 

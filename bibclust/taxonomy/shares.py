@@ -11,7 +11,9 @@ _NEGLIGIBLE = 1e-12
 def best_products(left: Sparse, right: Sparse, count: int) -> Sparse:
     """`left @ right`, with the `count` highest cells of each row."""
     visits = 10 * visit_limit(left.shape[0])
-    product = strongest_products(_positive(left), _positive(right), count, visits, False)
+    product = strongest_products(
+        _positive(left), _positive(right), count, visits, others_only=False
+    )
     product.sort_indices()  # now, or scipy would later, under matrices that share its indices
     return product
 

@@ -1,18 +1,16 @@
 """Counting stems in the records' text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints, Sparse, in_threads, sparse
+from bibclust.arrays import Ints, Sparse
 from bibclust.corpus import Corpus
-from bibclust.text.words import stem, words
-
-_BLOCK = 1 << 21  # bytes cut at a time, so that the words never all stand in memory as strings
+from bibclust.text.sequences import stemmed
+from bibclust.text.words import stem
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,8 @@ class Terms:
 
     counts: Sparse
     vocabulary: pl.DataFrame
+    pairs: Sparse | None = None
+    """Counts of the pairs of successive stems that recur, if they were asked for. Never stored."""
 
     def tables(self) -> dict[str, pl.DataFrame]:
         """For storage; the inverse of `from_tables`."""
@@ -44,26 +44,33 @@ class Terms:
         shape = len(starts) - 1, vocabulary.height
         return cls(csr_array(tuple(a.to_numpy(writable=True) for a in arrays), shape), vocabulary)
 
+    def rows(self, rows: Ints) -> "Terms":
+        pairs = None if self.pairs is None else self.pairs[rows]
+        return Terms(self.counts[rows], self.vocabulary, pairs)
+
     def updated(self, rows: Ints, fresh: "Terms") -> "Terms":
         """With the rows of `fresh` in the places `rows`, which may continue past the end."""
-        from scipy.sparse import csr_array, vstack
+        from scipy.sparse import vstack
 
-        both = pl.concat([self.vocabulary, fresh.vocabulary])
-        vocabulary = both.filter(pl.col("stem").is_first_distinct()).sort("stem")
-
-        def widened(terms: Terms) -> Sparse:
-            columns = vocabulary["stem"].search_sorted(terms.vocabulary["stem"]).cast(pl.Int32)
-            arrays = (
-                terms.counts.data,
-                columns.to_numpy()[terms.counts.indices],
-                terms.counts.indptr,
-            )
-            return csr_array(arrays, (terms.counts.shape[0], vocabulary.height))
-
+        vocabulary = joint_vocabulary([self, fresh])
         held = self.counts.shape[0]
         source = np.arange(max(held, rows.max(initial=-1) + 1))
         source[rows] = held + np.arange(len(rows))
-        return Terms(vstack([widened(self), widened(fresh)], format="csr")[source], vocabulary)
+        both = vstack([self.counts_in(vocabulary), fresh.counts_in(vocabulary)], format="csr")
+        return Terms(both[source], vocabulary)
+
+    def counts_in(self, vocabulary: pl.DataFrame) -> Sparse:
+        """`counts` with the columns of a larger vocabulary."""
+        from scipy.sparse import csr_array
+
+        columns = vocabulary["stem"].search_sorted(self.vocabulary["stem"]).cast(pl.Int32)
+        arrays = self.counts.data, columns.to_numpy()[self.counts.indices], self.counts.indptr
+        return csr_array(arrays, (self.counts.shape[0], vocabulary.height))
+
+
+def joint_vocabulary(parts: Iterable[Terms]) -> pl.DataFrame:
+    every = pl.concat(part.vocabulary for part in parts)
+    return every.filter(pl.col("stem").is_first_distinct()).sort("stem")
 
 
 def record_texts(corpus: Corpus) -> pl.DataFrame:
@@ -76,9 +83,9 @@ def record_texts(corpus: Corpus) -> pl.DataFrame:
     )
 
 
-def record_terms(corpus: Corpus) -> Terms:
+def record_terms(corpus: Corpus, *, pairs: bool = False) -> Terms:
     """The terms of each record. Title and keywords count twice."""
-    return _terms_of(record_texts(corpus))
+    return _terms_of(record_texts(corpus), pairs=pairs)
 
 
 def grown_terms(terms: Terms, before: Corpus, after: Corpus) -> Terms:
@@ -89,10 +96,14 @@ def grown_terms(terms: Terms, before: Corpus, after: Corpus) -> Terms:
     return terms.updated(changed["doc_id"].to_numpy().astype(np.int64), _terms_of(changed))
 
 
-def _terms_of(texts: pl.DataFrame) -> Terms:
+def _terms_of(texts: pl.DataFrame, *, pairs: bool = False) -> Terms:
+    def by_record(counts: Sparse) -> Sparse:
+        return 2 * counts[: texts.height] + counts[texts.height :]
+
     heads = texts.select(pl.concat_str("title", "keywords", separator=" ", ignore_nulls=True))
-    both = count_terms(pl.concat([heads.to_series(), texts["abstract"]]))
-    return Terms(2 * both.counts[: texts.height] + both.counts[texts.height :], both.vocabulary)
+    stems = stemmed(pl.concat([heads.to_series(), texts["abstract"]]))
+    paired = by_record(stems.pair_counts()) if pairs else None
+    return Terms(by_record(stems.counts()), stems.vocabulary, paired)
 
 
 def count_terms(texts: pl.Series, stems: Callable[[pl.Series], pl.Series] = stem) -> Terms:
@@ -100,46 +111,5 @@ def count_terms(texts: pl.Series, stems: Callable[[pl.Series], pl.Series] = stem
 
     `stems` gives the stem of each spelling, or null for one that is not to be counted.
     """
-    from scipy.sparse import vstack
-
-    texts = texts.cast(pl.String)
-    filled = texts.str.len_bytes().fill_null(0).cast(pl.Int64).cum_sum().to_numpy() // _BLOCK
-    bounds = pairwise([0, *(np.flatnonzero(np.diff(filled)) + 1), len(texts)])
-    blocks = in_threads(lambda span: _count_spellings(texts[span[0] : span[1]]), bounds)
-    spellings = pl.concat([used for used, _ in blocks]).group_by("word").agg(pl.col("uses").sum())
-    spellings = (
-        spellings.with_columns(stem=stems(spellings["word"]))
-        .drop_nulls("stem")
-        .sort("stem", "uses", "word", descending=[False, True, False])
-        .with_columns(column=pl.col("stem").rle_id())
-    )
-    vocabulary = spellings.filter(pl.col("stem").is_first_distinct()).select("stem", "word")
-    # One look-up for all blocks: a join per block would cost the whole vocabulary each time.
-    every = pl.concat([used.select("word") for used, _ in blocks])
-    columns = every.join(spellings, on="word", how="left", maintain_order="left")["column"]
-    ends = np.cumsum([used.height for used, _ in blocks])
-    columns_by_block = np.split(columns.cast(pl.Int32).fill_null(-1).to_numpy(), ends[:-1])
-
-    def by_stem(block: int) -> Sparse:
-        cells = blocks[block][1].tocoo()
-        column = columns_by_block[block][cells.col]
-        kept = column >= 0
-        shape = cells.shape[0], vocabulary.height
-        return sparse(cells.row[kept], column[kept], shape, cells.data[kept])
-
-    return Terms(vstack(in_threads(by_stem, range(len(blocks))), format="csr"), vocabulary)
-
-
-def _count_spellings(texts: pl.Series) -> tuple[pl.DataFrame, Sparse]:
-    """The distinct words of some texts with their `uses`, and a matrix of texts by those words."""
-    tokens = (
-        texts.to_frame("text")
-        .select(word=words(pl.col("text").str.to_lowercase()))
-        .with_row_index("row")
-        .explode("word")
-        .drop_nulls()
-    )
-    used = tokens.group_by("word").agg(uses=pl.len()).with_row_index("column")
-    cells = tokens.join(used, on="word")
-    counts = sparse(cells["row"], cells["column"], (len(texts), used.height))
-    return used.select("word", "uses"), counts
+    found = stemmed(texts, stems)
+    return Terms(found.counts(), found.vocabulary)

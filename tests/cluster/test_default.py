@@ -86,7 +86,8 @@ def test_agreement_follows_its_formula_and_spares_items_without_text(planted):
     text = text.tocsr()
     places, dense = themes(text), text[:3].toarray()
     expected = [
-        (dense[0] @ dense[i] + 0.02) * (max(places[0] @ places[i], 0) + 0.05) ** 1.5 for i in (1, 2)
+        ((dense[0] @ dense[i] + 0.02) * (max(places[0] @ places[i], 0) + 0.15)) ** 1.5
+        for i in (1, 2)
     ]
     graph = sparse([0, 0, 0], [1, 2, 3], (1500, 1500))
     assert weighted_by_agreement(graph, places, text).data == pytest.approx(

@@ -32,6 +32,6 @@ def test_a_hub_is_read_in_part_and_does_not_hide_a_rare_feature():
     dense[:, 0] = 1
     dense[[3, 900], 1] = 2
     vectors = csr_array(dense)
-    found = strongest_products(vectors, vectors.T.tocsr(), 1000, 50, True)
+    found = strongest_products(vectors, vectors.T.tocsr(), 1000, 50, others_only=True)
     assert 40 <= np.diff(found.indptr).min() <= np.diff(found.indptr).max() <= 50
     assert found[[3]].toarray().argmax() == 900

@@ -3,7 +3,8 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-from bibclust.text import count_terms, fold, record_terms, stem, words
+from bibclust.text import count_terms, fold, record_terms, sequences, stem, words
+from bibclust.text.sequences import stemmed
 from support.corpora import make_corpus
 
 
@@ -53,3 +54,19 @@ def test_titles_and_keywords_count_twice():
         abstracts=pl.DataFrame({"doc_id": [0], "abstract": ["tape disk"]}),
     )
     assert as_dicts(record_terms(corpus)) == [{"tape": 3, "drum": 2, "disk": 1}, {}]
+
+
+def test_pairs_recur_skip_stop_words_and_stay_within_a_text():
+    texts = ["glass beads", "glass of beads glass", None, "beads", "glass bead, glass", "beads"]
+    pairs = stemmed(pl.Series(texts)).pair_counts()
+    assert pairs.toarray().tolist() == [[1], [1], [0], [0], [1], [0]]
+
+
+def test_counts_do_not_depend_on_blocks(monkeypatch):
+    texts = pl.Series(["tape drum", "", "the", "drum disk tape drum", None, "tape drum"] * 3)
+    whole = stemmed(texts)
+    monkeypatch.setattr(sequences, "_BLOCK", 7)
+    parts = stemmed(texts)
+    assert len(parts.blocks) > 5 and parts.vocabulary.equals(whole.vocabulary)
+    assert (parts.counts() != whole.counts()).nnz == 0
+    assert (parts.pair_counts() != whole.pair_counts()).nnz == 0
