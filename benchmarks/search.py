@@ -10,8 +10,8 @@ from benchmarks.harness import print_table
 from benchmarks.judged import average_precision, collection_file, judged_queries
 from benchmarks.search_peer import Peer
 from bibclust.search.query import parse
-from bibclust.search.ranking import best
 from bibclust.search.request import resolve
+from bibclust.search.tally import best
 
 TOP = 1000
 
@@ -20,7 +20,8 @@ def searches(project):
     index, peer = project.search_index, Peer(project.corpus)
 
     def words_alone(text):
-        return best(index.words.records.products(resolve(index, parse(text)).words), TOP)
+        products = index.words.records.products(resolve(index, parse(text)).words)
+        return best(np.bincount(*products), TOP)
 
     def in_mode(mode):
         return lambda text: project.search(text, top=TOP, mode=mode)["doc_id"].to_numpy()

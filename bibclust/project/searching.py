@@ -86,7 +86,10 @@ class Searching(Exploring):
             return lambda plan: self.store.query(self.cached(folder, build) + name, plan)
 
         return self.memo(
-            "search index", lambda: Index(Source(self.corpus, lambda: self.tree, table, derived))
+            "search index",
+            lambda: Index(
+                Source(self.corpus, lambda: self.tree, lambda: self.terms, table, derived)
+            ),
         )
 
     def _catalogue(self) -> Catalogue:

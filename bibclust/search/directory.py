@@ -32,7 +32,7 @@ class Directory:
         spellings = pl.select(
             pl.coalesce(clean_doi(pl.lit(text)), pl.lit(text).str.strip_chars().str.to_lowercase())
         )
-        return self._ids.rows(spellings.to_series())["doc_id"].to_list()
+        return self._ids.rows([spellings.item()])["doc_id"].to_list()
 
     def titled(self, text: str) -> list[int]:
         """The records with this whole title, whatever its capitals, accents and punctuation."""
@@ -53,12 +53,12 @@ class Directory:
         return papers
 
     def _named(self, name: str) -> list[int]:
-        if holders := self._surnames.rows(pl.Series([name[-19:].upper()]))["author_id"].to_list():
+        if holders := self._surnames.rows([name[-19:].upper()])["author_id"].to_list():
             return holders
         # As typed; with a last word such as "jk" as initials; and as a surname of several words.
         for reading in name, name.upper(), f"{name},":
             wanted = names.parse(pl.Series([reading])).drop_nulls("surname")
-            filed = self._surnames.rows(_under_surnames(wanted)["word"].unique())
+            filed = self._surnames.rows(_under_surnames(wanted)["word"].unique().to_list())
             if filed.is_empty():
                 continue
             if wanted["given"].item():

@@ -11,8 +11,10 @@ from bibclust.corpus import Corpus
 from bibclust.search import directory, indexing
 from bibclust.search.descent import SearchTree
 from bibclust.search.inverted import InvertedFile
-from bibclust.search.lists import Derived, Lists, Reader, Stored, Tables
+from bibclust.search.lists import Derived, Lists, Numbered, Reader, Stored, Tables
+from bibclust.search.tally import Tallies
 from bibclust.search.vocabulary import Vocabulary
+from bibclust.text import Terms
 from bibclust.tree import ClusterTree
 
 _SHOWN = "doc_id", "key", "title", "first_author", "year", "venue", "doi"
@@ -24,6 +26,7 @@ class Source:
 
     corpus: Corpus
     tree: Callable[[], ClusterTree]
+    terms: Callable[[], Terms]
     table: Callable[[str], Reader]
     """Opens a table of the corpus without loading it."""
     derived: Derived
@@ -52,14 +55,16 @@ class Space:
 class Index:
     def __init__(self, source: Source) -> None:
         def words() -> Tables:
-            return indexing.word_tables(corpus)
+            return indexing.word_tables(corpus, source.terms())
 
         def context() -> Tables:
             return indexing.context_tables(corpus, source.tree())
 
         corpus, documents = source.corpus, source.table("documents")
         self.source = source
-        self.documents = Stored(lambda plan: documents(lambda d: plan(d.select(_SHOWN))), "doc_id")
+        self.documents = Numbered(
+            lambda plan: documents(lambda d: plan(d.select(_SHOWN))), "doc_id"
+        )
         self.references = Stored(source.table("citations"), "citing_id")
         self.words = Space(self, "words", words)
         self.vocabulary = Vocabulary(source.derived("words", words, "terms"))
@@ -77,6 +82,10 @@ class Index:
     @property
     def record_count(self) -> int:
         return len(self.home)
+
+    @cached_property
+    def tallies(self) -> Tallies:
+        return Tallies(self.record_count)
 
     @cached_property
     def document_count(self) -> int:

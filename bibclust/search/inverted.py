@@ -46,11 +46,9 @@ class InvertedFile:
     def lengths(self) -> Floats:
         return self._lengths(lambda rows: rows).to_series().to_numpy()
 
-    def products(self, query: Vector) -> Floats:
-        """The inner product of the query with every item."""
-        products = np.zeros(len(self.lengths), np.float32)
-        np.add.at(products, *self.lists.entries(query.features, query.weights))
-        return products
+    def products(self, query: Vector) -> tuple[Ints, Floats]:
+        """The terms of the query's inner products with the items, each with its item."""
+        return self.lists.entries(query.features, query.weights)
 
     def matrix(self) -> Sparse:
         """All the vectors, a row for each item."""
@@ -64,7 +62,7 @@ class Comparer:
 
     def __init__(self, file: InvertedFile, query: Vector) -> None:
         self._lengths = file.lengths
-        self._items, self._products = file.lists.entries(query.features, query.unit().weights)
+        self._items, self._products = file.products(query.unit())
 
     def __call__(self, items: Ints) -> Floats:
         """The cosines of distinct `items`."""

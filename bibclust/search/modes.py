@@ -11,8 +11,9 @@ from bibclust.errors import InputError
 from bibclust.search import Mode
 from bibclust.search.descent import Descent, SearchTree, descend
 from bibclust.search.index import Index
-from bibclust.search.ranking import best, in_context
+from bibclust.search.ranking import in_context
 from bibclust.search.request import Request, holders
+from bibclust.search.tally import best
 
 _LEAST_BUDGET = 1000  # comparisons; a tenth of a small collection would go on the centroids
 
@@ -95,14 +96,16 @@ def _ranked(index: Index, request: Request, top: int, *, is_exact: bool) -> Resp
         has_all = np.zeros(index.record_count, bool)
         has_all[holders(index, request.required)] = True
         allowed = has_all if allowed is None else allowed & has_all
-    if allowed is not None:
-        parts = [part * allowed for part in parts]
     if len(parts) > 1:
-        parts = [np.sum([part / max(part.max(), 1e-30) for part in parts], axis=0)]
-    if request.words is None:
-        records = best(parts[0], top)
-        return Response(records, parts[0][records])
-    return Response(*in_context(index, parts[0], top))
+        for records, gains in parts:
+            with index.tallies.of(records, gains, allowed) as alone:
+                gains /= max(alone.scores.max(), 1e-30)
+        parts = [tuple(map(np.concatenate, zip(*parts, strict=True)))]
+    with index.tallies.of(*parts[0], allowed) as tally:
+        if request.words is not None:
+            return Response(*in_context(index, tally, top))
+        records = tally.best(top)
+        return Response(records, tally.scores[records])
 
 
 def _compared(

@@ -31,10 +31,9 @@ class Catalogue:
 
     def records(self, response: Response) -> pl.DataFrame:
         places = self._ids.searchsorted(self.index.home[response.records], "right")
+        facts = self.index.documents.columns(response.records)
         scores = pl.Series("score", response.scores.astype(np.float64))
-        return self.index.documents.rows(response.records).hstack(
-            [scores, *gathered(self._homes, places)]
-        )
+        return pl.DataFrame([*facts, scores, *gathered(self._homes, places)])
 
     def nodes(self, nodes: Ints, scores: Floats, theta: float) -> pl.DataFrame:
         """Clusters with their θ-characterisation and representative, best first."""

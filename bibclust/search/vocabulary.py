@@ -21,7 +21,7 @@ class Vocabulary(Stored):
     def terms(self, stems: Iterable[str]) -> dict[str, list[int]]:
         """For each stem its term, if it has one. A stem that ends in a star may have many."""
         wanted = list(stems)
-        table, (last, numbers) = self.covering(pl.Series(wanted, dtype=pl.String)), self._numbered
+        table, (last, numbers) = self.covering(wanted), self._numbered
         if table is not last:
             numbers = dict(zip(table["stem"].to_list(), table["term"].to_list(), strict=True))
             self._numbered = table, numbers

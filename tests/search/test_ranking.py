@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bibclust.search.ranking import best
+from bibclust.search.tally import Tallies, best
 from bibclust.tree import ClusterTree
 from support.corpora import make_corpus
 from support.searchable import found, project_with_tree
@@ -22,6 +22,18 @@ def test_best_is_a_stable_sort_of_the_positive_scores(seed, length, count, value
     scores = np.random.default_rng(seed).integers(-values, values, length).astype(np.float32)
     ordered = sorted(np.flatnonzero(scores > 0), key=lambda place: -scores[place])
     assert best(scores, count).tolist() == ordered[:count]
+
+
+@given(st.integers(0, 2**32 - 1), st.integers(0, 900), st.integers(1, 40), st.integers(1, 3000))
+def test_a_tally_ranks_the_sums_and_leaves_nothing_behind(seed, entries, count, used):
+    random, tallies = np.random.default_rng(seed), Tallies(3000)
+    for allowed in None, random.random(3000) < 0.5, None:
+        records = random.integers(0, used, entries)
+        gains = random.integers(-1, 4, entries).astype(np.float32)
+        sums = np.bincount(records, gains, 3000) * (1 if allowed is None else allowed)
+        with tallies.of(records, gains, allowed) as tally:
+            assert np.array_equal(tally.scores, sums)
+            assert tally.best(count).tolist() == best(sums, count).tolist()
 
 
 def test_without_links_or_clusters_the_ranking_is_bm25():
