@@ -65,9 +65,12 @@ def country_named(part: pl.Expr) -> pl.Expr:
 
 def institution_in(address: pl.Expr) -> pl.Expr:
     """The part of an address that names a university, or else another body, or else the first."""
-    address = address.str.replace_all(r"(?i), *(inc|ltd|llc|gmbh|corp)\b", " $1")
+    # A legal form belongs to the name before it. Scopus sometimes leaves that name out.
+    form = r"(?:inc|ltd|llc|gmbh|corp)\b"
+    address = address.str.replace_all(rf"(?i), *(?:(co\.?),?( ) *)?({form})", " $1$2$3")
     parts = [address.str.extract(rf"([^,;]*(?:{words})[^,;]*)") for words in _INSTITUTIONS]
-    return pl.coalesce(*parts, first_part(address)).str.strip_chars()
+    found = pl.coalesce(*parts, first_part(address)).str.strip_chars()
+    return found.str.replace(rf"(?i)^(?:co\b|{form}|[. ])+$", "").replace("", None)
 
 
 def first_part(address: pl.Expr) -> pl.Expr:

@@ -136,11 +136,15 @@ def test_the_institution_is_picked_from_the_address(batch_from):
     addresses = [
         "Dept of Botany, Oak University, Elmton, Ohio",
         "Moss Works, Inc., Tarn, UK. a@b.org",
+        "Fern Code, Co., Ltd, Kawa, Japan",
+        "Inc., Lund, Sweden",
     ]
     batch = batch_from(exports.delimited([{"title": "Moss", "affiliations": "; ".join(addresses)}]))
     assert batch.affiliations.select("institution", "country").rows() == [
         ("Oak University", "US"),
         ("Moss Works Inc.", "GB"),
+        ("Fern Code Co. Ltd", "JP"),
+        (None, "SE"),
     ]
 
 
