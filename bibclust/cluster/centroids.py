@@ -1,19 +1,34 @@
 """Members compared with their cluster's centroid, the sum of its members' vectors."""
 
+from itertools import pairwise
+
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Floats, Ints, Sparse, kernel
-from bibclust.cluster.neighbours import kernel_arrays
+from bibclust.arrays import Floats, Ints, Sparse
+from bibclust.ingest.vectors import with_values
 from bibclust.schema import ID
 from bibclust.tree import ClusterTree
+
+_MEMBERS_AT_ONCE = 1 << 12
 
 
 def centrality(tree: ClusterTree, vectors: Sparse) -> pl.DataFrame:
     """Every membership as `cluster_id`, `doc_id` and the `cosine` of the record to the centroid."""
     members = tree.matrix(vectors.shape[0])
-    starts, records, _ = kernel_arrays(members)
-    cosines = _cosines(starts, records, *kernel_arrays(vectors), vectors.shape[1])
+    starts, records = members.indptr, members.indices
+    cuts = np.union1d(
+        starts.searchsorted(range(0, len(records), _MEMBERS_AT_ONCE)), len(starts) - 1
+    )
+    centroid, cosines = (
+        np.zeros(vectors.shape[1], vectors.dtype),
+        np.zeros(len(records), np.float32),
+    )
+    for first, last in pairwise(cuts.astype(int)):
+        span = slice(starts[first], starts[last])
+        cosines[span] = _cosines(
+            starts[first : last + 1] - span.start, vectors[records[span]], centroid
+        )
     clusters = np.repeat(np.arange(tree.id_limit), np.diff(starts))
     table = pl.DataFrame({"cluster_id": clusters, "doc_id": records}).cast(ID)
     return table.with_columns(cosine=cosines)
@@ -25,29 +40,19 @@ def representatives(tree: ClusterTree, vectors: Sparse) -> pl.DataFrame:
     return centrality(tree, vectors).group_by("cluster_id").agg(nearest).sort("cluster_id")
 
 
-@kernel
-def _cosines(
-    starts: Ints, members: Ints, indptr: Ints, features: Ints, values: Floats, width: int
-) -> Floats:
-    """One centroid at a time, so that they never all stand in memory."""
-    centroid = np.zeros(width, np.float64)
-    cosines = np.zeros(len(members), np.float32)
-    for cluster in range(len(starts) - 1):
-        own = members[starts[cluster] : starts[cluster + 1]]
-        for member in own:
-            for cell in range(indptr[member], indptr[member + 1]):
-                centroid[features[cell]] += values[cell]
-        centroid_square = 0.0
-        for place in range(starts[cluster], starts[cluster + 1]):
-            product, square = 0.0, 0.0
-            for cell in range(indptr[members[place]], indptr[members[place] + 1]):
-                product += centroid[features[cell]] * values[cell]
-                square += values[cell] * values[cell]
-            centroid_square += product
-            cosines[place] = product / np.sqrt(square) if square else 0
-        for place in range(starts[cluster], starts[cluster + 1]):
-            cosines[place] /= np.sqrt(centroid_square) if centroid_square else 1
-        for member in own:
-            for cell in range(indptr[member], indptr[member + 1]):
-                centroid[features[cell]] = 0
-    return cosines
+def _cosines(starts: Ints, rows: Sparse, centroid: Floats) -> Floats:
+    """For the `rows` of some whole clusters. `centroid` is all zeros, and is left so.
+
+    This is no kernel, since loading numba takes longer than all of it on most collections.
+    """
+    features, values = rows.indices.astype(np.intp), rows.data
+    products = np.empty_like(values)
+    for start, stop in pairwise(rows.indptr[starts].tolist()):
+        own = features[start:stop]
+        np.add.at(centroid, own, values[start:stop])
+        products[start:stop] = centroid[own]
+        centroid[own] = 0
+    cluster = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    products, squares = (with_values(rows, v * values).sum(axis=1) for v in (products, values))
+    lengths = np.sqrt(squares * np.bincount(cluster, products)[cluster])
+    return np.asarray(products / np.where(lengths > 0, lengths, 1), np.float32)
