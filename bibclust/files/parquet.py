@@ -23,7 +23,7 @@ def columns_of(file: File, wanted: Collection[str] | None = None) -> pl.DataFram
     """The file's columns, or those of them that are `wanted`."""
     columns = [name for name in schema_of(file) if wanted is None or name in wanted]
     with refusing_damage(file, "Parquet", *_FOOTER_FAULTS):
-        _check_size(file)
+        _check_size(file, columns)
         return pl.read_parquet(file.data, columns=columns)
 
 
@@ -46,11 +46,12 @@ def text_of(file: File) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def _check_size(file: File) -> None:
+def _check_size(file: File, columns: list[str]) -> None:
     """By the sizes in the footer, which polars does not show. Thrift numbers its fields."""
     length = int.from_bytes(file.data[-8:-4], "little")
     footer = dict(_fields(io.BytesIO(file.data[-8 - length : -8])))
     chunks = [chunk[3] for row_group in footer[4] for chunk in row_group[1]]
+    chunks = [chunk for chunk in chunks if chunk[3][0].decode() in columns]
     limits.check_cells(file.name, sum(chunk[5] for chunk in chunks), len(file.data))
     limits.check_unpacked(file.name, sum(chunk[6] for chunk in chunks), len(file.data))
 

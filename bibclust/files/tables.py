@@ -94,7 +94,7 @@ def read_table(
     tables = [_renamed(t, aliases) for t in tables_in(file, {*required, *optional, *aliases})]
     complete = [table for table in tables if set(required) <= set(table.headers)]
     if not complete:
-        found = f" Its headers are {', '.join(tables[0].headers[:20])}." if tables else ""
+        found = headers_found(tables)
         raise InputError(f"{file.name} needs a header row with {', '.join(required)}.{found}")
     if len(complete) > 1:
         names = " and ".join(table.name for table in complete)
@@ -119,9 +119,10 @@ def _renamed(table: Table, aliases: Mapping[str, str]) -> Table:
 
 
 def tables_in(file: File, known: Collection[str]) -> list[Table]:
-    """The tables whose header has any of the `known` names: one, or one for each such sheet.
+    """The file's table if its header has any of the `known` names, or a table for each sheet.
 
     The header is the row near the top with the most known names, so a title may stand above it.
+    A sheet without such a row gives a table without headers or rows.
     """
     if file.kind == "text":
         return _text_table(file, known)
@@ -131,19 +132,29 @@ def tables_in(file: File, known: Collection[str]) -> list[Table]:
             return []
         cells = grid.select(pl.all().name.prefix("_")).with_row_index("line", 1)
         return [_table(file.name, "row", grid.columns, cells)]
-    tables, grids = [], sheets.sheets_of(file)
-    for sheet, grid in grids.items():
-        top = enumerate(grid.head(_HEADER_ROWS).fill_null("").rows())
-        if found := _find_header(((index, "", cells) for index, cells in top), known):
-            index, _, header = found
-            name = file.name if len(grids) == 1 else f"{file.name} (sheet {sheet})"
-            tables.append(_table(name, "row", header, grid.with_row_index("line", 1)[index + 1 :]))
-        elif grid.width:
-            column = "\n".join(grid[:_HEADER_ROWS, 0].drop_nulls())
-            found = _find_header(delimited.first_rows(column, _HEADER_ROWS), known)
-            if found and len(grids) == 1 and len(found[2]) > 1:
-                raise InputError(f"{file.name}: {_FOLDED}.")
-    return tables
+    grids = {sheet: grid for sheet, grid in sheets.sheets_of(file).items() if grid.width}
+    if len(grids) == 1:
+        return [_sheet_table(file.name, grid, known, True) for grid in grids.values()]
+    return [
+        _sheet_table(f"{file.name} (sheet {s})", grid, known, False) for s, grid in grids.items()
+    ]
+
+
+def _sheet_table(name: str, grid: pl.DataFrame, known: Collection[str], is_alone: bool) -> Table:
+    top = grid.head(_HEADER_ROWS).fill_null("")
+    if found := _find_header(((at, "", cells) for at, cells in enumerate(top.rows())), known):
+        index, _, header = found
+        return _table(name, "row", header, grid.with_row_index("line", 1)[index + 1 :])
+    found = _find_header(delimited.first_rows("\n".join(top[:, 0]), _HEADER_ROWS), known)
+    if is_alone and found and len(found[2]) > 1:
+        raise InputError(f"{name}: {_FOLDED}.")
+    return Table(name, pl.DataFrame(schema={"line": pl.UInt32}), "row")
+
+
+def headers_found(tables: Sequence[Table]) -> str:
+    """A sentence to end a message on headers that are lacking."""
+    headers = next((table.headers for table in tables if table.headers), None)
+    return f" Its headers are {', '.join(headers[:20])}." if headers else ""
 
 
 def _find_header(rows: Iterable[_Row], known: Collection[str]) -> _Row | None:

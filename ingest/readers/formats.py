@@ -2,6 +2,7 @@
 
 from bibclust.errors import InputError
 from bibclust.files import File, tables_in
+from bibclust.files.tables import headers_found
 from bibclust.ingest.readers import (
     bibtex,
     dimensions,
@@ -19,7 +20,7 @@ from bibclust.ingest.readers import (
     wos_table,
     wos_text,
 )
-from bibclust.ingest.readers.parsed import Parsed
+from bibclust.ingest.readers.parsed import Parsed, passed_over
 
 _TEXT_READERS = (json_works, pubmed_xml, wos_text, medline, ris, smart, bibtex)
 # The databases come first, since their tables also have a title and a DOI.
@@ -40,13 +41,15 @@ def read_file(file: File) -> list[Parsed]:
     for table in tables:
         if fitting := [reader for reader in _TABLE_READERS if reader.recognises(table)]:
             parsed.append(fitting[0].read(table.without_totals()))
-    if parsed:
+        else:
+            parsed.append(passed_over(table.name, "The sheet has no header of a known format."))
+    if any(part.report.format for part in parsed):
         return parsed
     if file.kind == "text" and edge_list.recognises_headerless(file):
         return [edge_list.read_headerless(file)]
     if not file.data.strip():
         raise InputError(f"{file.name} is empty. Export it again.")
-    found = f" Its headers are {', '.join(tables[0].headers[:12])}." if tables else ""
+    found = headers_found(tables)
     raise InputError(
         f"{file.name} is not a bibliography in a known format.{found} Give an export from a "
         "database, a RIS or BibTeX file, a table with a title or doi column, or a list of "

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from bibclust.errors import InputError, LimitError
 from bibclust.files import files_in
-from bibclust.ingest.batch import Batch, FileReport, Problem
+from bibclust.ingest.batch import Batch, FileReport
 from bibclust.ingest.readers.formats import read_file
-from bibclust.ingest.readers.parsed import Parsed, batch_of
+from bibclust.ingest.readers.parsed import Parsed, batch_of, passed_over
 from bibclust.ingest.readers.report import with_encoding
 from bibclust.progress import announce
 from bibclust.workers import for_workers, spread
@@ -108,19 +108,15 @@ def _read_input(source: _Input) -> list[Parsed]:
             except InputError as error:
                 if not file.in_archive or isinstance(error, LimitError):
                     raise
-                parsed.append(_passed_over(file.name, error))
+                parsed.append(passed_over(file.name, str(error)))
     except InputError as error:
         if source.is_named:
             raise
-        parsed.append(_passed_over(source.name, error))
+        parsed.append(passed_over(source.name, str(error)))
     reports = [file.report for file in parsed]
     if source.is_named and not any(report.format for report in reports):
         raise _nothing_readable(source.name, reports)
     return parsed
-
-
-def _passed_over(name: str, error: InputError) -> Parsed:
-    return Parsed(FileReport(name, None, problems=(Problem(None, str(error)),)))
 
 
 def _nothing_readable(place: str, reports: Sequence[FileReport]) -> InputError:

@@ -30,6 +30,10 @@ class Parsed:
     fields: Mapping[Mapper, pl.DataFrame] = field(default_factory=dict)
 
 
+def passed_over(name: str, reason: str) -> Parsed:
+    return Parsed(FileReport(name, None, problems=(Problem(None, reason),)))
+
+
 def table_report(table: Table, format: str, *more: Problem) -> FileReport:
     problems = [Problem(line, f"skipped: {reason}") for line, reason in table.skipped]
     if table.ends_early and table.rows.height:

@@ -71,3 +71,11 @@ def test_a_download_called_citation_is_no_note(tmp_path):
     (tmp_path / "citation.ris").write_bytes(exports.ris(PAPERS))
     (tmp_path / "CITATION.bib").write_bytes(exports.bibtex(PAPERS))
     assert [file.records for file in read([tmp_path]).files] == [0, 3]
+
+
+def test_a_sheet_that_is_not_read_is_reported(batch_from):
+    book = exports.workbook(A=[["title"], ["Moss"]], More=[["Rust"]], Empty=[])
+    assert [(file.name, file.format) for file in batch_from(book).files] == [
+        ("export.dat (sheet A)", "table"),
+        ("export.dat (sheet More)", None),
+    ]
