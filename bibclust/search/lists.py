@@ -93,8 +93,9 @@ class Lists(Stored):
     def _spans(self, keys: Ints) -> tuple[Ints, Ints, Ints, Floats]:
         """Where each key's list starts and ends among some items and their weights."""
         if self._held is None:
-            owners, items, weights = (column.to_numpy() for column in self.covering(keys))
-            if self._whole is None:
+            table = self.covering(keys)
+            owners, items, weights = (column.to_numpy() for column in table)
+            if table is not self._whole:
                 return *_bounds(owners, keys), items, weights
             every = np.arange(int(owners[-1]) + 2 if len(owners) else 1, dtype=owners.dtype)
             self._held = owners.searchsorted(every), items, weights

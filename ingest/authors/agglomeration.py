@@ -39,12 +39,14 @@ class Shared(NamedTuple):
 def agglomerate(candidates: Candidates, shared: Shared) -> Ints:
     """For each byline, the first byline of its person."""
     count, names = len(candidates.names), len(candidates.pair_starts)
-    person, last = np.arange(count), np.arange(count)
-    chains = person, np.full(count, -1), last, np.ones(count, np.int64)
-    by_name = np.full(names, -np.inf, np.float32), np.full(names, -1)
+    person = np.arange(count, dtype=np.int32)
+    chains = person, np.full_like(person, -1), person.copy(), np.ones_like(person)
+    standing = np.zeros(count, np.float32)  # a prolific person is the likelier owner of a byline
+    by_name = np.full(names, -np.inf, np.float32), np.full(names, -1, np.int32)
     postings = np.zeros((4, len(shared.features) + 1), np.int32)
+    meetings = np.zeros((4, count), np.int32)
     gains = np.zeros((count, len(shared.limits)), np.float32)
-    _join(candidates, shared, *chains, *by_name, postings, np.zeros((4, count), np.int64), gains)
+    _join(candidates, shared, *chains, standing, *by_name, postings, meetings, gains)
     return person
 
 
@@ -56,6 +58,7 @@ def _join(
     following: Ints,
     last: Ints,
     size: Ints,
+    standing: Floats,
     odds: Floats,
     largest: Ints,
     postings: Ints,
@@ -110,6 +113,7 @@ def _join(
                         older[used], holder[used], posted[used] = posting, this, feature
                         newest[feature] = used
                         visit += 1
+                        kind, weight = kinds[feature], weights[feature]
                         for _ in range(_REACH):
                             if posting == 0:
                                 break
@@ -117,7 +121,7 @@ def _join(
                             # The person's fullest name must fit.
                             if odds[names[other]] > -np.inf and met_through[other] != visit:
                                 met_through[other] = visit
-                                gains[other, kinds[feature]] += weights[feature]
+                                gains[other, kind] += weight
                                 if met_by[other] != turn:
                                     met[count], met_by[other] = other, turn
                                     count += 1
@@ -126,25 +130,29 @@ def _join(
                 best, best_score = this, threshold
                 for index in range(count):
                     other = met[index]
+                    support = 0.0
+                    for kind in range(len(limits)):
+                        gain = min(gains[other, kind], limits[kind, 0]) - limits[kind, 1]
+                        support += gain * ((held_kinds[this] & held_kinds[other]) >> kind & 1)
+                        gains[other, kind] = 0
+                    support += standing[other] + standing[this]
+                    if support + pair_odds[likeliest] < best_score or barred_for[other] == turn:
+                        continue
                     silence = max(
                         years[this, 0] - years[other, 1], years[other, 0] - years[this, 1]
                     )
-                    # Of the person's spellings, the closest counts.
-                    score, byline = odds[names[other]], following[other]
-                    if score < pair_odds[likeliest]:
-                        for _ in range(min(size[other] - 1, _REACH)):
-                            score, byline = max(score, odds[names[byline]]), following[byline]
-                    score += 0.5 * np.log(size[other] * size[this])
-                    score -= _COST_PER_YEAR * max(silence - _QUIET_YEARS, 0) * (silence < 200)
-                    for kind in range(len(limits)):
-                        if (held_kinds[this] & held_kinds[other]) >> kind & 1:
-                            score += min(gains[other, kind], limits[kind, 0]) - limits[kind, 1]
-                        gains[other, kind] = 0
+                    support -= _COST_PER_YEAR * max(silence - _QUIET_YEARS, 0) * (silence < 200)
                     for mark in range(marks.shape[1]):
                         if 0 != marks[this, mark] != marks[other, mark] != 0:
-                            score -= mark_costs[mark]
-                    is_better = score > best_score or (score == best_score and other < best)
-                    if is_better and barred_for[other] != turn:
+                            support -= mark_costs[mark]
+                    # Of the person's spellings, the closest counts.
+                    closest, byline = odds[names[other]], following[other]
+                    for _ in range(min(size[other] - 1, _REACH)):
+                        if closest == pair_odds[likeliest]:
+                            break
+                        closest, byline = max(closest, odds[names[byline]]), following[byline]
+                    score = support + closest
+                    if score > best_score or (score == best_score and other < best):
                         best, best_score = other, score
 
                 if best != this:
@@ -154,12 +162,13 @@ def _join(
                         person[byline], byline = best, following[byline]
                     following[last[best]], last[best] = this, last[this]
                     size[best] += size[this]
+                    standing[best] = 0.5 * np.log(size[best])
                     held_kinds[best] |= held_kinds[this]
                     years[best, 0] = min(years[best, 0], years[this, 0])
                     years[best, 1] = max(years[best, 1], years[this, 1])
                     for mark in range(marks.shape[1]):
                         marks[best, mark] = max(marks[best, mark], marks[this, mark])
-                for known_as in (name, names[best]):
+                for known_as in (names[this], names[best]):
                     leader = largest[known_as]
                     if leader < 0 or size[best] > size[leader]:
                         largest[known_as] = best

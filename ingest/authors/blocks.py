@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Ints, in_threads
+from bibclust.arrays import Bools, Floats, Ints, in_threads
 from bibclust.corpus import Corpus
 from bibclust.ingest.authors.agglomeration import Candidates, agglomerate
 from bibclust.ingest.authors.evidence import Evidence
@@ -45,7 +45,7 @@ def people_by_evidence(
         block, is_first = blocks[called].astype(np.int64), np.diff(called, prepend=-1) != 0
         candidates = Candidates(
             _bounds(block),
-            np.cumsum(is_first) - 1,
+            np.cumsum(is_first, dtype=np.int32) - 1,
             _rings(block << 32 | records),
             np.column_stack([name_marks[called], *(marks[batch] for marks, _ in id_marks)]),
             mark_costs,
@@ -69,7 +69,7 @@ class _Odds:
         self._matrix = csr_array((pairs["odds"], pairs["right"], starts), (names, names))
         self._numbers = np.zeros(names, np.int32)  # batches have no name in common
 
-    def among(self, names: Ints) -> tuple[Ints, Ints, np.ndarray]:
+    def among(self, names: Ints) -> tuple[Ints, Ints, Floats]:
         """The lists of `Candidates` for the names of whole blocks, numbered in this order."""
         self._numbers[names] = np.arange(len(names))
         rows = self._matrix[names]

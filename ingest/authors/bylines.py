@@ -93,7 +93,7 @@ def _id_marks(ids: pl.DataFrame, count: int) -> list[tuple[Ints, float]]:
     person, marks = _joined(np.arange(count), ids), []
     for scheme, cost in _ID_COSTS.items():
         if len(holders := person[ids.filter(pl.col("id").str.starts_with(scheme))["byline"]]):
-            marks.append((np.where(np.isin(person, holders), person + 1, 0), cost))
+            marks.append(((person + 1) * np.isin(person, holders), cost))
     return marks
 
 
