@@ -7,9 +7,9 @@ import numpy as np
 from bibclust.arrays import Floats, Ints, Sparse
 from bibclust.cluster.evidence import gather
 from bibclust.cluster.graph import Graph
-from bibclust.cluster.leiden import iterate
 from bibclust.cluster.levels import default_sizes, nested_partitions
 from bibclust.cluster.similarity import similarity_graph
+from bibclust.cluster.sketch import sketch
 from bibclust.corpus import Corpus
 from bibclust.ingest.absorption import FREE
 from bibclust.progress import announce
@@ -22,19 +22,23 @@ _FITS_IN_CACHE = 100_000  # records
 def cluster(
     corpus: Corpus, hosts: Ints, terms: Terms | None, *, sizes: Sequence[int] | None, seed: int
 ) -> ClusterTree:
-    """The tree of the records that are not absorbed. A host weighs as much as its records."""
+    """The tree of the records. A host stands for those it absorbed, and weighs as much."""
     announce("Finding related papers")
     hosts = hosts[: corpus.record_count]
     free = hosts == FREE
     weights = np.bincount(hosts[~free], minlength=len(hosts)) + 1
-    order: Ints = np.arange(len(hosts))
+    order, start = np.arange(len(hosts)), None
     if len(hosts) > _FITS_IN_CACHE:
-        order = _by_topic(corpus, seed)
+        links = corpus.citation_matrix[:, : corpus.record_count]
+        finest = (sizes or default_sizes(len(hosts)))[0]
+        order, start = sketch(Graph.of(links + links.T), finest, seed)
+        del links
         corpus, terms = corpus.part(order), terms and terms.rows(order)
     graph = similarity_graph(gather(corpus, terms, free[order]))
-    partitions = _partitions(graph, weights[order], sizes, seed)
-    place = np.argsort(order)
-    return ClusterTree.from_partitions([partition[place] for partition in partitions])
+    partitions = np.empty_like(found := _partitions(graph, weights[order], sizes, seed, start))
+    partitions[:, order] = found
+    partitions[:, ~free] = partitions[:, hosts[~free]]
+    return ClusterTree.from_partitions(list(partitions))
 
 
 def cluster_graph(
@@ -42,35 +46,27 @@ def cluster_graph(
 ) -> ClusterTree:
     """Cluster the nodes of any symmetric graph at several levels. One without edges is unplaced."""
     weights = np.ones(adjacency.shape[0])
-    return ClusterTree.from_partitions(_partitions(adjacency, weights, sizes, seed))
+    return ClusterTree.from_partitions(list(_partitions(adjacency, weights, sizes, seed)))
 
 
 def _partitions(
-    adjacency: Sparse, weights: Floats | Ints, sizes: Sequence[int] | None, seed: int
-) -> list[Ints]:
+    adjacency: Sparse,
+    weights: Floats | Ints,
+    sizes: Sequence[int] | None,
+    seed: int,
+    start: Ints | None = None,
+) -> Ints:
+    """A row for each level, with each node's cluster."""
     placed = (np.diff(adjacency.indptr) > 0) | (weights > 1)
     if not placed.any():
-        return [np.full(len(placed), UNPLACED)]
+        return np.full((1, len(placed)), UNPLACED)
     graph = Graph.of(adjacency, weights)
     if not placed.all():  # the nodes that go have no edges, so only the numbering changes
         numbers = np.cumsum(placed, dtype=np.uint32) - np.uint32(1)
         indptr = graph.indptr[np.append(placed, True)]
         graph = Graph(indptr, numbers[graph.indices], graph.weights, graph.sizes[placed])
-    levels = nested_partitions(graph, sizes or default_sizes(int(graph.sizes.sum())), seed)
+    sizes = sizes or default_sizes(int(graph.sizes.sum()))
+    levels = nested_partitions(graph, sizes, seed, None if start is None else start[placed])
     partitions = np.full((len(levels), len(placed)), UNPLACED, np.int32)
     partitions[:, placed] = levels
-    return list(partitions)
-
-
-def _by_topic(corpus: Corpus, seed: int) -> Ints:
-    """The records in an order that keeps linked ones together, from a rough clustering.
-
-    Every later step looks up each record's neighbours, and is several times faster when those
-    lie side by side in memory.
-    """
-    links = corpus.citation_matrix[:, : corpus.record_count]
-    graph = Graph.of(links + links.T)
-    resolution = 0.1 * len(graph.indices) / graph.order
-    topics, reduced = iterate(graph, resolution / 200, (seed, 0), None)
-    areas, _ = iterate(reduced, resolution / 20_000, (seed, 0), None)
-    return np.lexsort((topics, areas[topics]))
+    return partitions

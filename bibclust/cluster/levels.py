@@ -27,17 +27,21 @@ def default_sizes(records: int) -> tuple[int, ...]:
     return tuple(round(size) for size in np.geomspace(finest, max(coarsest, finest), steps + 1))
 
 
-def nested_partitions(graph: Graph, sizes: Sequence[float], seed: int) -> list[Ints]:
+def nested_partitions(
+    graph: Graph, sizes: Sequence[float], seed: int, start: Ints | None = None
+) -> list[Ints]:
     """One partition for each typical size, finest first, each made from the last one's clusters."""
     partitions: list[Ints] = []
     for level, size in enumerate(sizes):
         announce("Clustering", level / len(sizes))
-        clusters, graph = partition_at_size(graph, size, seed)
+        clusters, graph = _partition_at_size(graph, size, seed, None if level else start)
         partitions.append(clusters[partitions[-1]] if partitions else clusters)
     return partitions
 
 
-def partition_at_size(graph: Graph, size: float, seed: int) -> tuple[Ints, Graph]:
+def _partition_at_size(
+    graph: Graph, size: float, seed: int, clusters: Ints | None
+) -> tuple[Ints, Graph]:
     """The partition nearest to a typical size that a search finds, and the graph it reduces to.
 
     Each Leiden iteration starts from the last one's partition at a corrected resolution, so the
@@ -47,7 +51,7 @@ def partition_at_size(graph: Graph, size: float, seed: int) -> tuple[Ints, Graph
     iterations = int(np.clip(_EDGE_VISITS // max(len(graph.indices), 1), 2, 12))
     # A node stays in a cluster while its links into it outweigh the resolution times its size.
     resolution = 0.2 * float(graph.weights.sum(dtype=np.float64) / graph.sizes.sum()) / size
-    slope, reach, clusters = 1.0, 2.0, None
+    slope, reach = 1.0, 2.0
     best_miss, miss, step = np.inf, 0.0, 0.0
     for iteration in range(iterations):
         clusters, reduced = iterate(graph, resolution, (seed, iteration), clusters)

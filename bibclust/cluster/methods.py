@@ -60,6 +60,7 @@ def cluster(corpus: Corpus, settings: Settings) -> Clustering:
         from bibclust.cluster import default
 
         tree = default.cluster(corpus, hosts, terms, sizes=settings.sizes, seed=settings.seed)
+        return Clustering(tree, hosts, terms)
     return Clustering(with_absorbed(tree, hosts[: corpus.record_count]), hosts, terms, companions)
 
 

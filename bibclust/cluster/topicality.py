@@ -1,7 +1,7 @@
 """Weighting terms by how well they follow the citations.
 
 "Radiocarbon" and "surprisingly" may be equally rare, but only the first makes it likely that a
-paper's citation neighbours use it too. That tells subject words from style in any field or language.
+paper's citation neighbours use it too. That tells subject words from style, in any language.
 """
 
 import numpy as np

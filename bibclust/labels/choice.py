@@ -29,8 +29,8 @@ def label_clusters(corpus: Corpus, tree: ClusterTree) -> pl.DataFrame:
     A cluster with no words is named after its most-cited record.
     """
     candidates = _candidates(corpus, tree)
-    wordless = tree.memberships.filter(~pl.col("cluster_id").is_in(list(candidates)))
-    anchors = _anchors(corpus, wordless)
+    wordless = [i for i in tree.clusters["cluster_id"].to_list() if i not in candidates]
+    anchors = _anchors(corpus, tree, wordless)
     taken: set[tuple[int, frozenset[str]]] = set()
     chosen = {}
     # Larger clusters come first, and so have first call on a label.
@@ -111,17 +111,15 @@ def _best(phrases: Phrases, tree: ClusterTree, level: int) -> Sparse:
     return strongest(scores, _CANDIDATES)
 
 
-def _anchors(corpus: Corpus, memberships: pl.DataFrame) -> dict[int, str]:
-    """For each cluster, a short name of its most-cited record."""
-    if memberships.is_empty():
+def _anchors(corpus: Corpus, tree: ClusterTree, clusters: list[int]) -> dict[int, str]:
+    """For each of the clusters, a short name of its most-cited record; of equals, the first."""
+    if not clusters:
         return {}
-    cited = np.bincount(corpus.citations["cited_id"].to_numpy(), minlength=corpus.record_count)
-    best = (
-        memberships.with_columns(cited=cited[memberships["doc_id"].to_numpy()])
-        .group_by("cluster_id")
-        .agg(pl.col("doc_id").get(pl.col("cited").arg_max()))
-    )
+    count = corpus.record_count
+    cited = np.bincount(corpus.citations["cited_id"].to_numpy(), minlength=count)[:count]
+    standing, best = cited * count + np.arange(count)[::-1], np.zeros(tree.id_limit, np.int64)
+    owners, members = (tree.memberships[name].to_numpy() for name in ("cluster_id", "doc_id"))
+    np.maximum.at(best, owners, standing[members])
     name = pl.coalesce(pl.concat_str("first_author", "year", separator=" "), "key")
-    return dict(
-        zip(best["cluster_id"], corpus.documents[best["doc_id"]].select(name)[:, 0], strict=True)
-    )
+    names = corpus.documents[count - 1 - best[clusters] % count].select(name).to_series()
+    return dict(zip(clusters, names, strict=True))
