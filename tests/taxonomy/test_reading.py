@@ -39,7 +39,7 @@ def test_an_outline_may_use_the_words_of_a_header(read):
 def test_codes_that_imply_parents(read):
     asjc = read("Code;Field\n1700;General Abacuses\n1702;Beads\n1702;Beeds\n1800;General Bells\n")
     assert asjc["path"].to_list() == [["Abacuses"], ["Abacuses", "Beads"], ["Bells"]]
-    msc = read("code,text\n03-XX,A\n03Exx,B\n300,C\n3.00E+10,D\n05-XX,E\n05-01,F\n")
+    msc = read("code,text\n03-XX,A\n03Exx,B\n300,C\n3.00E+010,D\n05-XX,E\n05-01,F\n")
     assert msc.select("node_id", "parent_id").rows()[2:] == [
         ("03E02", "03Exx"),
         ("03E10", "03Exx"),

@@ -52,6 +52,6 @@ def msc(rows: pl.DataFrame) -> pl.DataFrame | None:
 def _restored(code: str, before: str) -> str:
     """A spreadsheet takes 26E05 for a number and saves 2600000. The row above gives its section."""
     section = re.match(r"(0[1-9]|[1-9]\d)E", before)
-    if not section or not re.fullmatch(r"[1-9]\d{0,99}|[1-9]([.,]\d+)?E\+[12]?\d\d", code):
+    if not section or not re.fullmatch(r"[1-9]\d{0,99}|[1-9]([.,]\d+)?E\+[01]?\d\d", code):
         return code
     return f"{section[0]}{round(log10(float(code.replace(',', '.')) / int(section[1]))):02}"
