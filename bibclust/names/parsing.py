@@ -23,13 +23,23 @@ _ORGANISATION = (
     # These are surnames too, so they count only in a longer phrase.
     r"|\b(bureau|council|cent(er|re)) (of|for|on)\b|\w\w \w\w+ (bureau|council|cent(er|re))\b)"
 )
-_ASIDE = r"\([^)]*\)|\[[^\]]*\]|^(?:(?:Prof|Dr|Mrs?|Ms|Sir)\.? )+|,? (?:Ph\.?D\.?|et\.? al\.?)$"
+_ASIDE = r'\([^)]*\)|\[[^\]]*\]|<[^>]*@[^>]*>| ["“][^"”]+["”] |^\d+[.)] '
+_TITLE = (
+    r"(?:(?i:(?:a/|ass(?:oc(?:iate)?|istant|t)\.? )?prof(?:essor)?|emerit(?:us|a)|dr\.-ing|habil)"
+    r"|[Dd]r|Mrs?|M[sx]|Miss|Sir)(?:\. ?| )"
+)
+# "Lord" and "Dame" are surnames too, so they count only before a whole name.
+_TITLES = rf"(^|, )(?:{_TITLE})+(\pL)|^(?:Lord|Lady|Dame|Revd?\.?|DR\.) (\pL{{3,}} \pL{{2}})"
+_DEGREES = r"(?:,? (?:Ph\.? ?D|DPhil|MPhil|[BDM]\.?Sc|et\.? al)\.?)+$"
 # "JR" and "IV" are initials unless they follow a whole name, which "Van Quill" is not.
 # DBLP numbers its namesakes.
 _SUFFIX = r"[ ,]+(Jr|Sr|Jnr|III|2nd|3rd|\d{4})\b\.?"
 _LATE_SUFFIX = r"^([^,]+,[^,]+,|[^,]*\. [^,]*\p{Ll} ) *(?i:(jr|sr|ii|iv))\.?$"
 _SECOND = r"^(\p{Lu}\p{Ll}+,? \p{Lu}\p{Ll}[^,]*),? II$"
-_UNUSUAL = r"[^a-zA-Z,. -]|  |Jr|Sr|Jnr|II|IV$|Dr|Prof|M[rs]|Sir|Ph|et.? al|,.*,"
+_UNUSUAL = (
+    r"[^a-zA-Z,. -]|  |Jr|Sr|Jnr|II|IV$|,.*,|(?:Ph.?.?D|Phil|Sc|et.? al)\.?$|(?i-u:prof|emerit)"
+    r"|(?:[Dd]r|DR|Mrs?|M[sx]|Miss|Sir|Lord|Lady|Dame|Revd?)[. ]"
+)
 _AS_CITED = r"^[A-Za-z]{2,} (?:[A-Z]{1,3}|(?:[A-Z]\. ?)+)$"  # most names in references
 
 
@@ -109,6 +119,8 @@ def _cleaned(rows: pl.DataFrame) -> pl.DataFrame:
         .str.replace_all(r"\p{Pd}", "-")
         .str.replace_all(r"\s+", " ")
         .str.strip_chars()
+        .str.replace(_TITLES, "$1$2$3")
+        .str.replace(_DEGREES, "")
         .str.replace(r"^([^,]+) II,([^,]+)$", "$1,$2, II")
     )
     rows = where(

@@ -7,6 +7,9 @@ from bibclust.corpus import Corpus
 from bibclust.names import matches, parse
 
 _MOST_SIMILAR = 3
+_HONOURS = (
+    r"^(.*\pL\.?,? .*\p{Ll}.*?)(?:,? (?:M\.?D|M\.?A|MBA|MPH|RN|PHD|[CMO]BE|F[A-Z]{2,4})\.?)+$"
+)
 
 
 def author_spellings(corpus: Corpus) -> pl.DataFrame:
@@ -39,16 +42,19 @@ def by_name(roster: pl.DataFrame, corpus: Corpus, spellings: pl.DataFrame) -> pl
     """
     typed = roster.select("name").with_row_index("entry")
     name = pl.col("name")
-    turned = typed.filter(name.str.contains(r"^[^,. ]{2,} [^,. ]{2,}[^,]*$")).with_columns(
+    # "MD" may be a degree or two initials, so both are tried.
+    honoured = typed.filter(name.str.contains(_HONOURS))
+    plain = pl.concat([typed, honoured.with_columns(name.str.replace(_HONOURS, "$1"))])
+    turned = plain.filter(name.str.contains(r"^[^,. ]{2,} [^,. ]{2,}[^,]*$")).with_columns(
         name.str.replace(" ", ", ", literal=True)
     )
-    readings = pl.concat([typed, turned])
+    readings = pl.concat([plain, turned])
     pairs = matches(parse(readings["name"]), spellings)
     fits = pairs.select(
         entry=readings["entry"].gather(pairs["left"]),
         author_id=spellings["author_id"].gather(pairs["right"]),
         in_full=~pl.col("is_initial") & ~pl.col("is_nickname"),
-        as_typed=~pl.col("is_reshaped") & (pl.col("left") < typed.height),
+        as_typed=~pl.col("is_reshaped") & (pl.col("left") < plain.height),
         more=pl.col("more_given") + pl.col("more_surnames"),
         is_short="is_nickname",
     )
@@ -61,7 +67,8 @@ def by_name(roster: pl.DataFrame, corpus: Corpus, spellings: pl.DataFrame) -> pl
 def similar(names: pl.DataFrame, spellings: pl.DataFrame) -> dict[int, list[int]]:
     """For the `entry` of each parsed name, a few authors who are a slip of the finger away.
 
-    For a bare surname they are some of its bearers.
+    For a bare surname they are some of its bearers. Those with the first name as a middle name
+    count too.
     """
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
@@ -73,7 +80,10 @@ def similar(names: pl.DataFrame, spellings: pl.DataFrame) -> dict[int, list[int]
         typed, on="letters", how="semi", maintain_order="left"
     )
     blocks = near.group_by("letters").agg("author_id", text=surname + " " + first)
-    bearers = typed.filter(given="").join(spellings, on="surname", maintain_order="right")
+    bearers = typed.join(spellings, on="surname", maintain_order="right").filter(
+        (pl.col("given") == "")
+        | (pl.col("given_right") + " ").str.contains(" " + pl.col("first") + " ", literal=True)
+    )
     found = dict(bearers.group_by("entry").agg(pl.col("author_id").head(_MOST_SIMILAR)).rows())
     for block, authors, texts in blocks.iter_rows():
         for entry, family, given in typed.filter(letters=block)["entry", "surname", "first"].rows():
@@ -82,7 +92,7 @@ def similar(names: pl.DataFrame, spellings: pl.DataFrame) -> dict[int, list[int]
                 for text in (f"{family} {given}", f"{family} {given[0]}")
                 for _, _, row in process.extract(text, texts, scorer=OSA.distance, score_cutoff=1)
             ]
-            found[entry] = list(dict.fromkeys(close))[:_MOST_SIMILAR]
+            found[entry] = list(dict.fromkeys([*found.get(entry, []), *close]))[:_MOST_SIMILAR]
     return found
 
 
@@ -125,6 +135,12 @@ def _addresses(corpus: Corpus, bylines: pl.DataFrame) -> pl.DataFrame:
     return rows.filter((pl.col("position") == pl.col("own")).fill_null(True))
 
 
+def _abbreviates(short: str, full: str) -> pl.Expr:
+    """As "UCL" does "University College London". Both columns are lists of words."""
+    acronym = pl.col(full).list.eval(pl.element().str.head(1)).list.join("")
+    return (pl.col(short).list.join(" ") == acronym) & (acronym.str.len_chars() > 2)
+
+
 def _with_affiliation(fits: pl.DataFrame, roster: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
     fits = fits.with_columns(
         wanted=roster.select(institution_words(pl.col("affiliation"))).to_series()[fits["entry"]]
@@ -133,11 +149,15 @@ def _with_affiliation(fits: pl.DataFrame, roster: pl.DataFrame, corpus: Corpus) 
     address = pl.concat_str("institution", "affiliation", separator=" ", ignore_nulls=True)
     found = (
         _addresses(corpus, _bylines(corpus, asked))
-        .select("author_id", address=address)
+        .select("author_id", "institution", address=address)
         .unique()
-        .with_columns(institution_words(pl.col("address")))
+        .with_columns(institution_words(pl.col(name)) for name in ("address", "institution"))
         .join(asked, on="author_id")
-        .filter(pl.col("wanted").list.set_difference("address").list.len() == 0)
+        .filter(
+            (pl.col("wanted").list.set_difference("address").list.len() == 0)
+            | _abbreviates("institution", "wanted")
+            | _abbreviates("wanted", "institution")
+        )
         .select("entry", "author_id", at_affiliation=True)
         .unique()
     )

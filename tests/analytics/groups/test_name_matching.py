@@ -14,6 +14,7 @@ AUTHORS = [
     "Okafor, Benjamin",
     "van der Meer, Els",
     "Иванова, Ольга",
+    "Reed, M. Lena",
 ]
 ORCID = "0000-0001-0000-0001"
 HEADER = "group", "name", "orcid", "author_id", "affiliation"
@@ -22,6 +23,7 @@ HEADER = "group", "name", "orcid", "author_id", "affiliation"
 @pytest.fixture(scope="module")
 def study():
     papers = [Paper(name) for name in AUTHORS]
+    papers[5] = Paper(AUTHORS[5], addresses=[(1, "EMA", "GB")])
     papers[6] = Paper(AUTHORS[6], addresses=[(1, "Univ Elmford", "GB")])
     return make_study(
         papers, ["Quill, Una"], orcids={"Chen, Wei": ORCID}, ids={"Varga, Imre": ["openalex:A77"]}
@@ -38,6 +40,10 @@ def match(study, tmp_path, *people, **options):
     [
         (["Ilona Varga"], "matched", [0], [2]),
         (["Dr. Jose Muller"], "matched", [3], []),
+        (["Assoc. Prof. Dr.-Ing. Jose Muller, FBA, OBE"], "matched", [3], []),
+        (["Jose Muller MD"], "matched", [3], []),
+        (["Wei Chen", "", "", "Elmford Marine Academy"], "matched", [5], [6]),
+        (["Lena Reed"], "absent", [], [10]),
         (["MUELLER J"], "matched", [3], []),
         (["Müller José"], "matched", [3], []),
         (["Keiko Tanaka"], "matched", [4], []),
@@ -65,6 +71,12 @@ def test_each_name_is_accounted_for(study, tmp_path, person, status, taken, othe
     assert found.matches.select("status", "author_ids").rows() == [(status, taken)]
     assert found.candidates.filter(is_taken=False)["author_id"].to_list() == others
     assert found.summary.select("persons", "distinct_papers").rows() == [(1, len(taken))]
+
+
+def test_a_person_typed_in_both_orders_is_one_person(study, tmp_path):
+    found = match(study, tmp_path, ["José Müller"], ["Müller José"], control_size=0)
+    assert found.matches["status"].to_list() == ["matched", "matched"]
+    assert found.summary["persons"].to_list() == [1]
 
 
 def test_two_people_cannot_both_be_one_author(study, tmp_path):
