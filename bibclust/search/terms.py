@@ -11,7 +11,7 @@ from bibclust.text import STOP_WORDS, Terms, count_terms, fold, stem
 from bibclust.text.terms import joint_vocabulary
 from bibclust.text.words import UNSPACED
 
-_GAP = r"[^\p{L}\p{M}\p{N}]"
+_GAP = rf"[{UNSPACED}[^\p{{L}}\p{{M}}\p{{N}}]]"
 # Without `\b`, which is many times slower on text that is not ASCII.
 _MARKS = rf"(?:^|{_GAP})(?:(?:\d+|[a-zA-Z])(?:{_GAP}|$))+"
 
@@ -31,7 +31,8 @@ def searchable_terms(corpus: Corpus, terms: Terms) -> Terms:
     )
     # Unspaced scripts are cut into pairs. A copy shifted by one gives the pairs in between too.
     runs = _found(pl.concat([texts, names]), f"[{UNSPACED}]{{2,}}")
-    rest = pl.concat([_found(texts, _MARKS), runs.with_columns(pl.col("text").str.slice(1))])
+    marks = _found(texts, _MARKS).with_columns(pl.col("text").str.replace_all(_GAP, " "))
+    rest = pl.concat([marks, runs.with_columns(pl.col("text").str.slice(1))])
     records = corpus.record_count
     return _summed(terms, _counted(names, stem, records), _counted(rest, _folded, records))
 

@@ -55,6 +55,13 @@ def test_without_links_or_clusters_the_ranking_is_bm25():
     assert result["score"][1:].to_numpy() == pytest.approx(expected[1:] / 1.6, rel=1e-5)
 
 
+def test_numbers_and_single_letters_count_wherever_they_stand():
+    marked = project(["1 2 3", "Müller's vitamin D", "第3章", "x23 D3 3d", "(C-3)"])
+    assert sorted(found(marked, "3")) == [0, 2, 4]
+    assert [found(marked, mark) for mark in ("2", "d", "c")] == [[0], [1], [4]]
+    assert found(marked, "m vitamin", mode="exact") == []
+
+
 TITLES = ["ant bee", "ant cat", "ant dog", "elk fox"]
 
 
