@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bibclust.errors import InputError
 from bibclust.progress import COMPILING, announce, heard_here
 
 if TYPE_CHECKING:
@@ -56,7 +57,10 @@ def _announce_compilation() -> None:
 def thread_count() -> int:
     """The number of threads to use: `BIBCLUST_THREADS`, or else one per available core."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, int(os.environ.get("BIBCLUST_THREADS") or cores or 1))
+    wanted = os.environ.get("BIBCLUST_THREADS", "").strip()
+    if wanted and not wanted.isdecimal():
+        raise InputError(f"BIBCLUST_THREADS must be a whole number, not {wanted!r}.")
+    return max(1, int(wanted or cores or 1))
 
 
 def in_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:

@@ -4,11 +4,12 @@ import gc
 import io
 import sys
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
 from bibclust.cli import add, correct, export, fetch, groups, info, map, run, search, serve, show
-from bibclust.cli.terminal import complain
+from bibclust.cli.terminal import complain, say
 from bibclust.errors import BibclustError
 
 app = typer.Typer(
@@ -41,6 +42,23 @@ _COMMANDS: list[Callable[..., None]] = [
 ]
 for command in _COMMANDS:
     app.command()(command)
+
+
+def _say_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        say(f"bibclust {version('bibclust')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_say_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

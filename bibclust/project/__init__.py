@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from bibclust.project.base import ANALYSIS
 from bibclust.project.building import Building, Location
 from bibclust.project.exploring import Exploring
 from bibclust.project.exporting import Exporting
@@ -42,4 +43,7 @@ def load(path: Location) -> Project:
     """Open a saved project. Its tables are read as they are needed."""
     store = Store(Path(path))
     store.refresh()
+    store.require(
+        [*ANALYSIS, "absorbed", "labels"], ["files", "account", "parameters", "records_clustered"]
+    )
     return Project(store)

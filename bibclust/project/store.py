@@ -9,7 +9,7 @@ import os
 import re
 import threading
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -85,7 +85,7 @@ class Store:
         assert self.folder is not None
         try:
             return plan(pl.scan_parquet(self.folder / file, glob=False)).collect()
-        except (OSError, pl.exceptions.ComputeError) as error:
+        except (OSError, pl.exceptions.ComputeError, pl.exceptions.PanicException) as error:
             if file not in _read_manifest(self.folder)["tables"].values():
                 raise ProjectError(
                     f"{self.folder} was changed by another program. Open it again."
@@ -99,7 +99,15 @@ class Store:
                 manifest = _read_manifest(self.folder)
                 if manifest != self._manifest:
                     self._manifest = manifest
-                    self._adopt(manifest["tables"], manifest["notes"])
+                    self._adopt(_usable(self.folder, manifest["tables"]), manifest["notes"])
+
+    def require(self, tables: Iterable[str], notes: Iterable[str]) -> None:
+        """Refuse a project whose manifest has lost any of these."""
+        lost = [name for name in tables if name not in self] + [
+            n for n in notes if n not in self.notes
+        ]
+        if lost:
+            raise _damaged(self.folder, f"{MANIFEST} lacks {lost[0]!r}")
 
     @contextmanager
     def change(self, *, replace: bool = False) -> Iterator[Change]:
@@ -214,6 +222,13 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
     raise _damaged(folder, f"{MANIFEST} does not describe a project")
 
 
+def _usable(folder: Path, files: dict[str, str]) -> dict[str, str]:
+    """Without the cache, if someone has deleted a part of it to save space."""
+    cached = {name for name in files if name.startswith(CACHE)}
+    is_whole = all((folder / files[name]).exists() for name in cached)
+    return files if is_whole else {name: files[name] for name in files if name not in cached}
+
+
 def _commit(folder: Path, new: dict[str, pl.DataFrame], manifest: dict[str, Any]) -> None:
     def write(file: str) -> None:
         with _durable(folder / file) as stream:
@@ -250,7 +265,7 @@ def _new_file(name: str, extension: str) -> str:
     return f"{re.sub('[^a-z0-9]+', '_', name.lower())[:40]}-{uuid.uuid4().hex}.{extension}"
 
 
-def _damaged(folder: Path, cause: str) -> ProjectError:
+def _damaged(folder: Path | None, cause: str) -> ProjectError:
     return ProjectError(
         f"The project {folder} is damaged: {cause}. "
         "Restore it from a backup, or make it again with `bibclust run` in a new folder."

@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 from contextlib import redirect_stdout
+from importlib.metadata import version
 from pathlib import Path
 
 import polars as pl
@@ -204,6 +205,43 @@ def test_a_missing_table_is_named(study, lost):
     for command, *rest in [["show", 0], ["search", "glass"], ["add", "more.csv"], READING[-1]]:
         with pytest.raises(ProjectError, match=f"damaged: {lost}-.* is missing"):
             printed(command, study, *rest)
+
+
+def test_whatever_is_damaged_a_command_works_or_says_so(study):
+    printed("search", study, "glass")
+    commands = [["info"], ["show", 0], ["search", "glass"], ["recluster"], ["add", "more.csv"]]
+    manifest = json.loads((study / store.MANIFEST).read_text())
+    damages = [(file, (study / file).read_bytes()[:-9]) for file in manifest["tables"].values()]
+    for part in "tables", "notes":
+        for name in manifest[part]:
+            if not name.startswith((store.CACHE, "ingest/")):
+                rest = {key: value for key, value in manifest[part].items() if key != name}
+                damages.append((store.MANIFEST, json.dumps(manifest | {part: rest}).encode()))
+    refusals = 0
+    for number, (file, content) in enumerate(damages):
+        copy = shutil.copytree(study, Path(f"copy {number}"))
+        (copy / file).write_bytes(content)
+        try:
+            for command, *rest in commands[: 5 if number % 4 == 0 else 3]:
+                printed(command, copy, *rest)
+        except ProjectError as error:
+            assert "is damaged" in str(error)
+            refusals += 1
+    assert refusals > len(damages) / 2
+
+
+def test_deleted_cache_files_are_made_again(study):
+    found = answer("search", study, "glass")
+    next(study.glob("cache_terms_cells*")).unlink()
+    assert answer("search", study, "glass") == found and printed("show", study, 0)
+    assert next(study.glob("cache_terms_cells*"))
+
+
+def test_version_and_a_bad_thread_count(study, monkeypatch):
+    assert printed("--version") == f"bibclust {version('bibclust')}\n"
+    monkeypatch.setenv("BIBCLUST_THREADS", "all")
+    with pytest.raises(InputError, match="BIBCLUST_THREADS must be a whole number"):
+        printed("recluster", study)
 
 
 def test_a_file_in_place_of_a_project_is_refused_and_left_alone(tmp_path):
