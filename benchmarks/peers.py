@@ -38,6 +38,7 @@ def peer_method(name, corpus):
             found = network.community_leiden("CPM", "weight", 0.5 / size)
         else:
             found = network.community_leiden("modularity", "weight", 0.3 * len(network.vs) / size)
-        return without_small(Graph.of(adjacency), np.array(found.membership), 5)
+        clusters = np.array(found.membership)
+        return without_small(Graph.of(adjacency).reduced(clusters), 5)[clusters]
 
     return cluster

@@ -4,7 +4,7 @@ from math import log2
 
 from benchmarks.harness import print_table, timed
 from bibclust.cluster.options import SinglePassOptions
-from bibclust.cluster.single_pass import cluster_items
+from bibclust.cluster.single_pass import cluster
 from bibclust.datasets.synthetic import generate
 from bibclust.ingest.absorption import FREE, find_hosts
 
@@ -16,7 +16,7 @@ SHAPES = {
 
 def measure(corpus, options):
     free = find_hosts(corpus) == FREE
-    seconds, result = timed(lambda: cluster_items(corpus, free, options, text=False))
+    seconds, result = timed(lambda: cluster(corpus, free, options, text=False))
     count, leaves = corpus.record_count, result.tree.clusters.filter(level=0).height
     per_n_log_n = result.comparisons / (count * log2(count))
     return [count, leaves, result.comparisons, per_n_log_n, seconds]

@@ -55,7 +55,7 @@ def _partition_at_size(
     best_miss, miss, step = np.inf, 0.0, 0.0
     for iteration in range(iterations):
         clusters, reduced = iterate(graph, resolution, (seed, iteration), clusters)
-        joined = _without_small(reduced, least)
+        joined = without_small(reduced, least)
         last_miss, miss = miss, log(typical_size(np.bincount(joined, reduced.sizes)) / size)
         if abs(miss) < max(best_miss, _TOLERANCE):
             best, best_miss = (joined[clusters], reduced.reduced(joined)), abs(miss)
@@ -70,12 +70,8 @@ def _partition_at_size(
     return best
 
 
-def without_small(graph: Graph, clusters: Ints, least: float) -> Ints:
-    """Join each cluster under `least` to the neighbour it is most densely linked to, if any."""
-    return _without_small(graph.reduced(clusters), least)[clusters]
-
-
-def _without_small(reduced: Graph, least: float) -> Ints:
+def without_small(reduced: Graph, least: float) -> Ints:
+    """Join each node smaller than `least` to its most densely linked neighbour, if any."""
     smallest_first = np.argsort(reduced.sizes, kind="stable")
     joined = _join_small(*reduced._replace(sizes=reduced.sizes.copy()), smallest_first, least)
     return renumbered(joined)

@@ -45,7 +45,7 @@ def cluster(corpus: Corpus, settings: Settings) -> Clustering:
     if isinstance(options, SinglePassOptions):
         from bibclust.cluster import single_pass
 
-        found = single_pass.cluster_items(
+        found = single_pass.cluster(
             corpus, free, options, sizes=settings.sizes, text=settings.text, seed=settings.seed
         )
         keys = corpus.documents["key"].gather(found.companions["doc_id"])

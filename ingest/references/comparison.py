@@ -64,7 +64,7 @@ class _Evidence(NamedTuple):
     volume: int
     page: int
     years_apart: int
-    words: int  # in the shorter of the two texts compared for `book`
+    words: int  # in the shorter of the two texts compared for `book`, if they agree
     has_one_title: bool
 
 
@@ -330,7 +330,9 @@ def _evidence(a: Work, b: Work, author: int, letters: Ints, starts: Ints) -> _Ev
     one, other = a.title or a.source, b.title or b.source
     has_title = a.title or b.title
     book = _phrases_agree(letters, starts, one, other) if has_title else source
-    words = min(_length(letters, starts, one), _length(letters, starts, other))
+    words = 0
+    if book >= CLOSE:
+        words = min(_length(letters, starts, one), _length(letters, starts, other))
     has_both = a.title != 0 and b.title != 0
     return _Evidence(
         author,

@@ -35,5 +35,6 @@ def test_a_small_cluster_joins_its_densest_neighbour_or_stays_if_it_has_none():
     network = nx.path_graph(9)
     network.add_node(9)
     clusters = np.array([0, 0, 0, 0, 0, 1, 2, 2, 2, 3])
-    joined = without_small(Graph.of(nx.to_scipy_sparse_array(network)), clusters, least=2)
+    reduced = Graph.of(nx.to_scipy_sparse_array(network)).reduced(clusters)
+    joined = without_small(reduced, least=2)[clusters]
     assert joined.tolist() == [0, 0, 0, 0, 0, 1, 1, 1, 1, 2]

@@ -22,9 +22,9 @@ def run(request):
     method, options = METHODS[request.param]
 
     def run(corpus, free=None, **settings):
-        return method.cluster(
-            corpus, all_free(corpus) if free is None else free, options, **settings
-        )
+        free = all_free(corpus) if free is None else free
+        found = method.cluster(corpus, free, options, **settings)
+        return found if method is cliques else found.tree
 
     return run
 

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 from bibclust.arrays import sparse
 from bibclust.cluster.options import SinglePassOptions
-from bibclust.cluster.single_pass import cluster, cluster_items, grow
+from bibclust.cluster.single_pass import cluster, grow
 from bibclust.cluster.single_pass.growth import SCALE
 from bibclust.datasets.synthetic import generate
 from bibclust.errors import InputError
@@ -153,7 +153,7 @@ def test_options_control_size_branching_and_number():
     corpus = generate(500).corpus()
 
     def tree(**options):
-        return cluster(corpus, all_free(corpus), SinglePassOptions(**options))
+        return cluster(corpus, all_free(corpus), SinglePassOptions(**options)).tree
 
     clusters = tree(leaf_size=8, branching=4).clusters
     assert clusters.filter(level=0)["size"].max() == 8
@@ -167,11 +167,11 @@ def test_cited_works_go_with_the_records_that_cite_them():
     links = [(0, 4), (0, 5), (1, 5), (2, 6), (3, 6), (0, 1), (2, 3), (1, 7), (2, 7), (3, 7)]
     corpus = make_corpus(4, links, 4)
     options = SinglePassOptions(cited_works=True, threshold=0.3)
-    result = cluster_items(corpus, find_hosts(corpus) == FREE, options, sizes=(10,))
+    result = cluster(corpus, find_hosts(corpus) == FREE, options, sizes=(10,))
     assert groups(result.tree) == [[0, 1], [2, 3]]
     assert result.companions.rows() == [(4, 0), (5, 0), (6, 2), (7, 2)]
 
 
 def test_without_the_option_cited_works_are_not_items():
     corpus = planted()
-    assert cluster_items(corpus, all_free(corpus), SinglePassOptions()).companions.is_empty()
+    assert cluster(corpus, all_free(corpus), SinglePassOptions()).companions.is_empty()

@@ -43,21 +43,8 @@ def cluster(
     sizes: Sequence[int] | None = None,
     text: bool = True,
     seed: int = 0,
-) -> ClusterTree:
-    """The tree of the `free` records, which arrive richest in terms first; `seed` breaks ties."""
-    return cluster_items(corpus, free, options, sizes=sizes, text=text, seed=seed).tree
-
-
-def cluster_items(
-    corpus: Corpus,
-    free: Bools,
-    options: SinglePassOptions,
-    *,
-    sizes: Sequence[int] | None = None,
-    text: bool = True,
-    seed: int = 0,
 ) -> SinglePass:
-    """`cluster`, and with the `cited_works` option also where those works went."""
+    """Cluster the `free` items, which arrive richest in terms first; `seed` breaks ties."""
     announce("Making vectors")
     free = free if options.cited_works else free[: corpus.record_count]
     documents = np.flatnonzero(free)
