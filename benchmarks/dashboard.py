@@ -2,21 +2,18 @@
 
 Each step is done twice, on different clusters, papers, people and words. The first time it may have
 to read or build what it needs; what it builds stays in a copy of the project in the work folder.
-Then the jobs that make or rebuild a project are timed, beside the same calls from Python.
+Corrections to authors come last, since they drop what is stored about people.
 """
 
 import shutil
 import time
 from collections import defaultdict
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import polars as pl
 
 import bibclust
 from benchmarks.collections import project
-from benchmarks.harness import print_table, timed, work_folder
-from benchmarks.labelled import inputs
+from benchmarks.harness import print_table, work_folder
 from tests.support.browser import Tab, chromium, served
 
 
@@ -67,10 +64,6 @@ def steps(tab, of):
         page.locator("input[name=files]").set_input_files(of["roster"])
         page.get_by_role("button", name="Compare the groups").click()
 
-    def split():
-        page.locator("input[name=paper]").first.check()
-        page.get_by_role("button", name="Split off").click()
-
     return {
         "Import report": go("/import?tab=report"),
         "Overview": go("/overview"),
@@ -105,6 +98,7 @@ def steps(tab, of):
         "Authors: filtered": go("/authors?authors.find={surname}"),
         "Author": go("/authors?author={author}"),
         "… co-authors": go("/authors?author={author}&tab=coauthors"),
+        "… merge or split": go("/authors?author={author}&tab=correct"),
         "Authors: communities": go("/authors?tab=coauthorship"),
         "Groups: start": go("/groups?tab=new"),
         "Groups: upload 200 names": upload_roster,
@@ -118,11 +112,16 @@ def steps(tab, of):
         "Search": go("/search?q={words}"),
         "Search: similar papers": go("/search?like={paper}"),
         "Search: guided": go("/search?q={words}&tab=guided&within={top}"),
-        "Author: merge or split": go("/authors?author={author}&tab=correct"),
-        "… splitting a paper off": split,
-        "Authors: corrections": go("/authors?tab=corrections"),
-        "… undoing one": page.get_by_role("button", name="Undo").first.click,
     }
+
+
+def corrections(tab, author):
+    """The seconds to split a paper off an author, and to undo that."""
+    tab.open(f"/authors?author={author}&tab=correct")
+    tab.page.locator("input[name=paper]").first.check()
+    splitting = timed_step(tab, tab.page.get_by_role("button", name="Split off").click)
+    tab.open("/authors?tab=corrections")
+    return splitting, timed_step(tab, tab.page.get_by_role("button", name="Undo").first.click)
 
 
 def timed_step(tab, act):
@@ -133,33 +132,7 @@ def timed_step(tab, act):
     return seconds
 
 
-def jobs(browser, name, files):
-    """Import all files but the last, add that one and cluster again: in Chromium, and in Python."""
-    with TemporaryDirectory(dir=work_folder()) as folder:
-        with served("serve", "--projects", folder) as url:
-            tab = Tab(browser, url, patience=900)
-            press = tab.page.locator("form button.primary").click
-            seconds = []
-            for page, given in ("new", files[:-1]), ("add", files[-1:]), ("recluster", []):
-                tab.open(f"/import?tab={page}")
-                if given:
-                    tab.page.locator("input[name=files]").set_input_files(given)
-                seconds.append(timed_step(tab, press))
-            tab.page.close()
-        importing, made = timed(lambda: bibclust.run(files[:-1], Path(folder, "from Python")))
-        direct = [importing, timed(lambda: made.add(files[-1:]))[0], timed(made.recluster)[0]]
-    for job, *pair in zip(["Import", "Add", "Cluster again"], seconds, direct, strict=True):
-        yield name, job, *(f"{value:.2f}" for value in pair)
-
-
-def time_jobs():
-    files = sorted(inputs("WoS archaeology")[0].glob("savedrecs*"))
-    with chromium() as browser:
-        rows = [row for count in (2, len(files)) for row in jobs(browser, count, files[:count])]
-    print_table("Seconds for a job", ["Files of 500 records", "Job", "Dashboard", "Python"], rows)
-
-
-def time_pages():
+def main():
     folders = [own_copy("archaeology"), own_copy("million")]
     seconds, sizes = defaultdict(list), []
     with (
@@ -184,16 +157,19 @@ def time_pages():
                 seconds[step] += [
                     timed_step(tab, plan[step]) for tab, plan in zip(tabs, plans, strict=True)
                 ]
+        authors = [subjects(bibclust.load(folder), 0)["author"] for folder in folders]
+        corrected = list(map(corrections, tabs, authors))
     rows = [
         [step, *(f"{value:.2f}" for value in (few, many, many / few, *first))]
         for step, (*first, few, many) in seconds.items()
     ]
     header = ["Step", "18,000", "1M", "Ratio", "First time, 18,000", "First time, 1M"]
     print_table("Seconds from the click to the drawn page", header, rows)
+    rows = zip(["Split a paper off", "Undo that"], *corrected, strict=True)
+    print_table("Seconds to correct an author", ["Step", "18,000", "1M"], rows)
     answers = [size for size, url in sizes if "_dash-update" in url]
     print(f"\nThe largest answer for a page was {max(answers) / 1e6:.2f} MB.")
 
 
 if __name__ == "__main__":
-    time_pages()
-    time_jobs()
+    main()

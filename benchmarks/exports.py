@@ -79,9 +79,20 @@ def at_scale(project):
         yield what + flags, name[1:], seconds, len(content) / 1e6
 
 
+def documents():
+    """Each from a freshly opened project, whose layout and mapping are already stored."""
+    with collections.scratch_copy("archaeology") as folder:
+        bibclust.load(folder).groups(by="countries")
+        bibclust.load(folder).export_bytes("report", "r.html")
+        for what, name in ("report", "r.html"), ("workbook", "w.xlsx"):
+            seconds, content = timed(partial(bibclust.load(folder).export_bytes, what, name))
+            yield what, name[1:], seconds, len(content) / 1e6
+
+
 if __name__ == "__main__":
     million = bibclust.load(collections.project("million"))
     header = ["Format", "Seconds", "Peer", "Peer's seconds", "Times faster"]
     print_table(f"Writing {ROWS:,} synthetic records", header, against_peers(million))
     header = ["WHAT", "Ending", "Seconds", "MB"]
     print_table("Exports of 1,000,000 synthetic records", header, at_scale(million))
+    print_table("18,000 real records, with countries compared", header, documents())

@@ -16,7 +16,7 @@ Node: TypeAlias = Any
 NAMED_ROWS = 620
 """The width that a chart needs whose rows have long names."""
 
-GRAPH_CONFIG: Any = {"displayModeBar": False, "responsive": True, "showTips": False}
+GRAPH_CONFIG: Any = {"displayModeBar": False, "showTips": False}
 
 
 def attributes(**given: object) -> dict[str, Any]:
@@ -141,7 +141,13 @@ def image_buttons(name: str) -> Node:
 
 
 def chart(
-    title: str, hint: str, figure: go.Figure, *, tools: Node = None, width: int = 0, **links: str
+    title: str,
+    hint: str,
+    figure: go.Figure,
+    *,
+    tools: Node = None,
+    width: int = 0,
+    links: Mapping[str, str] | None = None,
 ) -> Node:
     """A figure with a line on how to read it. It scrolls where there is less room than `width`.
 
@@ -154,5 +160,5 @@ def chart(
     graph = dcc.Graph(figure=figure, config=GRAPH_CONFIG, responsive=True, style=size)
     top = box("card-top", box("titles", html.H2(title), note(hint)), tools)
     foot = box("card-foot", image_buttons(title)) if figure.data else None
-    extra = attributes(data_links=json.dumps(links), aria_label=title)
+    extra = attributes(data_links=json.dumps(links or {}), aria_label=title)
     return html.Figure([top, box("scroll", graph), foot], className="card", **extra)

@@ -1,5 +1,6 @@
 """The table of authors, and one person's profile."""
 
+from dataclasses import replace
 from urllib.parse import quote
 
 from bibclust.analytics.author_profile import AuthorProfile
@@ -59,7 +60,7 @@ def _everyone(view: View) -> Node:
     if project.authors.is_empty():
         return [title, card(None, empty("There are no authors", "The records name none."))]
     tab = view.choice("tab", _LISTS)
-    tabs = switch(view, "tab", _LISTS, tab, "tabs")
+    tabs = switch(replace(view, query={}), "tab", _LISTS, tab, "tabs")
     if tab == "corrections":
         return [title, tabs, corrections.listing(view)]
     if tab != "people":

@@ -60,7 +60,8 @@ def _kind(kind: Kind, cluster_id: int | None) -> Node:
         },
     }
     # A choice of one is no choice.
-    kept = {name: next(iter(own)) for name, own in choices.items() if len(own) == 1}
+    counts = {"what": len(kind.builders), "ending": len(kind.writers)}
+    kept = {name: next(iter(own)) for name, own in choices.items() if counts[name] == 1}
     fields = [
         field(label, name, options=choices[name])
         for name, label in (("what", "What"), ("ending", "Format"))

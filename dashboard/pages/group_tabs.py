@@ -52,14 +52,16 @@ _GROUP = Column("group", "Group")
 def _column(name: str) -> Column:
     defined = COLUMNS[name]
     pattern = {"share": ".0%", "p": ".3f"}.get(defined.kind)
-    return Column(name, defined.heading, format=pattern, meaning=defined.definition)
+    title = _MEASURES.get(name, defined.heading)  # as the charts and the other pages call it
+    return Column(name, title, format=pattern, meaning=defined.definition)
 
 
 def _defined(
     view: View, name: str, title: str, hint: str, rows: pl.DataFrame, names: tuple[str, ...]
 ) -> Node:
-    meanings = facts({COLUMNS[column].heading: COLUMNS[column].definition for column in names})
-    listing = table(view, name, rows, [_GROUP, *map(_column, names)], length=20)
+    columns = list(map(_column, names))
+    meanings = facts({column.title: column.meaning for column in columns})
+    listing = table(view, name, rows, [_GROUP, *columns], length=20)
     glossary = more("What the columns mean", meanings)
     return card(title, listing, glossary, hint=hint)
 

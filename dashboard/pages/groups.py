@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from bibclust.analytics.groups.result import Request
+from bibclust.analytics.groups.result import Comparison, Request
 from bibclust.dashboard.actions import Submission
 from bibclust.dashboard.forms import (
     action_form,
@@ -35,17 +35,12 @@ def draw(view: View) -> Node:
         return _start(view)
     comparison = project.comparison(view.text("comparison") or None)
     tabs = {name: title for name, (title, _) in TABS.items()}
-    doubtful = comparison.matches.filter(status="ambiguous").height
     if comparison.by != "roster":
         del tabs["names"]
     tab = view.choice("tab", tabs)
     names = {name: name for name in project.comparisons}
     workbook = {"what": "workbook", "ending": ".xlsx", "name": comparison.name}
     download = download_form(workbook, button("Download the workbook"))
-    warning = [
-        f"Names that could mean several people: {doubtful:,}. Their papers are not counted yet. ",
-        link("Settle them", view.url(tab="names")),
-    ]
     groups = comparison.summary.filter(~pl.col("is_control")).height
     return [
         heading(
@@ -56,10 +51,22 @@ def draw(view: View) -> Node:
             link("New comparison", "/groups?tab=new", "button"),
             download,
         ),
-        notice(warning) if doubtful and tab != "names" else None,
+        _unmatched(view, comparison) if tab != "names" else None,
         switch(view, "tab", tabs, tab, "tabs"),
         *TABS[tab][1](view, comparison),
     ]
+
+
+def _unmatched(view: View, comparison: Comparison) -> Node:
+    statuses, names = comparison.matches["status"], view.url(tab="names")
+    parts = []
+    if count := (statuses == "ambiguous").sum():
+        text = f"Names that could mean several people: {count:,}. Their papers are not counted yet."
+        parts += [f"{text} ", link("Settle them", names), ". "]
+    if count := (statuses == "absent").sum():
+        text = f"Names that match no author here: {count:,}. They count as people without papers."
+        parts += [f"{text} ", link("Check their spelling", names), "."]
+    return notice(parts) if parts else None
 
 
 def _start(view: View) -> Node:

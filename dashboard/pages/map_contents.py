@@ -30,7 +30,7 @@ _MEANINGS = {
     "cluster": "Colours tell the named clusters apart; finer ones appear as you zoom in.",
     "year": "Darker is more recent.",
     "impact": "Darker is more cited than the papers of the same cluster and year.",
-    "area": "Colours are the taxonomy's main areas; grey is not placed.",
+    "area": "Colours are the taxonomy's largest areas; grey is in none of them.",
     "group": "Colours are the compared groups; grey is by none of them.",
 }
 

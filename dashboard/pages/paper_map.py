@@ -35,7 +35,7 @@ def draw(view: View) -> Node:
         id="map",
         figure=blank,
         config=GRAPH_CONFIG | {"doubleClick": False},
-        responsive=True,
+        responsive=False,  # each answer has the frame's size, and fitting it would draw it again
         clear_on_unhover=True,
         style={"height": "100%"},
     )
@@ -71,7 +71,8 @@ def add_callbacks(app: Dash, workspace: Workspace) -> None:
         except Exception as error:
             failure = box("failure", empty("This cannot be shown", explain(error)))
             return no_update, failure, link("Whole map", "/map", "button"), request["request"]
-        return figure.update_layout(dragmode=False, height=None), panel, home, request["request"]
+        figure.update_layout(dragmode=False, width=max(request["width"], 100))
+        return figure, panel, home, request["request"]
 
     for function, source in {
         "drawn": Input("map-drawn", "data"),

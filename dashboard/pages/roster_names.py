@@ -28,7 +28,9 @@ def draw(view: View, comparison: Comparison) -> list[Node]:
         Column("how", "How"),
         Column("review", "", change),
     ]
-    rows = matches.sort(matches["status"] != "ambiguous", maintain_order=True)
+    rows = matches.sort(
+        matches["status"] != "ambiguous", matches["status"] != "absent", maintain_order=True
+    )
     return [
         _question(view, comparison, person.row(0, named=True)) if person.height else None,
         card("All names of the roster", table(view, "names", rows, columns, find="name")),

@@ -50,7 +50,7 @@ def draw(view: View) -> Node:
         "Not placed": (statuses == "unplaced").sum(),
         "Areas with no cluster": f"{bare.height} of {areas.height}",
     }
-    tab, links = view.choice("tab", _TABS), _links(view, mapping)
+    tab = view.choice("tab", _TABS)
     if tab == "picture":
         body = [_picture(view, mapping, level, None, len(statuses))]
     elif tab == "coverage":
@@ -59,7 +59,8 @@ def draw(view: View) -> Node:
         body = [_placements(view, mapping, mapping.placements.filter(level=level))]
     else:
         growth = growth_chart(project, mapping.name, level)
-        body = [chart("Areas over time", "A line for each of the largest areas.", growth, **links)]
+        hint = "A line for each of the largest areas."
+        body = [chart("Areas over time", hint, growth, links=_links(view, mapping))]
     manner = ", by words and meanings" if mapping.model else ""
     lead = " ".join(filter(None, [f"Mapped onto {mapping.title}{manner}.", mapping.reason]))
     return [
@@ -80,7 +81,9 @@ def _picture(view: View, mapping: TaxonomyMap, level: int, within: str | None, d
         "dot for its evidence."
     )
     picture = taxonomy_map(view.project, mapping.name, level, within)
-    return chart("Where the clusters lie", hint, picture, width=_NARROWEST, **_links(view, mapping))
+    return chart(
+        "Where the clusters lie", hint, picture, width=_NARROWEST, links=_links(view, mapping)
+    )
 
 
 def _links(view: View, mapping: TaxonomyMap) -> dict[str, str]:

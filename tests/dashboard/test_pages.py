@@ -82,3 +82,11 @@ def test_an_edit_from_the_command_line_shows_at_once(workspace):
     assert "Named outside" not in text_of(drawn(workspace, "/clusters?cluster=0"))
     bibclust.load(workspace.project.path).rename_cluster(0, "Named outside")
     assert "Named outside" in text_of(drawn(workspace, "/clusters?cluster=0"))
+
+
+def test_names_that_need_attention_are_announced_and_listed_first(workspace, tmp_path):
+    (tmp_path / "staff.csv").write_text(ROSTER)
+    workspace.project.groups(tmp_path / "staff.csv")
+    assert "match no author here: 1" in text_of(drawn(workspace, "/groups"))
+    names = [row[0] for row in rows_of(drawn(workspace, "/groups?tab=names"))]
+    assert names[:2] == ["Quill, J.", "Nowhere, Nils"]

@@ -1,3 +1,4 @@
+import html
 from itertools import combinations
 
 import pytest
@@ -96,3 +97,13 @@ def test_a_flat_taxonomy_shows_its_fullest_concepts_first_and_counts_the_empty()
     rows = [row for box in boxes for row in box.rows]
     assert [row.node_id for row in rows] == ["n199", "n150", None]
     assert rows[-1].label == "198 more without clusters"
+
+
+def test_no_colour_of_the_map_stands_for_two_areas(project, monkeypatch):
+    for module in "style", "colourings":
+        monkeypatch.setattr(f"bibclust.project.figures.{module}.PALETTE", ("#6699cc",))
+    grey, coloured, *legend = project.figure("map", colour="area").data
+    (area,) = legend
+    areas = project.mapping().record_areas().filter(area_label=html.unescape(area.name))
+    assert sorted(coloured.customdata) == areas["doc_id"].to_list()
+    assert len(grey.x) == project.corpus.record_count - areas.height

@@ -20,7 +20,6 @@ COLOURINGS = {
     "area": "Area",
     "group": "Group",
 }
-_MOST_NAMED = 16
 
 
 @dataclass(frozen=True)
@@ -62,11 +61,14 @@ def _by_cluster(project: Project, level: int) -> Classes:
 
 
 def _by_area(project: Project) -> Classes:
+    """As many of the largest areas as there are colours."""
     mapping = project.mapping()
-    colours, areas = area_colours(mapping), mapping.record_areas()
-    labels = dict(areas["area_id", "area_label"].unique().rows())
+    colours = dict(list(area_colours(mapping).items())[: len(PALETTE)])
+    placed = mapping.placements.filter(pl.col("area_id").is_in(list(colours)), level=0)
+    labels = dict(placed["area_id", "area_label"].rows())
     legend = [(labels[area], colour) for area, colour in colours.items() if area in labels]
-    return Classes(_places(areas["area_id"], colours), legend[:_MOST_NAMED])
+    by_cluster = {key: colours[area] for key, area in placed["cluster_id", "area_id"].rows()}
+    return Classes(_places(project.primary_clusters(0), by_cluster), legend)
 
 
 def _by_group(project: Project) -> Classes:

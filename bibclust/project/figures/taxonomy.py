@@ -51,8 +51,9 @@ def chosen(
 
 def area_colours(mapping: TaxonomyMap) -> dict[str, str]:
     """Each area's one colour. The largest areas are sure to differ."""
-    areas = mapping.coverage().filter(depth=0)
-    ranked = areas.sort("records", "straddlers", descending=True, maintain_order=True)["node_id"]
+    held = mapping.placements.filter(level=0).group_by(node_id="area_id").agg(pl.sum("size"))
+    areas = mapping.concepts.filter(depth=0).join(held, "node_id", "left", maintain_order="left")
+    ranked = areas.sort("size", descending=True, nulls_last=True, maintain_order=True)["node_id"]
     return {area: style.PALETTE[rank % len(style.PALETTE)] for rank, area in enumerate(ranked)}
 
 
