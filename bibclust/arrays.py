@@ -24,6 +24,8 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 
+LOW = 2**32 - 1
+
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 R = TypeVar("R")
@@ -81,6 +83,11 @@ def meanwhile(function: Callable[[T], R], item: T) -> Iterator[Future[R]]:
     """Run `function(item)` in another thread during the block, to fill a core that would idle."""
     with ThreadPoolExecutor(1) as pool:
         yield pool.submit(heard_here(function), item)
+
+
+def packed(high: ArrayLike, low: ArrayLike) -> Ints:
+    """Pairs of numbers as single ones that sort alike. `>> 32` and `& LOW` take them apart."""
+    return np.asarray(high, np.int64) << 32 | np.asarray(low, np.int64)
 
 
 def distinct(items: Ints) -> Ints:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from bibclust.analytics.portfolios import Portfolios, counts, numbers, reals
-from bibclust.arrays import Floats, Ints, in_threads
+from bibclust.arrays import LOW, Floats, Ints, in_threads, packed
 from bibclust.corpus import Corpus
 from bibclust.tree import UNPLACED, ClusterTree
 
@@ -34,7 +34,7 @@ def paper_indicators(corpus: Corpus, tree: ClusterTree, authors: Portfolios) -> 
     local, own = citation_counts(corpus, authors)
     without_self = local - own
     fields = [tree.primary(level, count) for level in range(tree.depth)]
-    bases = [without_self.astype(np.float64)]
+    bases: list[Floats] = [without_self.astype(np.float64)]
     if impact_basis(corpus) == "outside":
         bases.append(numbers(records["times_cited"]))
     scored = in_threads(lambda citations: normalised(citations, records["year"], fields), bases)
@@ -77,7 +77,9 @@ def normalised(citations: Floats, years: pl.Series, fields: list[Ints]) -> pl.Da
         is_new = np.isnan(ncs[papers])
         new = papers[is_new]
         ncs[new] = _ratio_to_mean(citations[papers], sets)[is_new]
-        top10[new] = _share_in_top_tenth(citations[papers].astype(np.int64), sets)[is_new]
+        top10[new] = _share_in_top_tenth(np.minimum(citations[papers], LOW).astype(np.int64), sets)[
+            is_new
+        ]
         levels[new], set_sizes[new] = np.nan if is_last else level, sizes[sets[is_new]]
     return pl.DataFrame(
         {
@@ -91,15 +93,15 @@ def normalised(citations: Floats, years: pl.Series, fields: list[Ints]) -> pl.Da
 
 def _ratio_to_mean(citations: Floats, sets: Ints) -> Floats:
     """In a set that nobody cites every paper is average, and scores 1."""
-    means = np.bincount(sets, citations)[sets] / np.bincount(sets)[sets]
+    means = (np.bincount(sets, citations) / np.maximum(np.bincount(sets), 1))[sets]
     return np.divide(citations, means, out=np.ones(len(sets)), where=means > 0)
 
 
 def _share_in_top_tenth(citations: Ints, sets: Ints) -> Floats:
     """1 above the set's threshold and 0 below; ties at it share what is left of the tenth."""
-    sizes, span = np.bincount(sets), citations.max(initial=0) + 1
-    rising = np.sort(sets * span + citations) % span
-    thresholds = rising[(np.cumsum(sizes) - (sizes + 9) // 10)[sets]]
-    above, tied = citations > thresholds, citations == thresholds
-    left = sizes / 10 - np.bincount(sets, above)
-    return np.asarray(above + tied * left[sets] / np.bincount(sets, tied)[sets])
+    sizes, rising = np.bincount(sets), np.sort(packed(sets, citations))
+    thresholds = rising.take(np.cumsum(sizes) - (sizes + 9) // 10, mode="clip")
+    first, past = rising.searchsorted(thresholds), rising.searchsorted(thresholds, "right")
+    left = sizes / 10 - (np.cumsum(sizes) - past)
+    excess = citations - (thresholds & LOW)[sets]
+    return np.where(excess == 0, (left / (past - first))[sets], excess > 0)

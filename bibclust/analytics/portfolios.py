@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from bibclust.arrays import Bools, Floats, Ints, Sparse, distinct, in_threads, sparse
+from bibclust.arrays import Bools, Floats, Ints, Sparse, distinct, in_threads, packed, sparse
 from bibclust.corpus import Corpus
 
 _COUNT_BITS = 33  # a count of citations has at most 32, and -1 stands for an unknown one
@@ -114,8 +114,8 @@ class Portfolios:
         """The number of different known values, which are whole numbers."""
         cells = values[self.matrix.indices]
         is_known = ~np.isnan(cells)
-        offsets = (cells[is_known] - cells[is_known].min(initial=0)).astype(np.int64)
-        pairs = distinct(self._owners[is_known].astype(np.int64) << 32 | offsets)
+        offsets = cells[is_known] - cells[is_known].min(initial=0)
+        pairs = distinct(packed(self._owners[is_known], offsets))
         return np.bincount(pairs >> 32, minlength=len(self.sizes))
 
     @cached_property

@@ -5,7 +5,7 @@ from importlib.resources import files
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints, distinct
+from bibclust.arrays import LOW, distinct, packed
 from bibclust.names.columns import unspaced
 from bibclust.names.comparing import agreeing
 from bibclust.names.keys import match_keys, without_umlauts
@@ -46,14 +46,10 @@ def matching_keys(left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
         theirs = _sharing_a_word(_entries(right), ours)
         ours = _sharing_a_word(ours, theirs)
         pairs, other_way = _candidates(ours, theirs), _candidates(theirs, ours)
-    packed = np.concatenate([_packed(*pairs), _packed(*reversed(other_way.get_columns()))])
-    packed = distinct(packed)
-    ends = {"left": packed >> 32, "right": packed & 0xFFFFFFFF}
-    return agreeing(pl.DataFrame(ends).cast(pl.UInt32), left, right)
-
-
-def _packed(left: pl.Series, right: pl.Series) -> Ints:
-    return left.to_numpy().astype(np.int64) << 32 | right.to_numpy()
+    both = [packed(pairs["left"], pairs["right"]), packed(other_way["right"], other_way["left"])]
+    found = distinct(np.concatenate(both))
+    ends = pl.DataFrame({"left": found >> 32, "right": found & LOW}).cast(pl.UInt32)
+    return agreeing(ends, left, right)
 
 
 def _sharing_a_word(entries: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
@@ -81,7 +77,7 @@ def _entries(names: pl.DataFrame) -> pl.DataFrame:
 def _candidates(ours: pl.DataFrame, theirs: pl.DataFrame) -> pl.DataFrame:
     """Pairs with a surname word in common, where the left first name may stand for the right."""
     word, first = pl.col("word"), pl.col("first")
-    forms = _short_forms(_firsts(theirs), _firsts(ours)).select(pl.all().hash(1))
+    forms = _short_forms(theirs["first"].unique(), ours["first"].unique()).select(pl.all().hash(1))
     ours = ours.select("word", "given", left="row", key=word ^ first.hash(1))
     surplus = _surplus(ours)
     shortened = theirs.select("word", first.hash(1), right="row").join(forms, on="first")
@@ -92,10 +88,6 @@ def _candidates(ours: pl.DataFrame, theirs: pl.DataFrame) -> pl.DataFrame:
         _sharing_a_word(theirs, surplus).rename({"row": "right"}), on=["word", "given"]
     )
     return pl.concat(part.select("left", "right") for part in (found, equal))
-
-
-def _firsts(entries: pl.DataFrame) -> pl.Series:
-    return entries["first"].unique()
 
 
 def _surplus(entries: pl.DataFrame) -> pl.DataFrame:

@@ -100,7 +100,8 @@ def _ranked(index: Index, request: Request, top: int, *, is_exact: bool) -> Resp
         for records, gains in parts:
             with index.tallies.of(records, gains, allowed) as alone:
                 gains /= max(alone.scores.max(), 1e-30)
-        parts = [tuple(map(np.concatenate, zip(*parts, strict=True)))]
+        every, gained = zip(*parts, strict=True)
+        parts = [(np.concatenate(every), np.concatenate(gained))]
     with index.tallies.of(*parts[0], allowed) as tally:
         if request.words is not None:
             return Response(*in_context(index, tally, top))

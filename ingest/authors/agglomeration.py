@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bibclust.arrays import Floats, Ints, kernel
+from bibclust.ingest.authors.evidence import LIMITS
+from bibclust.ingest.authors.sharing import Shared
 
 _THRESHOLDS = (5.0, 0.0, 0.0)  # the log odds that a join needs, pass by pass
 _REACH = 24  # people met through one feature or by name alone; keeps the work linear
@@ -25,17 +27,6 @@ class Candidates(NamedTuple):
     pair_odds: Floats
 
 
-class Shared(NamedTuple):
-    """The features that bylines share with others of their block, numbered from 0."""
-
-    starts: Ints
-    features: Ints
-    held_kinds: Ints  # by byline, a bit for each kind of which it has any feature, shared or not
-    kinds: Ints  # of each feature
-    weights: Floats
-    limits: Floats  # by kind, the most that it adds and what it costs
-
-
 def agglomerate(candidates: Candidates, shared: Shared) -> Ints:
     """For each byline, the first byline of its person."""
     count, names = len(candidates.names), len(candidates.pair_starts)
@@ -45,8 +36,8 @@ def agglomerate(candidates: Candidates, shared: Shared) -> Ints:
     by_name = np.full(names, -np.inf, np.float32), np.full(names, -1, np.int32)
     postings = np.zeros((4, len(shared.features) + 1), np.int32)
     meetings = np.zeros((4, count), np.int32)
-    gains = np.zeros((count, len(shared.limits)), np.float32)
-    _join(candidates, shared, *chains, standing, *by_name, postings, meetings, gains)
+    gains = np.zeros((count, len(LIMITS)), np.float32)
+    _join(candidates, shared, LIMITS, *chains, standing, *by_name, postings, meetings, gains)
     return person
 
 
@@ -54,6 +45,7 @@ def agglomerate(candidates: Candidates, shared: Shared) -> Ints:
 def _join(
     bylines: Candidates,
     shared: Shared,
+    limits: Floats,
     person: Ints,
     following: Ints,
     last: Ints,
@@ -66,7 +58,7 @@ def _join(
     gains: Floats,
 ) -> None:
     """In each pass, each person in turn joins the best earlier one, if that is good enough."""
-    starts, features, held_kinds, kinds, weights, limits = shared
+    starts, features, held_kinds, kinds, weights = shared
     bounds, names, twins, marks, mark_costs, years, pair_starts, pair_names, pair_odds = bylines
     # Inverted lists, built as a pass goes: `newest` posting of a feature, and each one's `older`.
     newest, older, holder, posted = postings[0], postings[1], postings[2], postings[3]

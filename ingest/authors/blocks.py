@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Floats, Ints, in_threads
+from bibclust.arrays import LOW, Bools, Floats, Ints, in_threads, packed
 from bibclust.corpus import Corpus
 from bibclust.ingest.authors.agglomeration import Candidates, agglomerate
 from bibclust.ingest.authors.evidence import Evidence
@@ -42,11 +42,11 @@ def people_by_evidence(
     def decide(span: tuple[int, int]) -> None:
         batch = order[span[0] : span[1]]
         records, called = doc_ids[batch], name_ids[batch]
-        block, is_first = blocks[called].astype(np.int64), np.diff(called, prepend=-1) != 0
+        block, is_first = blocks[called], np.diff(called, prepend=-1) != 0
         candidates = Candidates(
             _bounds(block),
             np.cumsum(is_first, dtype=np.int32) - 1,
-            _rings(block << 32 | records),
+            _rings(packed(block, records)),
             np.column_stack([name_marks[called], *(marks[batch] for marks, _ in id_marks)]),
             mark_costs,
             years[records],
@@ -62,6 +62,8 @@ def people_by_evidence(
 
 
 class _Odds:
+    """The odds between names, for one batch after another."""
+
     def __init__(self, pairs: pl.DataFrame, names: int) -> None:
         from scipy.sparse import csr_array
 
@@ -84,9 +86,7 @@ def _joining_order(names: pl.DataFrame, name_ids: Ints, is_open: Bools) -> Ints:
     keys = names.select(pl.col("block").cast(int) * 200 + brevity).to_series().to_numpy()
     place = np.empty(names.height, np.int64)
     place[np.argsort(keys, kind="stable")] = np.arange(names.height)
-    packed = place[name_ids[is_open]] << 32 | np.flatnonzero(is_open)
-    packed.sort()
-    return packed & 0xFFFFFFFF
+    return np.sort(packed(place[name_ids[is_open]], np.flatnonzero(is_open))) & LOW
 
 
 def _bounds(values: Ints) -> Ints:

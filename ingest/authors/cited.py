@@ -7,13 +7,10 @@ import polars as pl
 
 from bibclust.corpus import Corpus
 from bibclust.ingest.authors.bylines import Bylines
+from bibclust.ingest.authors.cited_names import label_of, labelled
 from bibclust.ingest.authors.mentions import AT
 from bibclust.ingest.interning import intern
-from bibclust.names import parse
-from bibclust.names.columns import by_distinct
-from bibclust.names.keys import given_keys, match_keys, paired
 from bibclust.names.matching import matching_keys
-from bibclust.names.parsing import PARTICLE
 from bibclust.schema import ID
 
 _SAFE_ODDS = 0.0
@@ -33,7 +30,7 @@ def cited_mentions(
     if works.is_empty():
         return works.select("doc_id", "name", label="name")
     if previous is None:
-        works = _with_writers(corpus, *_labelled(works, bylines), bylines)
+        works = _with_writers(corpus, *labelled(works, bylines), bylines)
         works = works.with_columns(
             pl.col("person").fill_null(_outsiders(works["label_id"], bylines))
         )
@@ -63,11 +60,11 @@ def _updated(
 ) -> pl.DataFrame:
     """Decide the new works, and the old ones of the names that have news. The rest stay."""
     table, earlier = bylines.table, works["earlier"]
-    stems = bylines.keys.select(_label("whole", "first").str.extract(_STEM, 0)).to_series()
+    stems = bylines.keys.select(label_of("whole", "first").str.extract(_STEM, 0)).to_series()
     labels = previous.authors["key"].str.splitn(AT, 2).struct[0].rechunk()
     news = [
         stems.gather(table.filter("is_redone")["name_id"]),
-        _labelled(works.filter(earlier.is_null()), bylines)[0]["label"],
+        labelled(works.filter(earlier.is_null()), bylines)[0]["label"],
         labels.gather(list(named)),
     ]
     changed = pl.concat(news).str.extract(_STEM, 0).unique().implode()
@@ -75,7 +72,7 @@ def _updated(
     is_stale = labels.str.extract(_STEM, 0).is_in(changed).fill_null(False)
     is_stale.scatter(table["earlier"].filter(is_touched).drop_nulls().unique(), True)
     is_open = is_stale.gather(earlier).fill_null(True)
-    redone = _with_writers(corpus, *_labelled(works.filter(is_open), bylines), bylines)
+    redone = _with_writers(corpus, *labelled(works.filter(is_open), bylines), bylines)
 
     people = _outsiders(pl.Series(intern(pl.concat([labels, redone["label"]]))[0]), bylines)
     redone = redone.with_columns(pl.col("person").fill_null(people.slice(labels.len())))
@@ -87,82 +84,6 @@ def _updated(
         label=labels.gather(kept).scatter(rows, redone["label"]),
         person=people.gather(kept).scatter(rows, redone["person"]),
     ).drop_nulls("person")
-
-
-def _label(surname: str, given: str) -> pl.Expr:
-    return (pl.col(surname) + ", " + pl.col(given)).str.strip_chars_end().alias("label")
-
-
-def _labelled(works: pl.DataFrame, bylines: Bylines) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The works that name somebody, with a `label` that is the same for the forms of one name.
-
-    A form that leaves something out takes it from the fuller forms, if those agree. The second
-    table has the match keys of each `label_id`.
-    """
-    spelling, spellings = intern(works["name"])
-    keys = match_keys(parse(_surname_first(spellings, bylines)))
-    parts = by_distinct(keys["given"], _given_parts).with_columns(keys["whole"])
-    stem = paired(pl.col("whole"), pl.col("initial"))
-    parts = _filled(parts, "middle", stem)
-    parts = _filled(parts, "full", stem ^ pl.col("middle").hash(2))
-    first = pl.coalesce("full", "initial")
-    parts = parts.select(
-        "whole", given=pl.concat_str(first, "middle", separator=" ", ignore_nulls=True)
-    )
-    label_ids, labels = intern(parts.select(_label("whole", "given")).to_series())
-    rows = pl.Series(label_ids).arg_unique()
-    names = by_distinct(parts["given"].gather(rows), given_keys).with_columns(
-        *keys.select("whole", "core", "head")[rows], suffix=pl.lit(None, pl.String)
-    )
-    label_ids = pl.Series(label_ids[spelling], dtype=pl.UInt32)
-    works = works.with_columns(label_id=label_ids, label=labels.gather(label_ids))
-    return works.drop_nulls("label"), names
-
-
-def _given_parts(rows: pl.DataFrame) -> pl.DataFrame:
-    """The first name's `initial`, that name if it is `full`, and the `middle` initials."""
-    first, others = pl.col("given").str.splitn(" ", 2).struct, pl.col("others")
-    return rows.select(first.rename_fields(["first", "others"]).struct.unnest()).select(
-        initial=pl.col("first").str.head(1),
-        full=pl.when(pl.col("first").str.len_chars() > 1).then("first"),
-        middle=others.str.replace_all(r"([^ ])[^ ]+", "$1"),
-    )
-
-
-def _filled(parts: pl.DataFrame, column: str, within: pl.Expr) -> pl.DataFrame:
-    """Fill in `column` where the rows that are alike `within` have just one value."""
-    group, groups = intern(parts.select(within).to_series())
-    rows = parts[column].is_not_null().arg_true().to_numpy()
-    values, example = parts[column].gather(rows).hash().to_numpy(), np.full(len(groups), -1)
-    example[group[rows]] = np.arange(len(rows))
-    example[group[rows[values != values[example[group[rows]]]]]] = -1
-    sole = parts[column].gather(rows).extend_constant(None, 1).gather(example[group])
-    return parts.with_columns(pl.col(column).fill_null(sole))
-
-
-def _surname_first(spellings: pl.Series, bylines: Bylines) -> pl.Series:
-    """Put a comma into "Hodder Ian" and "Binford Lewis R.", as references write them.
-
-    The records' bylines show which words are surnames and which are given names. Where they show
-    nothing, a name follows the majority.
-    """
-    shape = rf"^((?:(?i:{PARTICLE}) )*[^ ,.]*\p{{Ll}}) (\p{{Lu}}\p{{Ll}}+\b)([^,]*)$"
-    rows = spellings.str.contains(shape).arg_true()
-    parts = spellings.gather(rows).str.extract_groups(shape).struct.unnest()
-    names = bylines.names.select("surname", first=pl.col("given").str.splitn(" ", 2).struct[0])
-
-    def givenness(column: str) -> pl.Expr:
-        word = pl.col(column).str.to_lowercase()
-        as_given, as_surname = (word.is_in(names[part].implode()) for part in ("first", "surname"))
-        return as_given.cast(int) - as_surname.cast(int)
-
-    lean = givenness("2") - givenness("1")
-    has_initials = pl.col("3").str.contains(r"\p{Lu}\.?$")
-    is_turned = (
-        pl.when(has_initials).then(givenness("2") > 0).otherwise(2 * lean + lean.sum().sign() >= 0)
-    )
-    turned = parts.with_columns(row=rows).filter(is_turned)
-    return spellings.clone().scatter(turned["row"], turned["1"] + ", " + turned["2"] + turned["3"])
 
 
 def _with_writers(

@@ -6,11 +6,12 @@ from typing import NamedTuple, Self
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Floats, Ints, Sparse, kernel
+from bibclust.arrays import Bools, Floats, Ints, Sparse
 from bibclust.corpus import Corpus
-from bibclust.ingest.authors.agglomeration import Shared
+from bibclust.ingest.authors.sharing import Shared, shared_features
 from bibclust.ingest.interning import intern
 from bibclust.ingest.seats import byline_rows
+from bibclust.names.keys import paired
 from bibclust.text import fold, words
 
 _MOST_COAUTHORS = 40
@@ -33,6 +34,8 @@ KINDS = {
     "address": Kind(0.3, 0.5, 5.0, 1.0),
     "country": Kind(2.0, 1.0, 1.5, 1.0),
 }
+LIMITS = np.array([(kind.most, kind.cost) for kind in KINDS.values()], np.float32)
+
 Found = tuple[Sparse, Ints]
 """Who has which features of one kind, and how often each is used."""
 
@@ -78,68 +81,7 @@ class Evidence:
         """What the bylines between each two `bounds` have in common."""
         places = self.places[doc_ids] + self.places[self.of_records.shape[0] + bylines]
         cells = _side_by_side([self.of_records[doc_ids], places @ self.of_places])
-        starts, features = cells.indptr.astype(np.int64), cells.indices.astype(np.int32, copy=False)
-        slots = np.zeros((2, 4 * np.diff(starts[bounds]).max() + 2), np.int32)
-        held_kinds, known = np.zeros(len(bylines), np.int8), np.empty_like(features)
-        count = _keep_shared(
-            bounds, starts, features, signatures, self.kinds, self.weights, slots, held_kinds, known
-        )
-        return Shared(
-            starts,
-            features[: starts[-1]],
-            held_kinds,
-            self.kinds[known[:count]],
-            self.weights[known[:count]],
-            np.array([(kind.most, kind.cost) for kind in KINDS.values()], np.float32),
-        )
-
-
-@kernel
-def _keep_shared(
-    bounds: Ints,
-    starts: Ints,
-    features: Ints,
-    signatures: Ints,
-    kinds: Ints,
-    weights: Floats,
-    slots: Ints,
-    held_kinds: Ints,
-    known: Ints,
-) -> int:
-    """Keep in place the features that recur in a block, and give them numbers that lie together.
-
-    Returns how many there are; `known` gets their old numbers.
-    """
-    held, numbers = slots[0], slots[1]  # a hash table of features; -1 numbers one that is seen once
-    count = kept = 0
-    for block in range(len(bounds) - 1):
-        start, stop = bounds[block], bounds[block + 1]
-        size = 1
-        while size <= 2 * (starts[stop] - starts[start]):
-            size *= 2
-        for slot in range(size):
-            held[slot] = numbers[slot] = -1
-        for byline in range(start, stop):
-            for cell in range(starts[byline], starts[byline + 1]):
-                feature = features[cell]
-                slot = feature * 2654435761 >> 12 & size - 1
-                while held[slot] >= 0 and held[slot] != feature:
-                    slot = slot + 1 & size - 1
-                features[cell] = -1 if feature == signatures[byline] else slot
-                if feature != signatures[byline]:
-                    held_kinds[byline] |= 1 << kinds[feature]
-                    if held[slot] >= 0 and numbers[slot] < 0 and weights[feature] > 0:
-                        numbers[slot], known[count] = count, feature
-                        count += 1
-                    held[slot] = feature
-        for byline in range(start, stop):
-            first, starts[byline] = starts[byline], kept
-            for cell in range(first, starts[byline + 1]):
-                if features[cell] >= 0 and numbers[features[cell]] >= 0:
-                    features[kept] = numbers[features[cell]]
-                    kept += 1
-    starts[-1] = kept
-    return count
+        return shared_features(cells, bounds, signatures, self.kinds, self.weights)
 
 
 def _weights(name: str, uses: Ints, records: int) -> Floats:
@@ -164,9 +106,7 @@ def _places(corpus: Corpus, bylines: pl.DataFrame) -> tuple[Sparse, pl.DataFrame
     """`Evidence.places`, and the `address` and `country` of each place."""
     rows, records = corpus.affiliations, corpus.record_count
     places = rows.select("country", address=pl.coalesce("affiliation", "institution"))
-    codes, _ = intern(
-        places.select(pl.col("country").hash() ^ pl.col("address").hash(1))["country"]
-    )
+    codes, _ = intern(places.select(paired(pl.col("country"), pl.col("address")))["country"])
     doc_ids, byline = rows["doc_id"].to_numpy(), byline_rows(bylines, rows)
     is_own = byline >= 0
     is_kept = (

@@ -7,6 +7,7 @@ number. Cited works also have a `label`, the parsed form of their author's name.
 import numpy as np
 import polars as pl
 
+from bibclust.arrays import LOW, distinct, packed
 from bibclust.corpus import Corpus
 from bibclust.ingest.interning import intern
 
@@ -57,17 +58,17 @@ def _best_spellings(mentions: pl.DataFrame) -> pl.Series:
     if mentions.is_empty():
         return mentions["name"]
     codes, spellings = intern(mentions["name"])
-    fullness = spellings.str.contains(r"\p{Ll}").cast(int) + spellings.str.contains(
-        r"\p{Ll}.*[ ,]\p{Lu}\p{Ll}+( ?[A-Z]\.?)*$|, *\p{Lu}\p{Ll}"
-    )
-    author_ids = mentions["author_id"].to_numpy().astype(np.int64)
-    pairs, uses = np.unique(author_ids << 32 | codes, return_counts=True)
-    author_id, code = pairs >> 32, pairs & 0xFFFFFFFF
+    pairs, uses = np.unique(packed(mentions["author_id"], codes), return_counts=True)
+    author_id, code = pairs >> 32, pairs & LOW
+    contested = distinct(code[(np.bincount(author_id) > 1)[author_id]])
+    rivals, fullness = spellings.gather(contested), np.zeros(len(spellings), np.int64)
+    for pattern in r"\p{Ll}", r"\p{Ll}.*[ ,]\p{Lu}\p{Ll}+( ?[A-Z]\.?)*$|, *\p{Lu}\p{Ll}":
+        fullness[contested] += rivals.str.contains(pattern).to_numpy()
     length = spellings.str.len_bytes().clip(0, 255).to_numpy()
-    merit = fullness.to_numpy()[code] << 60 | np.minimum(uses, 2**19) << 40
+    merit = fullness[code] << 60 | np.minimum(uses, 2**19) << 40
     merit |= length[code].astype(np.int64) << 32 | code
     starts = np.flatnonzero(np.diff(author_id, prepend=-1))
-    return spellings.gather(np.maximum.reduceat(merit, starts) & 0xFFFFFFFF)
+    return spellings.gather(np.maximum.reduceat(merit, starts) & LOW)
 
 
 def _orcids(bylines: pl.DataFrame) -> pl.DataFrame:

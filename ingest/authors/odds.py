@@ -10,11 +10,10 @@ from typing import Self
 
 import numpy as np
 import polars as pl
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import cpdist
 
+from bibclust.arrays import packed
+from bibclust.ingest.authors.slips import slips_among
 from bibclust.ingest.interning import intern
-from bibclust.names.columns import word
 from bibclust.names.keys import paired
 from bibclust.names.matching import matching_keys
 
@@ -25,7 +24,6 @@ _SAME_PERSON = 1.5
 # What each feature of a pair adds to the log odds.
 _MORE_SURNAMES, _MORE_GIVEN, _UNEQUAL, _RECUT, _NICKNAME = 5.5, 2.2, -2.5, -3.5, -2.0
 _SLIP = -3.0  # the log odds of names that agree only if one of them was written wrongly
-_MISTYPED_FORMS = 4  # of the names that have a word, so many are paired with its misprint
 
 _COMMON = {
     surname: float(line.split()[0])
@@ -99,7 +97,9 @@ def pair_odds(keys: pl.DataFrame, frequencies: Frequencies) -> pl.DataFrame:
     pairs = pairs.select("left", "right", odds=frequencies.log_odds(pairs))
     place = pl.col("left").cast(pl.Int64) * 2**32 + pl.col("right")
     pairs = pairs.with_columns(pl.col("odds") - _doubts(pairs, keys), place=place)
-    slips = _slips(keys).with_columns(odds=pl.lit(_SLIP, pl.Float32), place=place)
+    slips = slips_among(keys, list(_COMMON)).with_columns(
+        odds=pl.lit(_SLIP, pl.Float32), place=place
+    )
     slips = slips.unique("place").sort("place")
     known, found = pairs["place"], slips["place"]
     is_new = known.search_sorted(found, "left") == known.search_sorted(found, "right")
@@ -114,54 +114,10 @@ def _doubts(pairs: pl.DataFrame, keys: pl.DataFrame) -> pl.Series:
     left, right, is_forward = left[rows], right[rows], lengths[left[rows]] == 1
     short, full = np.where(is_forward, left, right), np.where(is_forward, right, left)
     stems, _ = intern(keys["first"].str.head(3))
-    rival, rivals = intern(pl.Series(short.astype(np.int64) << 32 | stems[full]))
+    rival, rivals = intern(pl.Series(packed(short, stems[full])))
     chances = np.zeros(len(rivals))
     np.maximum.at(chances, rival[is_forward], np.exp(odds[rows[is_forward]], dtype=np.float64))
     owners = rivals.to_numpy() >> 32
     doubts = np.zeros(pairs.height, np.float32)
     doubts[rows] = np.log1p(np.bincount(owners, chances)[owners] - chances)[rival]
     return pl.Series(doubts)
-
-
-def _slips(keys: pl.DataFrame) -> pl.DataFrame:
-    """Pairs that only evidence can join: names swapped, left out or mistyped."""
-    names = keys.with_row_index("right")
-    head, first, second = pl.col("head"), pl.col("first"), word(pl.col("given"), 1)
-    longer = names.filter(pl.col("middles") > 0)
-    readings = pl.concat(
-        [
-            names.select(left="right", key=paired(first, head)),
-            longer.select(left="right", key=paired(second, head)),
-            longer.select(left="right", key=paired(head, second)),
-        ]
-    )
-    spelt = names.select("right", key=paired(head, first)).filter(names["first_length"] > 1)
-    slips = readings.join(spelt, on="key", how="semi", maintain_order="left")
-    slips = slips.unique("key", keep="first").join(spelt, on="key").drop("key")
-    slips = pl.concat([slips, _mistyped(names)])
-    return pl.concat([slips, slips.select(left="right", right="left")])
-
-
-def _mistyped(names: pl.DataFrame) -> pl.DataFrame:
-    """Neighbours in the alphabet that share one part, and differ by a letter inside the other.
-
-    A last vowel does not count (Daniel and Daniela), and nor do common surnames, whose bearers
-    are often colleagues with similar names.
-    """
-    names = names.select("right", "head", "first", "whole").filter(
-        names["first_length"] > 2, ~pl.col("head").is_in(list(_COMMON))
-    )
-    found = []
-    for same, other in [("head", "first"), ("first", "whole")]:
-        # Sorting by both ends of the word leaves few strangers between a name and its misprint.
-        text, last = pl.col(other), pl.col(other).str.tail(1)
-        vowel = pl.when(last.is_in(list("aeiouy"))).then(last).otherwise(pl.lit(""))
-        ends = paired(pl.col(same), text.str.head(1)) ^ vowel.hash(2)
-        near = names.filter(text.str.len_chars() > 5).select("right", word=text, ends=ends)
-        forms = near.filter(pl.col("ends").is_duplicated()).group_by("ends", "word")
-        near = forms.agg(pl.col("right").head(_MISTYPED_FORMS)).sort("ends", "word")
-        near = near.with_columns(left=pl.col("right").shift(), before=pl.col("word").shift())
-        near = near.filter(pl.col("ends") == pl.col("ends").shift())
-        distances = cpdist(near["word"].to_list(), near["before"].to_list(), scorer=OSA.distance)
-        found.append(near.filter(distances == 1).select("left", "right"))
-    return pl.concat(found).explode("left").explode("right").drop_nulls()

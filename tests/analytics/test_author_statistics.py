@@ -3,6 +3,8 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings
 
+from bibclust import Project
+from bibclust.datasets.synthetic import generate
 from bibclust.errors import InputError
 from support import indicator_oracle as oracle
 from support.studies import Paper, collections, make_study
@@ -136,3 +138,11 @@ def test_the_table_agrees_with_the_oracle(papers):
     for row in study.authors.iter_rows(named=True):
         expected = expected_row(papers, row["name"], study.tree.primary(0, len(papers)))
         assert {column: row[column] for column in expected} == pytest.approx(expected)
+
+
+def test_the_table_is_the_same_however_it_is_cut_into_blocks(monkeypatch):
+    corpus = generate(400, cited_works=100).corpus()
+    whole = Project.from_corpus(corpus, text=False).authors
+    monkeypatch.setattr("bibclust.analytics.portfolios._OWNERS_AT_ONCE", 70)
+    monkeypatch.setattr("bibclust.analytics.bylines._LINKS_AT_ONCE", 333)
+    assert Project.from_corpus(corpus, text=False).authors.equals(whole)

@@ -8,7 +8,7 @@ import polars as pl
 
 from bibclust.analytics.groups.institutions import fold_institutions
 from bibclust.analytics.groups.members import PAPERS, Members, authors_as_people
-from bibclust.arrays import Ints, distinct
+from bibclust.arrays import LOW, Ints, distinct, packed
 from bibclust.corpus import Corpus
 from bibclust.ingest.interning import intern
 from bibclust.ingest.readers.addresses import country_names
@@ -18,7 +18,6 @@ from bibclust.schema import conform
 Unit = Literal["institutions", "countries"]
 
 _SPELLING = {"institutions": ["institution", "institution_id", "country"], "countries": ["country"]}
-_LOW = 2**32 - 1  # pairs of numbers are packed into one, to be sorted
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,8 @@ def by_address(corpus: Corpus, by: Unit, top: int) -> Addressed:
     A unit's papers are those that give its address, whatever else its people have written.
     """
     places, spellings = _places(corpus, by)
-    listed = distinct(_packed(places["doc_id"].to_numpy(), places["unit"].to_numpy()))
-    sizes = np.bincount(listed & _LOW)
+    listed = distinct(packed(places["doc_id"], places["unit"]))
+    sizes = np.bincount(listed & LOW)
     largest = np.argsort(-sizes, kind="stable")[: min(top, np.count_nonzero(sizes))]
     chosen = _named(pl.DataFrame({"unit": largest}).cast(pl.UInt32), spellings)
     ranks = np.full(len(sizes), -1)
@@ -57,16 +56,12 @@ def by_address(corpus: Corpus, by: Unit, top: int) -> Addressed:
     )
 
 
-def _packed(high: Ints, low: Ints) -> Ints:
-    return high.astype(np.int64) << 32 | low
-
-
 def _places(corpus: Corpus, by: Unit) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The `doc_id`, `position` and `unit` of each address, and the units' spellings."""
     columns = _SPELLING[by]
     rows = corpus.affiliations.select("doc_id", "position", *columns).drop_nulls(columns[0])
     codes, _ = intern(rows.select(columns).hash_rows())
-    papers = np.bincount(distinct(_packed(rows["doc_id"].to_numpy(), codes)) & _LOW)
+    papers = np.bincount(distinct(packed(rows["doc_id"], codes)) & LOW)
     spellings = rows.select(columns)[pl.Series(codes).arg_unique()]
     spellings = spellings.with_columns(papers=papers.astype(np.uint32))
     if by == "institutions":
@@ -109,19 +104,19 @@ def _papers_and_people(
     is_personal[places.drop_nulls("position")["doc_id"].to_numpy()] = True
     units = np.bincount(listed >> 32, minlength=records)
     byline = byline_rows(corpus.authorships, places)
-    own = distinct(_packed(byline, places["unit"].to_numpy())[byline >= 0])
+    own = distinct(packed(byline, places["unit"])[byline >= 0])
     alike = np.flatnonzero((~is_personal & (units == 1))[doc_ids])
-    sole = listed[(np.cumsum(units) - 1)[doc_ids[alike]]] & _LOW
-    seats = np.concatenate([own, _packed(alike, sole)])
+    sole = listed[(np.cumsum(units) - 1)[doc_ids[alike]]] & LOW
+    seats = np.concatenate([own, packed(alike, sole)])
     addresses = np.bincount(seats >> 32)
 
     def by_rank(pairs: Ints) -> Ints:
-        ranked = np.sort(_packed(ranks[pairs & _LOW], pairs >> 32))
+        ranked = np.sort(packed(ranks[pairs & LOW], pairs >> 32))
         return ranked[np.searchsorted(ranked, 0) :]
 
     papers, seats = by_rank(listed), by_rank(seats)
-    record, byline = papers & _LOW, seats & _LOW
-    paper = np.searchsorted(papers, _packed(seats >> 32, doc_ids[byline]))
+    record, byline = papers & LOW, seats & LOW
+    paper = np.searchsorted(papers, packed(seats >> 32, doc_ids[byline]))
     parts = 1 / (np.bincount(doc_ids)[doc_ids[byline]] * addresses[byline])
     fractions = np.bincount(paper, parts, len(papers))
     shares = np.where(fractions > 0, fractions, ~is_personal[record] / units[record])

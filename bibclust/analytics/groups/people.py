@@ -7,6 +7,7 @@ from bibclust.analytics.author_clusters import LEAST_ITEMS
 from bibclust.analytics.author_statistics import citation_columns, impact_columns
 from bibclust.analytics.groups.members import Members
 from bibclust.analytics.portfolios import Columns, Portfolios, counts, row_reduction
+from bibclust.arrays import sparse
 from bibclust.corpus import Corpus
 
 MANY_CITATIONS = 30
@@ -21,14 +22,17 @@ def people_table(
 ) -> pl.DataFrame:
     """A row for each person in each group. `leaves` are the finest clusters' items."""
     people, documents = members.people, corpus.documents.height
-    pairs = people.select(author_id="author_ids").with_row_index("person").explode("author_id")
-    authors = Portfolios.of(*pairs.drop_nulls(), (people.height, corpus.authors.height))
+    pairs = people.select("author_ids").with_row_index("person").explode("author_ids").drop_nulls()
+    authors = Portfolios.of(
+        pairs["person"], pairs["author_ids"], (len(people), len(corpus.authors))
+    )
     is_listed = np.bincount(authors.matrix.indices, minlength=corpus.authors.height) > 0
 
     def written(bylines: pl.DataFrame) -> Portfolios:
         bylines = bylines.select("author_id", "doc_id").drop_nulls()
         theirs = bylines.filter(is_listed[bylines["author_id"].to_numpy()])
-        return authors @ Portfolios.of(*theirs, (corpus.authors.height, documents))
+        shape = corpus.authors.height, documents
+        return authors @ Portfolios.of(theirs["author_id"], theirs["doc_id"], shape)
 
     def measured(owners: Portfolios, papers: pl.DataFrame) -> Columns:
         return citation_columns(owners, papers) | impact_columns(owners, papers)
@@ -36,7 +40,8 @@ def people_table(
     records = written(corpus.authorships)
     works = written(corpus.cited_authorships if cited_works else corpus.cited_authorships.clear())
     clusters = int(leaves["cluster_id"].to_numpy().max(initial=0)) + 1
-    items = (records.matrix + works.matrix) @ Portfolios.of(*leaves, (documents, clusters)).matrix
+    homes = sparse(leaves["doc_id"], leaves["cluster_id"], (documents, clusters))
+    items = (records.matrix + works.matrix) @ homes
     is_given = pl.col("outside_source") == "roster"
     return people.with_columns(
         *records.described(indicators, measured),

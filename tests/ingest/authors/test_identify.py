@@ -45,6 +45,14 @@ def test_namesakes_are_told_apart_by_coauthors_and_addresses():
     assert first_authors(corpus) == "abab"
 
 
+@pytest.mark.parametrize(("addresses", "expected"), [(3, "aa"), (50, "ab")])
+def test_a_long_list_of_nobodys_addresses_is_no_evidence(addresses, expected):
+    rows = [(doc_id, f"Inlet{n} Station") for doc_id in (0, 1) for n in range(addresses)]
+    places = pl.DataFrame(rows, ["doc_id", "affiliation"], orient="row")
+    tables = with_bylines("Wang, W.", "Wang, W.").tables() | {"affiliations": places}
+    assert first_authors(identify(Corpus.of(**tables))) == expected
+
+
 def test_a_record_has_a_person_once_and_anonymous_is_nobody():
     twice = f"Quill, Ada={ORCID}; Quill, Ada={ORCID}"
     corpus = identify(with_bylines(twice, "[Anonymous]", cited=["[Anonymous]"]))
@@ -87,13 +95,15 @@ def planted():
     return generate(3000, cited_works=2000).corpus()
 
 
-def test_planted_people_are_found_whatever_the_threads_and_row_order(planted, monkeypatch):
+def test_planted_people_are_found_whatever_the_threads_batches_and_row_order(planted, monkeypatch):
     found = identify(planted)
     both = found.authorships.with_columns(truth=planted.authorships["author_id"])
     right = pl.len().over("author_id", "truth")
     for group in ("author_id", "truth"):
         assert both.select((right / pl.len().over(group)).mean()).item() > 0.95
     monkeypatch.setenv("BIBCLUST_THREADS", "1")
+    monkeypatch.setattr("bibclust.ingest.authors.blocks._BATCH", 500)
+    monkeypatch.setattr("bibclust.names.comparing._PAIRS_AT_ONCE", 2000)
     backwards = {name: planted.table(name).reverse() for name in ("authorships", "affiliations")}
     again = identify(Corpus.of(**planted.tables() | backwards))
     assert all(
