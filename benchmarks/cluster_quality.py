@@ -6,13 +6,18 @@ import numpy as np
 import polars as pl
 
 from benchmarks.harness import print_table
-from benchmarks.labelled import LINKS_ONLY, WITH_TEXT, labelled
+from benchmarks.labelled import LINKS_ONLY, OTHERS, WITH_TEXT, labelled
 from benchmarks.peers import PEERS, peer_method
 from benchmarks.quality import curve
 from bibclust.cluster.methods import cluster
 from bibclust.cluster.settings import Settings
 
 SIZES = [10, 30, 100]
+KINDS = (
+    dict.fromkeys(WITH_TEXT, "the five with text")
+    | dict.fromkeys(LINKS_ONLY, "the two of links alone")
+    | dict.fromkeys(OTHERS, "the six further exports")
+)
 
 
 def our_method(corpus):
@@ -72,7 +77,7 @@ def main(collections):
         for size, ours, *peers in zip(SIZES, *precision.values(), strict=True):
             if any(peers):
                 ratio = (ours or 0) / max(filter(None, peers))
-                ratios.setdefault(collection in LINKS_ONLY, []).append(ratio)
+                ratios.setdefault(KINDS[collection], []).append(ratio)
                 rows.append(
                     [collection, size, *(v and f"{v:.3f}" for v in [ours, *peers]), f"{ratio:.2f}"]
                 )
@@ -80,14 +85,11 @@ def main(collections):
     print_table(
         "Ratio to the best peer",
         ["Collections", "Mean", "Least"],
-        [
-            ["links alone" if k else "with text", f"{np.mean(v):.3f}", f"{min(v):.3f}"]
-            for k, v in ratios.items()
-        ],
+        [[kind, f"{np.mean(v):.3f}", f"{min(v):.3f}"] for kind, v in ratios.items()],
     )
     title = "At size 30: % in clusters under 5 / agreement across seeds / after dropping 5%"
     print_table(title, ["Collection", "bibclust", *PEERS], steady_rows)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or WITH_TEXT + LINKS_ONLY)
+    main(sys.argv[1:] or KINDS)

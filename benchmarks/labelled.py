@@ -13,6 +13,15 @@ from bibclust.ingest.readers import read
 
 WITH_TEXT = ["CACM", "VIS", "Cora hierarchical", "WoS social networks", "WoS archaeology"]
 LINKS_ONLY = ["Cora", "PubMed-Diabetes"]
+# Exports that are judged by author keywords too, most of them small or merged from several sources.
+OTHERS = {
+    "Scopus DYNA": "collections/scopus-dyna",
+    "Merged bibexpy": "same-topic/bibexpy",
+    "Merged state machines": "same-topic/asm",
+    "Merged regtech": "same-topic/regtech",
+    "WoS informetrics": "wos-txt/andreas-thor-savedrecs_JOI1.txt.gz",
+    "WoS patterned media": "wos-txt/coreofscience-bit-pattern-savedrecs.txt.gz",
+}
 
 
 @dataclass(frozen=True)
@@ -33,8 +42,8 @@ def inputs(name):
             return [collections / "wos-tab-social-networks"]
         case "WoS archaeology":
             return [collections / "wos-archaeology"]
-        case "Scopus DYNA":
-            return [collections / "scopus-dyna"]
+        case _ if name in OTHERS:
+            return [real_data() / "exports" / OTHERS[name]]
         case "VIS":
             tables = [_vis(corpora / "vispub/1990-2023")]
         case "Cora hierarchical":

@@ -44,11 +44,11 @@ def thousands_of_authors_on_a_paper(count, folder):
     rewritten(count, folder, authors=authors)
 
 
-def measure(shape, count):
+def measure(shape, count, method="leiden"):
     folder = work_folder() / "scaling"
     shutil.rmtree(folder, ignore_errors=True)
     shape(count, folder / "in")
-    usage = bibclust("run", folder / "in", "-o", folder / "project")
+    usage = bibclust("run", folder / "in", "-o", folder / "project", "--method", method)
     shutil.rmtree(folder)
     return usage.seconds, usage.gigabytes
 
@@ -60,14 +60,21 @@ if __name__ == "__main__":
         one_surname,
         thousands_of_authors_on_a_paper,
     )
-    cases = [(links_alone, 100_000), *((shape, 10_000) for shape in awkward)]
+    cases = [(shape, 100_000, "leiden") for shape in (links_alone, *awkward)]
+    cases += [(links_alone, 100_000, "single-pass"), (links_alone, 20_000, "cliques")]
+    title = "Input"
     if "--five-million" in sys.argv:
-        cases = [(links_alone, 500_000), (with_titles_and_authors, 500_000)]
-    measure(with_titles_and_authors, 500)  # compiles
+        cases = [(shape, 500_000, "leiden") for shape in (links_alone, with_titles_and_authors)]
+        title = "Large input"
+    for method in {method for *_, method in cases}:  # compiles
+        measure(with_titles_and_authors, 110_000 if method == "leiden" else 2000, method)
     rows = []
-    for shape, count in cases:
-        small, large = measure(shape, count), measure(shape, 10 * count)
+    for shape, count, method in cases:
+        small, large = measure(shape, count, method), measure(shape, 10 * count, method)
         growth = [after / before for before, after in zip(small, large, strict=True)]
-        rows.append([shape.__name__.replace("_", " ").capitalize(), count, *small, *large, *growth])
-    header = ["Input", "Documents", "s", "GB", "Tenfold s", "Tenfold GB", "Time ×", "Memory ×"]
+        name = shape.__name__.replace("_", " ").capitalize()
+        rows.append(
+            [name if method == "leiden" else f"{name}, {method}", count, *small, *large, *growth]
+        )
+    header = [title, "Documents", "s", "GB", "Tenfold s", "Tenfold GB", "Time ×", "Memory ×"]
     print_table("Growth", header, rows)
