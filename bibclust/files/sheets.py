@@ -13,9 +13,7 @@ from bibclust.files import limits
 from bibclust.files.file import File
 from bibclust.files.opening import ZIP_FAULTS, refusing_damage
 
-_ODS_PART = re.compile(
-    rb"<table:(?:covered-)?table(-row|-cell|)(?=[ />])([^<>]*)>",
-)
+_ODS_PART = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?=[ />])([^<>]*)>")
 _ODS_REPEATS = re.compile(rb'-repeated="([0-9]{1,18})"')
 
 

@@ -13,12 +13,13 @@ from datetime import timedelta
 from pathlib import Path
 
 import polars as pl
-from isal import igzip, isal_zlib  # unpacks more than twice as fast as gzip
+from isal import igzip, igzip_lib  # unpacks more than twice as fast as gzip
 
 from bibclust.errors import InputError
 from bibclust.ingest.openalex.parts import Part, Source
 from bibclust.ingest.openalex.sieve import Sieve
-from bibclust.ingest.readers.nested import decoded, fitted
+from bibclust.ingest.readers.json_records import decoded
+from bibclust.ingest.readers.nested import fitted
 from bibclust.ingest.readers.openalex import SCHEMA
 
 VERSION = ["work", "updated", "part", "row"]
@@ -31,12 +32,9 @@ _BLOCK_ROWS = 10_000
 _LINE_BYTES = 200 * 10**6
 _ID = r'^\{\s*"id"\s*:\s*"([^"]*)"'
 _UPDATED = r'"updated_date"\s*:\s*"([^"]*)"'
-_DAMAGE = (
-    EOFError,
-    OSError,
-    isal_zlib.error,
-    pl.exceptions.PolarsError,
-    pl.exceptions.PanicException,
+_DAMAGE: tuple[type[BaseException], ...] = (
+    *(EOFError, OSError, igzip_lib.IsalError),
+    *(pl.exceptions.PolarsError, pl.exceptions.PanicException),
 )
 
 Block = tuple[pl.DataFrame, pl.DataFrame | None]
@@ -158,7 +156,7 @@ def _removals(path: Path) -> Iterator[Block]:
 
 def _blocks_of_lines(path: Path) -> Iterator[bytes]:
     with path.open("rb") as raw:
-        stream = igzip.IGzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+        stream = igzip.open(raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
         while block := stream.read(_BLOCK_BYTES):
             rest = stream.readline(_LINE_BYTES)
             if len(rest) == _LINE_BYTES:

@@ -5,7 +5,8 @@ import re
 from bibclust.files import File
 from bibclust.ingest.batch import FileReport
 from bibclust.ingest.readers import crossref, edge_list, openalex, semantic_scholar
-from bibclust.ingest.readers.nested import json_records, schema_of
+from bibclust.ingest.readers.json_records import json_records
+from bibclust.ingest.readers.nested import schema_of
 from bibclust.ingest.readers.parsed import Parsed
 
 _SERVICES = {
