@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
+from typing import cast
 
 import polars as pl
 from isal import igzip, igzip_lib  # unpacks more than twice as fast as gzip
@@ -32,10 +33,8 @@ _BLOCK_ROWS = 10_000
 _LINE_BYTES = 200 * 10**6
 _ID = r'^\{\s*"id"\s*:\s*"([^"]*)"'
 _UPDATED = r'"updated_date"\s*:\s*"([^"]*)"'
-_DAMAGE: tuple[type[BaseException], ...] = (
-    *(EOFError, OSError, igzip_lib.IsalError),
-    *(pl.exceptions.PolarsError, pl.exceptions.PanicException),
-)
+_PACKING = cast("type[Exception]", igzip_lib.IsalError)  # its stub declares an instance
+_DAMAGE = (EOFError, OSError, _PACKING, pl.exceptions.PolarsError, pl.exceptions.PanicException)
 
 Block = tuple[pl.DataFrame, pl.DataFrame | None]
 """The `id`, `updated_date` and `passes` of some works, and the whole of those that pass."""
