@@ -4,14 +4,14 @@ import random
 
 import igraph
 import numpy as np
-from scipy.sparse import eye_array, triu
+from scipy.sparse import triu
 from scipy.spatial import KDTree
 
 import bibclust
 from benchmarks.collections import project
 from benchmarks.harness import print_table, timed
+from bibclust.cluster import neighbours
 from bibclust.cluster.evidence import gather
-from bibclust.cluster.neighbours import strongest_products
 from bibclust.cluster.similarity import similarity_graph
 from bibclust.layout.placement import lay_out
 from bibclust.text import record_terms
@@ -38,8 +38,7 @@ def rows_for(name, peers):
     opened = bibclust.load(project(name))
     corpus, count = opened.corpus, opened.corpus.record_count
     similarity = similarity_graph(gather(corpus, record_terms(corpus), np.ones(count, bool)))
-    identity = eye_array(count, format="csr", dtype=np.float32)
-    strongest = strongest_products(identity, similarity, NEAREST, count, others_only=True)
+    strongest = neighbours.strongest(similarity, NEAREST)
     leaves = opened.tree.primary(0, count)
     seconds, points = timed(lambda: lay_out(similarity, opened.tree, 0).to_numpy(), repeats=2)
     yield name, count, "bibclust", seconds, *scores(points, strongest, leaves)

@@ -53,9 +53,7 @@ def cluster(corpus: Corpus, settings: Settings) -> Clustering:
     elif isinstance(options, CliqueOptions):
         from bibclust.cluster import cliques
 
-        tree = cliques.cluster(
-            corpus, free, options, sizes=settings.sizes, text=settings.text, seed=settings.seed
-        )
+        tree = cliques.cluster(corpus, free, options, sizes=settings.sizes, text=settings.text)
     else:
         from bibclust.cluster import default
 

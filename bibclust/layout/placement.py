@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
-from scipy.sparse import eye_array
 
 from bibclust.arrays import Floats, Ints, Sparse, sparse
 from bibclust.cluster.graph import Graph, renumbered
-from bibclust.cluster.neighbours import strongest_products
+from bibclust.cluster.neighbours import strongest
 from bibclust.cluster.similarity import votes
 from bibclust.ingest.vectors import with_values
 from bibclust.layout.forces import radius, relax
@@ -101,8 +100,7 @@ def _damped(graph: Sparse, parents: list[Ints]) -> Sparse:
 
 
 def _strongest(graph: Sparse) -> Sparse:
-    identity = eye_array(graph.shape[0], format="csr", dtype=np.float32)
-    kept = votes(strongest_products(identity, graph, _NEIGHBOURS, graph.shape[0], others_only=True))
+    kept = votes(strongest(graph, _NEIGHBOURS))
     return votes(kept + kept.T)
 
 

@@ -66,12 +66,12 @@ def test_edge_cases(run, corpus, placed, sizes):
 
 def test_wanted_sizes_are_met_and_a_run_can_be_repeated(run):
     corpus = generate(1500).corpus()
-    tree = run(corpus, sizes=(20, 150), seed=3)
+    tree = run(corpus, sizes=(20, 150))
     assert tree.depth == 2
     for level, wanted in enumerate((20, 150)):
         size = typical_size(tree.clusters.filter(level=level)["size"].to_numpy())
         assert 0.7 * wanted < size < 1.4 * wanted
-    assert run(corpus, sizes=(20, 150), seed=3).memberships.equals(tree.memberships)
+    assert run(corpus, sizes=(20, 150)).memberships.equals(tree.memberships)
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,8 @@ def cluster(
     *,
     sizes: Sequence[int] | None = None,
     text: bool = True,
-    seed: int = 0,
 ) -> ClusterTree:
-    """The tree of the `free` records. Nothing in the method is random, so `seed` has no effect."""
+    """The tree of the `free` records. Nothing in the method is random."""
     announce("Finding related papers")
     free = free[: corpus.record_count]
     vectors = _vectors(corpus, free, options, text)
