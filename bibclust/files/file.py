@@ -1,7 +1,9 @@
 """A file's content, as bytes and as text."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 from bibclust.errors import InputError
@@ -14,14 +16,14 @@ _UNICODE = {
     **dict.fromkeys(["utf-16", "utf-16-le", "utf-16-be"], "UTF-16"),
     "utf-32": "UTF-32",
 }
-CODE_PAGES = {
+_CODE_PAGES = {
     "cp1252": "Windows-1252",
     "mac-roman": "Mac Roman",
     "cp1251": "Windows-1251",
     "gb18030": "GB 18030",
     "cp932": "Shift JIS",
 }
-_ENCODINGS = _UNICODE | CODE_PAGES
+_ENCODINGS = _UNICODE | _CODE_PAGES
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,20 @@ class File:
         """The name of the encoding in which a text is read."""
         if self.kind != "text":
             return None
-        is_plain = self._codec in CODE_PAGES and self.data.isascii()  # but for control codes
+        is_plain = self._codec in _CODE_PAGES and self.data.isascii()  # but for control codes
         return "ASCII" if is_plain else _ENCODINGS[self._codec]
+
+    @property
+    def doubt(self) -> str | None:
+        """A code page can only be guessed, so the user is shown some words that depend on it."""
+        if self.encoding not in _CODE_PAGES.values():
+            return None
+        words = re.finditer(r"(?<![^\x00-@])[A-Za-z]{0,20}[^\x00-\x7f][^\x00-@]{0,20}", self.text)
+        shown = ", ".join(list(dict.fromkeys(word[0] for word in islice(words, 50)))[:4])
+        return (
+            f"The file is not Unicode, and was read as {self.encoding}: {shown}. If such words "
+            "look wrong, save it as UTF-8."
+        )
 
     @cached_property
     def utf8(self) -> bytes:

@@ -51,9 +51,11 @@ class Grouping(Statistics, Mapping, Exploring):
         """
         from bibclust.analytics.groups.anchors import anchored
         from bibclust.analytics.groups.roster import read_roster
+        from bibclust.files import open_file
 
         _check_options(roster, by, top, control_size, seed)
         by = None if roster else by or "institutions"
+        files = [open_file(Path(path)) for path in (roster, population) if path]
         request = Request(
             name=name or by or Path(roster or "").stem,
             by=by or "roster",
@@ -62,6 +64,7 @@ class Grouping(Statistics, Mapping, Exploring):
             population=Path(population).name if population else None,
             control_size=control_size,
             cited_works=cited_works,
+            doubts=" ".join(f"{file.name}: {file.doubt}" for file in files if file.doubt),
         )
         lists = [
             read_roster(Path(roster)) if roster else None,

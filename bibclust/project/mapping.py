@@ -122,6 +122,7 @@ class Mapping(ProjectBase):
 
     def _plan(self, wanted: Location | None) -> tuple[_Recipe, pl.DataFrame | None]:
         """The recipe for a taxonomy and, if that is from a file, its concepts."""
+        from bibclust.files import open_file
         from bibclust.taxonomy.choice import choose
         from bibclust.taxonomy.reading import read_taxonomy
 
@@ -134,11 +135,15 @@ class Mapping(ProjectBase):
             return _Recipe(source, at_hand[source], source), None
         if path.is_file():
             name = Path(path.name.removesuffix(".gz")).stem
-            return _Recipe(name, path.name, None), read_taxonomy(path).concepts
+            concepts = read_taxonomy(path).concepts
+            return _Recipe(name, path.name, None, reason=open_file(path).doubt), concepts
         if wanted in self.mappings:
             old = self._recipe(str(wanted))
-            concepts = None if old.source else self.store.table(old.folder)
-            return _Recipe(old.name, old.title, old.source), concepts
+            if old.source:
+                return _Recipe(old.name, old.title, old.source), None
+            return _Recipe(old.name, old.title, None, reason=old.reason), self.store.table(
+                old.folder
+            )
         raise InputError(
             f"{wanted} is not a file, nor one of the taxonomies at hand: "
             f"{', '.join(dict.fromkeys([*at_hand, *self.mappings]))}."

@@ -1,15 +1,13 @@
 """What was read from a file, and what to do if its references are missing."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from bibclust.files.file import CODE_PAGES, File
+from bibclust.files.file import File
 from bibclust.ingest.batch import Batch, FileReport, Problem
 
 _LISTED_PROBLEMS = 100
@@ -27,17 +25,8 @@ _REMEDIES = {
 
 
 def with_encoding(report: FileReport, file: File) -> FileReport:
-    """A code page can only be guessed, so the user is shown some words that depend on it."""
-    report = replace(report, encoding=file.encoding)
-    if file.encoding not in CODE_PAGES.values():
-        return report
-    words = re.finditer(r"(?<![^\x00-@])[A-Za-z]{0,20}[^\x00-\x7f][^\x00-@]{0,20}", file.text)
-    shown = ", ".join(list(dict.fromkeys(word[0] for word in islice(words, 50)))[:4])
-    advice = (
-        f"The file is not Unicode, and was read as {file.encoding}: {shown}. If such words look "
-        "wrong, save it as UTF-8."
-    )
-    return replace(report, advice=(*report.advice, advice))
+    advice = (*report.advice, *filter(None, [file.doubt]))
+    return replace(report, encoding=file.encoding, advice=advice)
 
 
 def completed(reports: Sequence[FileReport], batch: Batch) -> tuple[FileReport, ...]:

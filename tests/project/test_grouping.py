@@ -110,3 +110,11 @@ def test_a_mistake_changes_nothing(study, roster, act, message):
     with pytest.raises(InputError, match=message):
         act(study, roster)
     assert bibclust.load(study.path).comparison().summary.equals(before)
+
+
+def test_a_guessed_code_page_is_named_with_words_to_check(study, roster):
+    assert "Unicode" not in " ".join(study.groups(roster).notes)
+    roster.write_bytes('group,name\nA,"Müller, Jürgen"\nA,"Peña, José"\n'.encode("cp1252"))
+    study.groups(roster)
+    note = bibclust.load(study.path).comparison().notes[0]
+    assert "staff.csv: The file is not Unicode, and was read as Windows-1252: Müller" in note

@@ -178,3 +178,9 @@ def test_a_taxonomy_of_another_field_places_little(real_data):
 
     assert unplaced("computing-1976") < 0.1
     assert unplaced("science-studies") > 0.8
+
+
+def test_a_guessed_code_page_is_named_with_words_to_check(project, tmp_path):
+    path = tmp_path / "fields.csv"
+    path.write_bytes("id,parent_id,label\n1,,Métiers\n2,,Société générale\n".encode("cp1252"))
+    assert "was read as Windows-1252: Métiers" in project.map(path).reason

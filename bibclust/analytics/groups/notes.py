@@ -14,6 +14,7 @@ def notes(comparison: Comparison, basis: Basis, unattributed: int) -> tuple[str,
     if comparison.summary.is_empty():
         return (f"The records name no {comparison.by}. Give a roster to compare groups of people.",)
     return (
+        *filter(None, [comparison.request.doubts]),
         *_members(comparison, unattributed),
         _control(comparison),
         *_outside(comparison.summary),

@@ -18,6 +18,8 @@ class Request:
     """The name of the file from which the control is drawn; None for the collection's authors."""
     control_size: int | None = None
     cited_works: bool = False
+    doubts: str = ""
+    """What the reader must know about how the files were read."""
 
 
 @dataclass(frozen=True)
