@@ -17,3 +17,9 @@ def make_corpus(records, links=(), cited_works=0, titles=None, years=None, **tab
     )
     citations = pl.DataFrame(sorted(set(links)), schema=["citing_id", "cited_id"], orient="row")
     return Corpus.of(documents=documents, citations=citations, **tables)
+
+
+def bare_notes(corpus):
+    """The notes of a project that was made without files."""
+    notes = {"files": [], "account": None, "records_clustered": corpus.record_count}
+    return notes | {"parameters": {"seed": 0, "text": True}}

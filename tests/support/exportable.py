@@ -1,8 +1,6 @@
 """A small project whose text would be a formula, markup or a syntax error if it were let loose."""
 
-import polars as pl
 
-from bibclust.schema import ID
 from support.studies import Paper, make_study
 
 SCRIPT = "</script><script>window.ran = 1</script>"
@@ -21,9 +19,4 @@ PAPERS = [
 
 
 def make_exportable(papers=PAPERS, cited_works=("Older, Olga",), folder=None):
-    project = make_study(papers, cited_works, folder=folder)
-    with project.store.change() as change:
-        change.notes["parameters"] = {"seed": 0, "text": True}
-        change.notes.update(files=[], account=None, records_clustered=len(papers))
-        change.tables["absorbed"] = pl.DataFrame(schema={"doc_id": ID, "absorbed_by": ID})
-    return project
+    return make_study(papers, cited_works, folder=folder)

@@ -10,7 +10,7 @@ from bibclust.ingest.absorption import FREE
 from bibclust.project.building import put_clustering
 from bibclust.project.store import Store
 from bibclust.tree import ClusterTree
-from support.corpora import make_corpus
+from support.corpora import bare_notes, make_corpus
 
 # title, year, author_id
 RECORDS = [
@@ -34,7 +34,7 @@ BRANCHES = [0, 0, 0, 0, 0, 0, 0, 1, 1, -1]
 def project_with_tree(corpus, tree, folder=None):
     store = Store(folder)
     with store.change(replace=True) as change:
-        change.notes = {"parameters": {"seed": 0}}
+        change.notes = bare_notes(corpus)
         change.tables.update(corpus.tables())
         hosts = np.full(corpus.documents.height, FREE)
         put_clustering(change, corpus, Clustering(tree, hosts))

@@ -8,9 +8,11 @@ import polars as pl
 from hypothesis import strategies as st
 
 from bibclust.corpus import SCHEMAS, Corpus
+from bibclust.ingest.absorption import host_table
 from bibclust.project import Project
 from bibclust.project.store import Store
 from bibclust.tree import ClusterTree
+from support.corpora import bare_notes
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,8 @@ def make_study(papers, cited_works=(), orcids=None, ids=None, folder=None):
     tree = ClusterTree.from_partitions([fine, fine // 2])
     store = Store(folder)
     with store.change(replace=True) as change:
-        change.notes["parameters"] = {"seed": 0}
+        change.notes = bare_notes(corpus)
+        change.tables["absorbed"] = host_table(np.array([], int))
         change.tables |= corpus.tables() | vars(tree)
         change.tables["labels"] = tree.clusters.select(
             "cluster_id", label=pl.format("Topic {}", "cluster_id")
