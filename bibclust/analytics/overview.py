@@ -53,10 +53,16 @@ def _first(table: pl.DataFrame, *merits: pl.Expr) -> pl.DataFrame:
 
 def _tally(table: pl.DataFrame, column: str) -> pl.DataFrame:
     """Papers per value, whatever its letter case, under its most common spelling."""
-    rows = table.select("doc_id", name=column).drop_nulls()
-    rows = rows.with_columns(key=pl.col("name").str.to_lowercase())
-    counts = rows.unique(["doc_id", "key"]).group_by("key").agg(papers=pl.len())
-    counts = _first(counts.sort("key"), pl.col("papers"))
-    spellings = rows.join(counts, on="key").group_by("key", "papers", "name").len()
+    lowered, key = pl.col("name").str.to_lowercase(), pl.col("key")
+    rows = table.select("doc_id", name=column).drop_nulls().with_columns(key=lowered.hash())
+    uses = rows.select(key, use=key ^ pl.col("doc_id").hash()).unique("use")
+    counts = uses.group_by("key").agg(papers=pl.len())
+    counts = counts.filter(pl.col("papers") >= pl.col("papers").top_k(LISTED).min())
+    listed = rows.filter(key.is_in(counts["key"].implode())).group_by("key", "name").len()
+    spellings = listed.join(counts, on="key").with_columns(key=lowered)
     ranked = spellings.sort("papers", "key", "len", "name", descending=[True, False, True, False])
-    return ranked.unique("key", keep="first", maintain_order=True).select("name", "papers")
+    return (
+        ranked.unique("key", keep="first", maintain_order=True)
+        .select("name", "papers")
+        .head(LISTED)
+    )

@@ -32,7 +32,7 @@ def without_umlauts(text: pl.Expr) -> pl.Expr:
 
 
 def paired(one: pl.Expr, other: pl.Expr) -> pl.Expr:
-    """One number for two texts. Joins on it are several times faster, and as safe as `intern`."""
+    """One number for two values. Joins on it are several times faster, and as safe as `intern`."""
     return one.hash() ^ other.hash(1)
 
 

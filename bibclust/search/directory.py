@@ -4,12 +4,14 @@ import numpy as np
 import polars as pl
 
 from bibclust import names
-from bibclust.arrays import Ints
+from bibclust.arrays import LOW, Ints, packed
 from bibclust.corpus import Corpus
 from bibclust.errors import InputError
 from bibclust.ingest.doi import clean_doi
-from bibclust.names.keys import match_keys
+from bibclust.names.columns import unspaced
+from bibclust.names.keys import match_keys, paired
 from bibclust.progress import announce
+from bibclust.schema import ID
 from bibclust.search.lists import Derived, Stored, Tables
 from bibclust.text import fold, words
 
@@ -38,7 +40,11 @@ class Directory:
         """The records with this whole title, whatever its capitals, accents and punctuation."""
         title = words(fold(pl.col("title"))).list.join(" ")
         wanted = pl.DataFrame({"title": [text]}).select(title).item()
-        return self._corpus.records.filter(title == (wanted or None))["doc_id"].to_list()
+        longest, written = max(wanted.split(), key=len, default=""), pl.col("title")
+        may_fit = written.str.contains_any([longest], ascii_case_insensitive=True)
+        may_fit |= written.str.len_bytes() != written.str.len_chars()
+        likely = self._corpus.records.select("doc_id", "title").filter(may_fit)
+        return likely.filter(title == (wanted or None))["doc_id"].to_list()
 
     def written_by(self, author: int | str) -> Ints:
         """The records of an `author_id`, or of everybody whom a name or ORCID can mean."""
@@ -88,27 +94,33 @@ def _id_tables(corpus: Corpus) -> Tables:
 
 def _people_tables(corpus: Corpus) -> Tables:
     announce("Indexing authors")
-    bylines = corpus.authorships.drop_nulls("author_id")
-    people = corpus.authors.join(bylines, on="author_id", how="semi")
-    preferred = people.select("author_id", "name", is_preferred=True)
-    others = bylines.select("author_id", "name", is_preferred=False).unique()
-    written = pl.concat([preferred, others.join(preferred, on=["author_id", "name"], how="anti")])
+    bylines = corpus.authorships.select("author_id", "doc_id", "name").drop_nulls("author_id")
+    people = corpus.authors.filter(pl.col("author_id") <= pl.lit(bylines["author_id"]).max())
+    written = pl.concat(
+        [
+            people.select("author_id", "name", is_preferred=True),
+            bylines.select("author_id", "name", is_preferred=False),
+        ]
+    ).filter(paired(pl.col("author_id"), pl.col("name")).is_first_distinct())
     filed = _under_surnames(written.drop("name").hstack(names.parse(written["name"])))
     orcids = people.select("author_id", word="orcid").drop_nulls()
+    papers = np.sort(packed(bylines["author_id"], bylines["doc_id"]))
     return {
-        "surnames": pl.concat([filed, orcids], how="diagonal").sort("word", "author_id"),
-        "papers": bylines.select("author_id", "doc_id").sort("author_id", "doc_id"),
+        "surnames": pl.concat([filed, orcids], how="diagonal").sort("word"),
+        "papers": pl.DataFrame({"author_id": papers >> 32, "doc_id": papers & LOW}).cast(ID),
     }
 
 
 def _under_surnames(parsed: pl.DataFrame) -> pl.DataFrame:
     """Each name under its whole surname as `word`, and under each word of it."""
     parsed = parsed.drop_nulls("surname")
-    keys = match_keys(parsed)
-    spellings = pl.concat([parsed["surname"], keys["whole"], keys["core"]])
-    table = pl.concat([parsed] * 3).with_columns(word=spellings)
-    whole = table.with_columns(pl.col("word").str.replace_all(" ", "", literal=True))
-    parts = table.filter(pl.col("word").str.contains(" ", literal=True))
-    return pl.concat(
-        [whole, parts.with_columns(pl.col("word").str.split(" ")).explode("word")]
-    ).unique()
+    word, keys = pl.col("word"), match_keys(parsed)
+    others = [
+        parsed.with_columns(word=keys[form]).filter(word != pl.col("surname"))
+        for form in ("whole", "core")
+    ]
+    table = pl.concat([parsed.with_columns(word="surname"), *others])
+    is_several = word.str.contains(" ", literal=True)
+    several = table.filter(is_several)
+    parts = several.with_columns(word.str.split(" ")).explode("word")
+    return pl.concat([table.remove(is_several), several.with_columns(unspaced(word)), parts])

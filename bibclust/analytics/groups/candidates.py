@@ -5,6 +5,7 @@ import polars as pl
 from bibclust.analytics.groups.institutions import institution_words
 from bibclust.corpus import Corpus
 from bibclust.names import matches, parse
+from bibclust.names.keys import paired
 
 _MOST_SIMILAR = 3
 _HONOURS = (
@@ -21,15 +22,22 @@ def author_spellings(corpus: Corpus) -> pl.DataFrame:
     columns = "author_id", "name"
     written = pl.concat(
         [corpus.authors.select(columns), corpus.authorships.select(columns).drop_nulls()]
-    ).unique()
+    ).filter(paired(pl.col("author_id"), pl.col("name")).is_first_distinct())
     given = pl.col("given")
     return (
         parse(written["name"])
         .with_columns(written["author_id"], initial=given.str.head(1))
         .drop_nulls("surname")
-        .sort(given.str.len_bytes(), "given", "suffix", descending=True, nulls_last=True)
-        .unique(["author_id", "surname", "initial"], keep="first")
-        .sort("author_id", "surname", "initial")
+        .sort(
+            "author_id",
+            given.str.len_bytes(),
+            "given",
+            "suffix",
+            "surname",
+            descending=[False, True, True, True, False],
+            nulls_last=True,
+        )
+        .filter(pl.struct("author_id", "surname", "initial").hash().is_first_distinct())
     )
 
 
