@@ -45,15 +45,11 @@ class Book(Workbook):  # type: ignore[misc]
     def __init__(self) -> None:
         self._draft = BytesIO()
         super().__init__(self._draft, {"in_memory": True})
-        self.listings: dict[int, tuple[pl.DataFrame, int, list[Any]]] = {}
+        self.listings: dict[int, Rows] = {}
 
     def to_bytes(self) -> bytes:
-        self.close()  # which numbers the formats
-        rows = {
-            sheet: Rows(table, top, [style.xf_index for style in styles])
-            for sheet, (table, top, styles) in self.listings.items()
-        }
-        fill(self._draft, rows, stream := BytesIO())
+        self.close()
+        fill(self._draft, self.listings, stream := BytesIO())
         return stream.getvalue()
 
 
@@ -90,9 +86,8 @@ class Sheet:
     def listing(self, table: pl.DataFrame) -> None:
         """The sheet's last and long table, with filters and a header that stays in view."""
         header, table = self.row, _readable(table)
-        styles = self._start(table, None, {})
-        self._body(table.head(1), styles)  # a format is kept only if a cell has it
-        self.book.listings[self.cells.index] = table.slice(1), self.row, styles
+        self._body(table.head(1), self._start(table, None, {}))
+        self.book.listings[self.cells.index] = Rows(table.slice(1), self.row, is_styled=True)
         self.cells.autofilter(header, 0, header + table.height, table.width - 1)
         self.cells.freeze_panes(header + 1, 0)
         self.cells.repeat_rows(header)

@@ -5,7 +5,7 @@ put into its sheets, which is many times quicker than handing it each cell.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from io import BytesIO
 from typing import IO
@@ -32,8 +32,8 @@ class Rows:
     table: pl.DataFrame
     top: int
     """The sheet's row, from 0, at which they start."""
-    styles: Sequence[int] = ()
-    """The workbook's number for each column's format."""
+    is_styled: bool = False
+    """Whether they take the formats of the row above, in which every cell has one."""
 
 
 def write_xlsx(table: pl.DataFrame, stream: IO[bytes]) -> None:
@@ -84,7 +84,9 @@ def _filled(member: bytes, rows: Rows) -> Iterator[bytes]:
     head, end, tail = member.partition(b"</sheetData>")
     yield head
     letters = [xl_col_to_name(index) for index in range(table.width)]
-    cells = map(_cell, letters, table.dtypes, rows.styles or [0] * table.width)
+    above = re.findall(rb'<c r="\w+" s="(\d+)"', head.rpartition(b"<row ")[2])
+    styles = map(int, above) if rows.is_styled else [0] * table.width
+    cells = [_cell(*column) for column in zip(letters, table.dtypes, styles, strict=True)]
     row = pl.concat_str(pl.format('<row r="{}">', "row"), *cells, ignore_nulls=True) + "</row>"
     lettered = table.rename(dict(zip(table.columns, letters, strict=True)))
     numbered = lettered.with_row_index("row", rows.top + 1).cast({"row": pl.String})

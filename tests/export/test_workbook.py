@@ -98,3 +98,12 @@ def test_a_long_list_is_cut_openly(study, monkeypatch):
 def test_next_to_nothing(papers):
     book = opened(make_study(papers))
     assert len(listed(book["Papers"])) == len(papers)
+
+
+@pytest.mark.parametrize("name", ["People", "Papers", "Cluster profiles"])
+def test_every_row_of_a_long_sheet_has_its_column_s_format(book, name):
+    _, *rows = book[name].iter_rows()
+    looks = {tuple((c.number_format, c.border.bottom.style) for c in row) for row in rows}
+    assert len(rows) > 2
+    (look,) = looks
+    assert ("#,##0", "thin") in look
