@@ -11,6 +11,7 @@ from bibclust.corpus import Corpus
 from bibclust.ingest.authors.blocks import people_by_evidence
 from bibclust.ingest.authors.odds import Frequencies, pair_odds
 from bibclust.ingest.interning import intern
+from bibclust.ingest.seats import byline_rows
 from bibclust.names import parse
 from bibclust.names.keys import match_keys, paired
 
@@ -45,9 +46,10 @@ def identified_bylines(corpus: Corpus, previous: Corpus | None, named: Sequence[
     if is_open.any():
         marks = _id_marks(ids, table.height)
         person = people_by_evidence(corpus, table, is_open, keys, pairs, marks)
-    kept = table.select(id="earlier").with_row_index("byline").filter(~is_redone)
-    if kept.height or ids.height:
-        person = _once_a_record(_joined(person, kept, ids), table["doc_id"])
+    kept = np.flatnonzero(~is_redone)
+    person[kept] = _one_of_each(kept, table["earlier"].gather(kept).to_numpy())
+    if ids.height:
+        person = _once_a_record(_joined(person, ids), table["doc_id"])
     return Bylines(table.with_columns(person=person), names, keys, frequencies)
 
 
@@ -70,13 +72,13 @@ def _with_earlier(
 ) -> pl.DataFrame:
     if previous is None:
         return table.with_columns(earlier=pl.lit(None, pl.UInt32), is_redone=True)
-    before = previous.authorships.rename({"author_id": "earlier", "ids": "earlier_ids"})
-    table = table.join(before, on=["doc_id", "position", "name"], how="left", maintain_order="left")
-    earlier = pl.col("earlier")
-    has_new_ids = pl.col("ids").list.len().ne_missing(pl.col("earlier_ids").list.len())
+    rows = pl.Series(byline_rows(previous.authorships, table))
+    before = previous.authorships.select("author_id", "name", pl.col("ids").list.len())
+    author_id, name, ids = (column.gather(rows.set(rows < 0, None)) for column in before)
+    table = table.with_columns(earlier=pl.when(pl.col("name") == name).then(author_id))
+    earlier, has_new_ids = pl.col("earlier"), pl.col("ids").list.len().ne_missing(ids)
     is_new = table.select(earlier.is_null() | earlier.is_in(named) | has_new_ids).to_series()
-    is_redone = np.isin(blocks, blocks[is_new.to_numpy()])
-    return table.drop("earlier_ids").with_columns(is_redone=is_redone)
+    return table.with_columns(is_redone=np.isin(blocks, blocks[is_new.to_numpy()]))
 
 
 def _trusted_ids(table: pl.DataFrame) -> pl.DataFrame:
@@ -104,13 +106,18 @@ def _components(count: int, left: Ints | pl.Series, right: Ints | pl.Series) -> 
     return labels
 
 
-def _joined(person: Ints, *tables: pl.DataFrame) -> Ints:
+def _one_of_each(bylines: Ints, groups: Ints) -> Ints:
+    """For each byline, the first of its group."""
+    firsts = np.full(int(groups.max(initial=0)) + 1, bylines.max(initial=0))
+    np.minimum.at(firsts, groups, bylines)
+    return firsts[groups]
+
+
+def _joined(person: Ints, ids: pl.DataFrame) -> Ints:
     """People after joining each `byline` with the others that have its `id`."""
-    left, right = [np.arange(len(person))], [person]
-    for table in tables:
-        left.append(table["byline"].to_numpy())
-        right.append(table.select(pl.col("byline").min().over("id")).to_series().to_numpy())
-    return _components(len(person), np.concatenate(left), np.concatenate(right))
+    bylines = ids["byline"].to_numpy()
+    left, right = person[bylines], person[_one_of_each(bylines, intern(ids["id"])[0])]
+    return _components(len(person), left, right)[person]
 
 
 def _once_a_record(person: Ints, doc_ids: pl.Series) -> Ints:

@@ -140,14 +140,17 @@ def _without_rivals(
     if not shared:
         return verdicts
     alike = set(matches(names, names).select("left", "right").iter_rows())
-    whole = pl.concat_str("surname", "given", separator=" ")
+    whole = pl.concat_str("surname", "given", "suffix", separator=" ", ignore_nulls=True)
     words = names.select(whole.str.split(" ").list.sort()).to_series().to_list()  # in any order
+    surnames = names["surname"].to_list()
     orcids, judged = roster["orcid"].to_list(), list(verdicts)
     for author, entries in shared.items():
         for one, other in permutations(entries, 2):
             ours, theirs = verdicts[one].fit, verdicts[other].fit
             has_two_orcids = len({orcids[one], orcids[other]} - {None}) == 2
-            is_alike = (one, other) in alike or words[one] == words[other]
+            is_alike = (one, other) in alike or (
+                words[one] == words[other] and surnames[one] != surnames[other]
+            )
             if ours is None or (is_alike and not has_two_orcids):
                 continue
             if theirs is None or ours["in_full"] <= theirs["in_full"]:

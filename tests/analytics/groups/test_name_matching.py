@@ -79,6 +79,11 @@ def test_a_person_typed_in_both_orders_is_one_person(study, tmp_path):
     assert found.summary["persons"].to_list() == [1]
 
 
+def test_a_father_and_a_son_are_not_one_person(study, tmp_path):
+    found = match(study, tmp_path, ["José Müller Jr"], ["José Müller Sr"], control_size=0)
+    assert found.matches["status"].to_list() == ["ambiguous", "ambiguous"]
+
+
 def test_two_people_cannot_both_be_one_author(study, tmp_path):
     matches = match(study, tmp_path, ["Keiko Tanaka"], ["Kenji Tanaka"]).matches
     assert matches["status"].to_list() == ["ambiguous"] * 2

@@ -131,6 +131,12 @@ def test_adding_leaves_other_names_as_they_were():
     assert first_authors(identify(with_bylines(*bylines, "Quill, A"), previous=before)) == "aaa"
 
 
+def test_the_first_bylines_can_come_with_an_addition():
+    before = identify(with_bylines("[Anonymous]"))
+    grown = identify(with_bylines("[Anonymous]", "Quill, Ada", "Quill, A"), previous=before)
+    assert grown.authorships["author_id"].to_list() == [0, 0]
+
+
 def test_cited_works_keep_their_people_when_adding_renumbers_them():
     books = ["Moor B, 1950, BOOK SAND", "Quill A, 1990, BOOK TIDES", "Moor B, 1960, ON REEDS"]
     first = build(make_batch({"key": "a", "authors": ["Quill, Ada"], "references": books}))
