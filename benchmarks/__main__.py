@@ -34,6 +34,7 @@ PAGES = {
     "exports": "exports",
     "layout": "dashboard",
     "dashboard": "dashboard",
+    "dashboard_jobs": "dashboard",
     "snapshot": "openalex",
 }
 

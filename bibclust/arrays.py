@@ -90,7 +90,7 @@ def meanwhile(function: Callable[[T], R], item: T) -> Iterator[Future[R]]:
 
 def packed(high: ArrayLike, low: ArrayLike) -> Ints:
     """Pairs of numbers as single ones that sort alike. `>> 32` and `& LOW` take them apart."""
-    return np.asarray(high, np.int64) << 32 | np.asarray(low, np.int64)
+    return np.asarray(np.asarray(high, np.int64) << 32 | np.asarray(low, np.int64))
 
 
 def distinct(items: Ints) -> Ints:

@@ -34,10 +34,15 @@ def centrality(tree: ClusterTree, vectors: Sparse) -> pl.DataFrame:
     return table.with_columns(cosine=cosines)
 
 
-def representatives(tree: ClusterTree, vectors: Sparse) -> pl.DataFrame:
-    """Each `cluster_id` with the `doc_id` nearest its centroid; of equals, the lowest."""
+def representatives(
+    tree: ClusterTree, vectors: Sparse, is_preferred: pl.Series | None = None
+) -> pl.DataFrame:
+    """Each `cluster_id` with the `doc_id` nearest its centroid, a preferred one if possible."""
+    members = centrality(tree, vectors)
+    if is_preferred is not None:
+        members = members.with_columns(pl.col("cosine") + is_preferred[members["doc_id"]])
     nearest = pl.col("doc_id").get(pl.col("cosine").arg_max())
-    return centrality(tree, vectors).group_by("cluster_id").agg(nearest).sort("cluster_id")
+    return members.group_by("cluster_id").agg(nearest).sort("cluster_id")
 
 
 def _cosines(starts: Ints, rows: Sparse, centroid: Floats) -> Floats:

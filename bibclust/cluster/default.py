@@ -27,7 +27,8 @@ def cluster(
     hosts = hosts[: corpus.record_count]
     free = hosts == FREE
     weights = np.bincount(hosts[~free], minlength=len(hosts)) + 1
-    order, start = np.arange(len(hosts)), None
+    order: Ints = np.arange(len(hosts))
+    start = None
     if len(hosts) > _FITS_IN_CACHE:
         links = corpus.citation_matrix[:, : corpus.record_count]
         finest = (sizes or default_sizes(len(hosts)))[0]

@@ -128,4 +128,5 @@ class Exploring(ProjectBase):
         from bibclust.cluster.centroids import representatives
 
         parts = citation_vectors(self.corpus), self.terms.counts.sqrt()
-        return representatives(self.tree, hstack([weighted(part) for part in parts], format="csr"))
+        vectors = hstack([weighted(part) for part in parts], format="csr")
+        return representatives(self.tree, vectors, self.corpus.records["title"].is_not_null())

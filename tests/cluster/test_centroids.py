@@ -1,7 +1,9 @@
 import numpy as np
+import polars as pl
 import pytest
 from scipy.sparse import random_array
 
+from bibclust.arrays import sparse
 from bibclust.cluster.centroids import centrality, representatives
 from bibclust.tree import ClusterTree
 
@@ -18,3 +20,10 @@ def test_cosines_and_representatives_agree_with_dense_arithmetic():
         found = cosines.filter(cluster_id=cluster)["cosine"].to_numpy()
         assert found == pytest.approx(expected, rel=1e-5)
         assert chosen[cluster] == members[expected.argmax()]
+
+
+def test_a_preferred_record_represents_its_cluster_however_far_out():
+    vectors = sparse([0, 1, 2, 3, 4], [0, 0, 1, 0, 0], (5, 2))
+    tree = ClusterTree.from_partitions([np.array([0, 0, 0, 1, 1])])
+    has_title = pl.Series([False, False, True, False, False])
+    assert representatives(tree, vectors, has_title).rows() == [(0, 2), (1, 3)]
