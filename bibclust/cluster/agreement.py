@@ -13,6 +13,7 @@ from bibclust.ingest.vectors import with_values
 
 _THEMES = 32
 _SAMPLE = 50_000
+_TERMS = 6000  # rarer ones say little about broad themes
 _ROUNDS = 4
 _STEPS = 12
 
@@ -22,7 +23,9 @@ def themes(text: Sparse) -> Floats:
 
     It avoids BLAS, whose sums could depend on the number of threads.
     """
-    text = text[:, np.bincount(text.indices, minlength=text.shape[1]) > 0]
+    users = np.bincount(text.indices, minlength=text.shape[1])
+    commonest = np.argsort(-users, kind="stable")[: max(_TERMS, text.shape[0] // 4)]
+    text = text[:, np.sort(commonest[users[commonest] > 0])]
     sample = text[:: 1 + text.shape[0] // _SAMPLE]
     places = np.random.default_rng(0).standard_normal((sample.shape[0], _THEMES), np.float32)
     for _ in range(_ROUNDS):
