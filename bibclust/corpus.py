@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints, Sparse, sparse
+from bibclust.arrays import Ints, Sparse
 from bibclust.schema import ID, Schema, conform
 
 SCHEMAS: dict[str, Schema] = {
@@ -62,6 +62,16 @@ SCHEMAS: dict[str, Schema] = {
 }
 
 
+def citation_table(citing: Ints, cited: Ints) -> pl.DataFrame:
+    """Distinct links in order. Each is sorted as one number, with its citing end as high half."""
+    halves = np.empty((len(citing), 2), "<u4")
+    halves[:, 0], halves[:, 1] = cited, citing
+    links = halves.view("<u8").ravel()
+    links.sort()
+    is_first = np.append(True, links[1:] != links[:-1])[: len(links)]
+    return pl.DataFrame({"citing_id": halves[:, 1][is_first], "cited_id": halves[:, 0][is_first]})
+
+
 class Corpus:
     """Long tables with dense integer ids, each fetched when it is first used.
 
@@ -78,6 +88,8 @@ class Corpus:
         if unknown := tables.keys() - SCHEMAS.keys():
             raise TypeError(f"not tables of a corpus: {sorted(unknown)}")
         held = {name: conform(tables.get(name), schema) for name, schema in SCHEMAS.items()}
+        if not held["citations"]["citing_id"].is_sorted():
+            held["citations"] = citation_table(*(end.to_numpy() for end in held["citations"]))
         return cls(held.__getitem__)
 
     def tables(self) -> dict[str, pl.DataFrame]:
@@ -102,9 +114,7 @@ class Corpus:
                 is_record = pl.col("doc_id") < len(records)
                 return renumbered(self.documents[kept]).with_columns(is_record=is_record)
             if name == "citations":
-                citing, cited = (new_ids[end.to_numpy()].astype(np.uint64) for end in links)
-                pairs = np.sort(citing << 32 | cited)
-                return pl.DataFrame([pairs >> 32, pairs & 0xFFFFFFFF], links.schema, orient="col")
+                return citation_table(*(new_ids[end.to_numpy()] for end in links))
             if name == "authors":
                 return self.authors
             table = self.table(name)
@@ -173,9 +183,18 @@ class Corpus:
     def outside_citations(self) -> pl.DataFrame:
         return self.table("outside_citations")
 
+    @property
+    def record_links(self) -> Sparse:
+        """The columns of `citation_matrix` that are records."""
+        matrix, count = self.citation_matrix, self.record_count
+        return matrix if matrix.shape[1] == count else matrix[:, :count]
+
     @cached_property
     def citation_matrix(self) -> Sparse:
         """Records by documents, with a 1 where the row cites the column."""
-        links = self.citations
-        shape = self.record_count, self.documents.height
-        return sparse(links["citing_id"], links["cited_id"], shape)
+        from scipy.sparse import csr_array
+
+        citing, cited = (end.to_numpy() for end in self.citations)
+        starts = citing.searchsorted(np.arange(self.record_count + 1, dtype=np.uint32))
+        arrays = np.ones(len(cited), np.float32), cited.astype(np.int32), starts.astype(np.int32)
+        return csr_array(arrays, shape=(self.record_count, self.documents.height))

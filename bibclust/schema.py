@@ -1,4 +1,4 @@
-"""Fitting a table to a declared schema."""
+"""Fitting a table to a declared schema, and working out a column."""
 
 from collections.abc import Mapping
 from typing import TypeAlias
@@ -21,3 +21,8 @@ def conform(table: pl.DataFrame | None, schema: Schema) -> pl.DataFrame:
         (pl.col(name) if name in table.columns else pl.lit(None)).cast(dtype).alias(name)
         for name, dtype in schema.items()
     ).select(list(schema))
+
+
+def on_all_cores(table: pl.DataFrame, column: pl.Expr) -> pl.Series:
+    """`table.select(column)`, which would work through a long table on one core."""
+    return table.lazy().select(column).collect(engine="streaming").to_series()

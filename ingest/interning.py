@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from bibclust.arrays import Ints, kernel
+from bibclust.schema import on_all_cores
 
 
 def intern(texts: pl.Series) -> tuple[Ints, pl.Series]:
@@ -14,7 +15,7 @@ def intern(texts: pl.Series) -> tuple[Ints, pl.Series]:
     Strings are told apart by a 64-bit hash, which is several times faster than a join. Among ten
     million distinct strings, the chance that any two are confused is three in a million.
     """
-    hashes = texts.hash()
+    hashes = on_all_cores(texts.to_frame("text"), pl.col("text").hash())
     estimate = cast(int, hashes.approx_n_unique())
     slots = 1 << (2 * estimate + 1024).bit_length()
     codes, firsts = _number(hashes.to_numpy(writable=True), slots)

@@ -18,7 +18,8 @@ def citation_vectors(corpus: Corpus, *, cited_works: bool = False) -> Sparse:
     records, documents = corpus.citation_matrix.shape
     refers = corpus.citation_matrix + eye_array(records, documents, dtype=np.float32, format="csr")
     if not cited_works:
-        return hstack([refers, refers[:, :records].T.tocsr()], format="csr")
+        citers = (refers if records == documents else refers[:, :records]).T.tocsr()
+        return hstack([refers, citers], format="csr")
     works = eye_array(documents - records, documents, k=records, dtype=np.float32, format="csr")
     return hstack([vstack([refers, works], format="csr"), refers.T.tocsr()], format="csr")
 

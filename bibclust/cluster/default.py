@@ -30,7 +30,7 @@ def cluster(
     order: Ints = np.arange(len(hosts))
     start = None
     if len(hosts) > _FITS_IN_CACHE:
-        links = corpus.citation_matrix[:, : corpus.record_count]
+        links = corpus.record_links
         finest = (sizes or default_sizes(len(hosts)))[0]
         order, start = sketch(Graph.of(links + links.T), finest, seed)
         del links

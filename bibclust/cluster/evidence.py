@@ -11,7 +11,6 @@ from bibclust.corpus import Corpus
 from bibclust.ingest.vectors import (
     citation_vectors,
     scale_columns,
-    scale_rows,
     unit_rows,
     with_values,
 )
@@ -34,10 +33,14 @@ class Evidence:
 def gather(corpus: Corpus, terms: Terms | None, free: Bools) -> Evidence:
     """Citations alone if there are no `terms`. Records that are not `free` get empty rows."""
 
-    def of_free(matrix: Sparse) -> Sparse:
-        return matrix if free.all() else _without_zeros(scale_rows(matrix, free))
+    def of_free(matrix: Sparse, *, is_shared: bool = False) -> Sparse:
+        if not free.all():
+            matrix = matrix.copy() if is_shared else matrix
+            matrix.data[np.repeat(~free, np.diff(matrix.indptr))] = 0
+            matrix.eliminate_zeros()
+        return matrix
 
-    cites = corpus.citation_matrix[:, : corpus.record_count]
+    cites = corpus.record_links
 
     def direct_links() -> Sparse:
         links = cites if free.all() else scale_columns(cites, free)
@@ -49,8 +52,9 @@ def gather(corpus: Corpus, terms: Terms | None, free: Bools) -> Evidence:
     links, vectors = in_threads(call, [direct_links, free_vectors])
     if terms is None:
         return Evidence(links, vectors)
-    pairs = None if terms.pairs is None else of_free(terms.pairs)
-    return Evidence(links, vectors, of_free(terms.counts), of_free(_bylines(corpus)), pairs)
+    pairs = None if terms.pairs is None else of_free(terms.pairs, is_shared=True)
+    counts = of_free(terms.counts, is_shared=True)
+    return Evidence(links, vectors, counts, of_free(_bylines(corpus)), pairs)
 
 
 def term_weights(counts: Sparse, factors: Floats | float = 1) -> Sparse:

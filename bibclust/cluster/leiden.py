@@ -8,6 +8,7 @@ from bibclust.cluster.graph import Graph, renumbered
 # Node visits in one round of moves, per node of the original graph. Settling the last few moves
 # of single nodes costs most of the time, and the rounds on reduced graphs do the same for less.
 _VISITS = 2
+_BLOCK = 1 << 16  # nodes
 
 
 def leiden(
@@ -60,6 +61,21 @@ def iterate(
         graph, clusters = graph.reduced(parts), renumbered(of_parts)
 
 
+def iterate_in_blocks(graph: Graph, resolution: float, seed: int, start: Ints) -> Ints:
+    """An iteration on each run of nodes by itself, for a graph whose neighbours lie close together.
+
+    The runs have a fixed length, so all cores can share them without changing the result.
+    """
+    adjacency = graph.adjacency()
+
+    def clusters_of(first: int) -> Ints:
+        span = slice(first, first + _BLOCK)
+        block = Graph.of(adjacency[span, span], graph.sizes[span])
+        return np.asarray(first + iterate(block, resolution, (seed, first), start[span])[0])
+
+    return np.concatenate(in_threads(clusters_of, range(0, graph.order, _BLOCK)))
+
+
 def _visiting_order(count: int, random: np.random.Generator) -> Ints:
     """Random, but in a large graph by runs of nodes, whose edges lie together in memory."""
     run = 1 + count // 8192
@@ -72,7 +88,7 @@ def _refined(graph: Graph, clusters: Ints, order: Ints, resolution: float) -> In
     parts = np.arange(graph.order, dtype=np.uint32)
     totals = graph.sizes.copy()
     # Clusters are refined independently, so how they are shared out cannot change the result.
-    thread = clusters[order].astype(np.int64) * graph.threads // max(graph.order, 1)
+    thread = clusters[order].astype(np.int64) * graph.threads // (int(clusters.max(initial=0)) + 1)
     in_threads(
         lambda own: _merge_singletons(
             *graph, clusters, order[thread == own], parts, totals, resolution

@@ -7,7 +7,7 @@ import numpy as np
 
 from bibclust.arrays import Floats, Ints, kernel
 from bibclust.cluster.graph import Graph, renumbered
-from bibclust.cluster.leiden import iterate
+from bibclust.cluster.leiden import iterate, iterate_in_blocks
 from bibclust.progress import announce
 
 _TOLERANCE = 0.08
@@ -46,6 +46,7 @@ def _partition_at_size(
 
     Each Leiden iteration starts from the last one's partition at a corrected resolution, so the
     search also does the optimising. A large graph gets fewer iterations and a looser fit.
+    `clusters` to start from come with the promise that neighbours have nearby numbers.
     """
     least = max(min(5.0, size / 2), size / 20)
     iterations = int(np.clip(_EDGE_VISITS // max(len(graph.indices), 1), 2, 12))
@@ -53,6 +54,11 @@ def _partition_at_size(
     resolution = 0.2 * float(graph.weights.sum(dtype=np.float64) / graph.sizes.sum()) / size
     slope, reach = 1.0, 2.0
     best_miss, miss, step = np.inf, 0.0, 0.0
+    if clusters is not None:
+        clusters, iterations = iterate_in_blocks(graph, resolution, seed, clusters), iterations - 1
+        miss = log(typical_size(np.bincount(clusters, graph.sizes)) / size)
+        step = float(np.clip(miss, -reach, reach))
+        resolution *= exp(step)
     for iteration in range(iterations):
         clusters, reduced = iterate(graph, resolution, (seed, iteration), clusters)
         joined = without_small(reduced, least)

@@ -7,7 +7,7 @@ docs/benchmarks.md. Quality is flat around each of them.
 import numpy as np
 from scipy.sparse import eye_array
 
-from bibclust.arrays import Ints, Sparse
+from bibclust.arrays import Ints, Sparse, meanwhile
 from bibclust.cluster.agreement import surroundings, themes, weighted_by_agreement
 from bibclust.cluster.evidence import Evidence, term_weights
 from bibclust.cluster.neighbours import nearest_neighbours, strongest, strongest_products
@@ -29,10 +29,17 @@ def similarity_graph(evidence: Evidence) -> Sparse:
     count = evidence.links.shape[0]
     effort = min(1, max((_FULL_EFFORT / max(count, 1)) ** 0.4, 0.3))
     announce(_STAGE)
-    by_citations = nearest_neighbours(weighted(evidence.vectors), round(effort * _BY_CITATIONS))
-    graph = balanced(evidence.links) + balanced(by_citations)
-    if evidence.terms is None or not evidence.terms.nnz:
-        graph += graph.T
+    has_text = evidence.terms is not None and evidence.terms.nnz > 0
+
+    def ties(matrix: Sparse) -> Sparse:
+        matrix = balanced(matrix)
+        return matrix if has_text else matrix + matrix.T
+
+    with meanwhile(ties, evidence.links) as direct:
+        graph = ties(nearest_neighbours(weighted(evidence.vectors), round(effort * _BY_CITATIONS)))
+    graph += direct.result()
+    del direct
+    if evidence.terms is None or not has_text:
         # The walks gain about 1% in precision, which is worth their time only while it is short.
         return weighted_by_agreement(graph, surroundings(votes(graph))) if effort == 1 else graph
 

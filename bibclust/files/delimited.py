@@ -83,7 +83,8 @@ def _split_by_line(
             skipped.append((first_line + index, "a quotation mark is never closed"))
         elif any(cells):
             cells[kept - 1 :] = ["".join(cells[kept - 1 :])] * (len(cells) >= kept)
-            rows.append([str(first_line + index), *cells, *[""] * (kept - len(cells))])
+            cells += [""] * (kept - len(cells))
+            rows.append([str(first_line + index), *(cell or None for cell in cells)])
         index += taken
     schema = dict.fromkeys(["line", *map(str, range(kept))], pl.String)
     table = pl.DataFrame(rows, schema, orient="row")

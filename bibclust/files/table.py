@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from bibclust.schema import on_all_cores
+
 
 @dataclass(frozen=True)
 class Table:
@@ -41,7 +43,7 @@ class Table:
     def without_totals(self) -> "Table":
         """Skip the sparse rows that a spreadsheet's owner has added to sum up the others."""
         is_total = pl.nth(1).str.contains("^(?i:(?:grand )?totals?|sum):?$").fill_null(False)
-        totals = self.rows.filter(is_total).filter(
+        totals = self.rows.filter(on_all_cores(self.rows, is_total)).filter(
             pl.sum_horizontal(pl.col(self.headers).is_null()) >= len(self.headers) / 2
         )
         return self.skipping(totals["line"], "a row of totals")

@@ -127,7 +127,10 @@ def _text_table(file: File, known: Collection[str]) -> list[Table]:
     cells, skipped = delimited.split_cells(body, separator, len(header), index + 2)
     while not header[-1]:
         header = header[:-1]
-    table = _table(file.name, "line", header, cells)
+    # A long list of citations has nothing to trim, and trimming would copy all its cells.
+    blanks = (blank.encode() for blank in ' \t"' if blank != separator)
+    has_blanks = not body.isascii() or any(blank in body for blank in blanks)
+    table = _table(file.name, "line", header, cells, has_blanks=has_blanks)
     folded = _folded_lines(table, separator)
     last_line = body[body.rfind(b"\n") + 1 :].decode().strip(" ")
     is_short = last_line != "" and len(delimited.split_line(last_line, separator)) < len(header)
@@ -153,7 +156,9 @@ def _check_width(name: str, header: Sequence[str]) -> None:
         )
 
 
-def _table(name: str, unit: str, header: Sequence[str], cells: pl.DataFrame) -> Table:
+def _table(
+    name: str, unit: str, header: Sequence[str], cells: pl.DataFrame, *, has_blanks: bool = True
+) -> Table:
     """Name the columns of `cells`, and drop empty rows and repeats of the header."""
     _check_width(name, header)
     names = ["line"]
@@ -162,8 +167,12 @@ def _table(name: str, unit: str, header: Sequence[str], cells: pl.DataFrame) -> 
         while column in (*names, "column", "surplus"):
             column = f"{column}_{number}"
         names.append(column)
-    rows = pl.DataFrame([cells["line"], *map(_stripped, cells.drop("line"), names[1:])])
+    rows = cells.rename(dict(zip(cells.columns, names, strict=True)))
     value, spare = pl.exclude("line"), names[len(header) + 1 :]
+    if has_blanks:
+        filled = pl.col([column for column in names[1:] if rows[column].count()])
+        stripped = rows.lazy().with_columns(filled.str.strip_chars())
+        rows = stripped.with_columns(pl.when(filled != "").then(filled)).collect(engine="streaming")
     if not any(rows[column].count() for column in spare):
         rows, spare = rows.drop(spare), []
     longest = rows.select(pl.max_horizontal(value.str.len_bytes().max())).item()
@@ -188,10 +197,3 @@ def _without_markup(rows: pl.DataFrame) -> pl.DataFrame:
         return bool(cells) and all(re.fullmatch(pattern, cell) for cell in cells)
 
     return rows[int(has(rows.head(1), r"[-–—=:+ ]+")) : len(rows) - has(rows.tail(1), "```")]
-
-
-def _stripped(cells: pl.Series, name: str) -> pl.Series:
-    if not cells.count():
-        return cells.alias(name)
-    stripped = cells.str.strip_chars().alias(name)
-    return stripped.set(stripped == "", None)

@@ -43,15 +43,17 @@ class Building(ProjectBase):
         memory until `save`. `settings` are the options of `bibclust run`, with underscores.
         `scheduler` is the address of a Dask scheduler whose workers share the work.
         """
-        from bibclust.ingest.authors import identify
-        from bibclust.ingest.build import build
         from bibclust.ingest.readers import read
 
         chosen = Settings.of(**settings)
         if output is not None:
             check_destination(Path(output), overwrite=overwrite)
         with connected(scheduler):
-            batch = read(as_paths(inputs))
+            with meanwhile(_load_kernels, None):
+                batch = read(as_paths(inputs))
+            from bibclust.ingest.authors import identify
+            from bibclust.ingest.build import build
+
             files, ingested = [asdict(file) for file in batch.files], build(batch)
             del batch
             draft = Change({"files": files, "account": asdict(ingested.account)})
@@ -131,6 +133,15 @@ def put_clustering(change: Change, corpus: Corpus, clustering: Clustering) -> No
     )
     if clustering.terms is not None:
         change.tables |= {f"{CACHE}{TERMS}/{k}": v for k, v in clustering.terms.tables().items()}
+
+
+def _load_kernels(_: None) -> None:
+    """Importing numba and calling a first kernel take a second, which reading can hide."""
+    import polars as pl
+
+    from bibclust.ingest.interning import intern
+
+    intern(pl.Series([""]))
 
 
 def _cluster_into(change: Change, corpus: Corpus, settings: Settings) -> Clustering:

@@ -11,6 +11,7 @@ from bibclust.ingest.batch import Batch, FileReport, Problem
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import tagged, values
 from bibclust.ingest.readers.parsed import Parsed, table_report
+from bibclust.schema import on_all_cores
 
 _ENDS = [
     ("citing", "cited"),
@@ -106,7 +107,7 @@ def _parsed(report: FileReport, links: pl.DataFrame) -> Parsed:
         (ends.is_null() | ends.is_in([*MISSING, *_ERRORS]), "a citation needs two ids"),
         (is_rounded(ends), f"there {values.ROUNDED}"),
     ]:
-        if (faulty := links.select(pl.any_horizontal(is_faulty)).to_series()).any():
+        if (faulty := on_all_cores(links, pl.any_horizontal(is_faulty))).any():
             problems += tuple(
                 Problem(at, f"skipped: {reason}") for at in links["line"].filter(faulty)
             )

@@ -7,6 +7,7 @@ import polars as pl
 
 from bibclust.files import tidy, whole_number
 from bibclust.ingest.doi import clean_doi, is_doi
+from bibclust.schema import on_all_cores
 
 ROUNDED = "is an id that a spreadsheet has rounded; format the column as text"
 
@@ -100,8 +101,9 @@ def orcid(text: pl.Expr) -> pl.Expr:
 
 def bare_ids(texts: pl.Series) -> pl.Series:
     """Ids from a user's table as the databases' readers spell them, so that the two join."""
-    odd = (texts.str.contains("/", literal=True) | texts.str.ends_with(".0")).arg_true()
     text = pl.col("text")
+    is_odd = text.str.contains("/", literal=True) | text.str.ends_with(".0")
+    odd = on_all_cores(texts.to_frame("text"), is_odd).arg_true()
     other = whole_number(text).str.replace(r"^https?://openalex\.org/(?:works/)?", "")
     bare = pl.coalesce(pl.when(is_doi(text)).then(clean_doi(text)), other)
     spellings = texts.gather(odd).to_frame("text").select(bare).to_series()

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from bibclust.arrays import Bools, Ints
-from bibclust.corpus import Corpus
+from bibclust.corpus import Corpus, citation_table
 from bibclust.ingest import keys
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.records.merging import Merged
@@ -57,7 +57,7 @@ def link(
     is_kept = ~(is_self | is_unusable)
     is_kept[counted_twice(lists, same_as, works, records.height)] = False
     documents, doc_ids = _documents(records, works, _is_among(targets[is_kept], len(same_as)))
-    citations = _citations(citing[is_kept], doc_ids[targets[is_kept]])
+    citations = citation_table(citing[is_kept], doc_ids[targets[is_kept]])
     renumbered = pl.Series(doc_ids[same_as]).cast(ID, strict=False)
     kept = kept.with_columns(doc_id=renumbered.gather(kept["doc_id"])).drop_nulls("doc_id")
     dropped = int(np.count_nonzero(is_self)), int(np.count_nonzero(is_unusable))
@@ -114,13 +114,3 @@ def _documents(
     doc_ids[documents["doc_id"].to_numpy()] = np.arange(documents.height)
     numbers = pl.int_range(documents.height, dtype=ID, eager=True)
     return documents.with_columns(keys.distinct_keys(documents["key"]), doc_id=numbers), doc_ids
-
-
-def _citations(citing: Ints, cited: Ints) -> pl.DataFrame:
-    """Distinct links in order. Each is sorted as one number, with its citing end as high half."""
-    halves = np.empty((len(citing), 2), "<u4")
-    halves[:, 0], halves[:, 1] = cited, citing
-    links = halves.view("<u8").ravel()
-    links.sort()
-    is_first = np.append(True, links[1:] != links[:-1])[: len(links)]
-    return pl.DataFrame({"citing_id": halves[:, 1][is_first], "cited_id": halves[:, 0][is_first]})

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from bibclust.arrays import sparse
 from bibclust.cluster import graph as graph_module
+from bibclust.cluster import leiden as leiden_module
 from bibclust.cluster.graph import Graph
 from bibclust.cluster.leiden import leiden, quality
 
@@ -73,3 +74,12 @@ def test_thread_count_does_not_matter(monkeypatch):
 
 def test_empty_graph():
     assert leiden(Graph.of(sparse([], [], (0, 0))), 1).tolist() == []
+
+
+def test_blocks_are_clustered_apart_whatever_the_thread_count(monkeypatch):
+    monkeypatch.setattr(leiden_module, "_BLOCK", 50)
+    network = nx.planted_partition_graph(7, 25, 0.5, 0.01, seed=1)
+    for threads in "1", "3":
+        monkeypatch.setenv("BIBCLUST_THREADS", threads)
+        found = leiden_module.iterate_in_blocks(graph_of(network), 0.1, 0, np.arange(175))
+        assert sorted(groups(found), key=min) == network.graph["partition"]

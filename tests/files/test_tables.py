@@ -151,3 +151,10 @@ def test_a_pasted_table_loses_its_markup_and_odd_spaces(table_from, content):
 def test_a_word_for_missing_is_null_unless_it_names_a_row(table_from):
     rows = table_from("staff_id,name,boss\nNA,None,NULL\nb,Bo,NA\n", optional=["boss"]).rows
     assert rows.drop("line").rows() == [("NA", "None", None), ("b", "Bo", "NA")]
+
+
+@pytest.mark.parametrize("last", ["", "9,,,,\n"])
+def test_an_empty_cell_is_null_in_a_table_without_any_blank(tmp_path, last):
+    (tmp_path / "t.csv").write_text("id,label\n1,\n,\n2,b\n" + last)
+    rows = read_table(tmp_path / "t.csv", ["id", "label"]).rows
+    assert rows.drop("line").rows()[:2] == [("1", None), ("2", "b")]

@@ -1,6 +1,5 @@
 """A small project whose text would be a formula, markup or a syntax error if it were let loose."""
 
-
 from support.studies import Paper, make_study
 
 SCRIPT = "</script><script>window.ran = 1</script>"
