@@ -53,18 +53,18 @@ def weighted_by_agreement(graph: Sparse, places: Floats, text: Sparse | None = N
     if not (is_known := np.asarray(places.any(axis=1))).all():
         known = np.repeat(is_known, np.diff(graph.indptr)) & is_known[graph.indices]
         factors[~known] = factors[known].mean(dtype=np.float64) if known.any() else 1
-    return with_values(graph, graph.data * factors)
+    factors *= graph.data
+    return with_values(graph, factors)
 
 
 def _directions(places: Floats) -> Floats:
     """Unit vectors as seen from the mean. A row of zeros stays so."""
     is_known = places.any(axis=1, keepdims=True)
     # One more than there are, so that a lone place does not coincide with the mean.
-    places -= (places.sum(axis=0, dtype=np.float64) / (is_known.sum() + 1)).astype(
-        np.float32
-    ) * is_known
-    lengths = np.sqrt(np.einsum("ij,ij->i", places, places))
-    return np.asarray(places / np.maximum(lengths, 1e-12)[:, None], np.float32)
+    mean = places.sum(axis=0, dtype=np.float64) / (is_known.sum() + 1)
+    np.subtract(places, mean.astype(np.float32), out=places, where=is_known)
+    places /= np.maximum(np.sqrt(np.einsum("ij,ij->i", places, places)), 1e-12)[:, None]
+    return np.asarray(places, np.float32)
 
 
 def _orthonormal(columns: Floats) -> Floats:

@@ -8,12 +8,14 @@ import polars as pl
 
 from bibclust.arrays import Bools, Floats, Sparse, in_threads, sparse
 from bibclust.corpus import Corpus
+from bibclust.ingest.interning import intern
 from bibclust.ingest.vectors import (
     citation_vectors,
     scale_columns,
     unit_rows,
     with_values,
 )
+from bibclust.schema import on_all_cores
 from bibclust.text import Terms, fold
 
 
@@ -69,10 +71,11 @@ def term_weights(counts: Sparse, factors: Floats | float = 1) -> Sparse:
 def _bylines(corpus: Corpus) -> Sparse:
     """Records by names as written, so that correcting who is who leaves the clusters alone."""
     bylines = corpus.authorships.select("doc_id", "name").drop_nulls()
-    names = bylines.select(pl.col("name").unique().sort()).with_row_index("column")
-    people = names.filter(~fold(pl.col("name")).str.contains(r"anonym|no author"))
-    cells = bylines.join(people, on="name")
-    return sparse(cells["doc_id"], cells["column"], (corpus.record_count, names.height))
+    columns, names = intern(bylines["name"])
+    is_nobody = fold(pl.col("name")).str.contains(r"anonym|no author")
+    kept = ~on_all_cores(names.to_frame(), is_nobody).to_numpy()[columns]
+    shape = corpus.record_count, len(names)
+    return sparse(bylines["doc_id"].to_numpy()[kept], columns[kept], shape)
 
 
 def _without_zeros(matrix: Sparse) -> Sparse:

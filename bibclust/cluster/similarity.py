@@ -44,10 +44,7 @@ def similarity_graph(evidence: Evidence) -> Sparse:
         return weighted_by_agreement(graph, surroundings(votes(graph))) if effort == 1 else graph
 
     announce(_STAGE, 0.3)
-    mixing = eye_array(count, format="csr", dtype=np.float32) + _SMOOTHING * votes(graph)
-    own = topical_weights(evidence.terms, evidence.pairs, graph)
-    kept, visits = round(effort * _TERMS_KEPT), round(effort * 6000)
-    text = unit_rows(strongest_products(mixing, own, kept, visits, others_only=False))
+    text = _smoothed(topical_weights(evidence.terms, evidence.pairs, graph), graph, effort)
     announce(_STAGE, 0.5)
     graph += balanced(nearest_neighbours(text, round(effort * _BY_TEXT)), _TEXT_SHARE)
     if evidence.authors is not None:
@@ -55,9 +52,17 @@ def similarity_graph(evidence: Evidence) -> Sparse:
         graph += balanced(by_authors, _AUTHOR_SHARE)
     announce(_STAGE, 0.8)
     # That there is a tie says more than how strong it is, once agreement has its say.
-    graph = weighted_by_agreement(with_values(graph, np.sqrt(graph.data)), themes(text), text)
+    np.sqrt(graph.data, out=graph.data)
+    graph = weighted_by_agreement(graph, themes(text), text)
     graph = strongest(graph, round(effort * _TIES_KEPT))
     return graph + graph.T
+
+
+def _smoothed(own: Sparse, graph: Sparse, effort: float) -> Sparse:
+    """Each item's strongest terms, once it has taken on some of its neighbours'."""
+    mixing = eye_array(own.shape[0], format="csr", dtype=np.float32) + _SMOOTHING * votes(graph)
+    kept, visits = round(effort * _TERMS_KEPT), round(effort * 6000)
+    return unit_rows(strongest_products(mixing, own, kept, visits, others_only=False))
 
 
 def votes_of(evidence: Evidence, items: Ints) -> Sparse:

@@ -116,15 +116,21 @@ def _tokens(corpus: Corpus) -> tuple[pl.DataFrame, pl.DataFrame]:
     ).drop_nulls()
     plain = pl.col("text").str.replace_all(_MARKUP, "").str.replace_all("[\u2010\u2011]", "-")
     text = plain.str.to_lowercase() + "."
+    numbering = pl.Categories.random()
     tokens = (
         texts.lazy()
         .select(
             "doc_id", pl.col("weight").cast(pl.Float32), word=text.str.extract_all(_WORD_OR_MARK)
         )
         .explode("word")
-        .collect()
+        .cast({"word": pl.Categorical(numbering)})
+        .collect(engine="streaming")
     )
-    words = tokens.select(pl.col("word").unique().sort())
+    words = (
+        numbering.to_series().to_frame("word").with_row_index("number").drop_nulls().sort("word")
+    )
+    row_of = np.zeros(words["number"].to_numpy().max(initial=0) + 1, np.int32)
+    row_of[words["number"].to_numpy()] = np.arange(words.height)
     stems = pl.when(pl.col("word").str.contains(r"\p{L}")).then(stem(words["word"]))
     fillers = stem(pl.Series(_FILLERS.split())).drop_nulls().to_list()
     words = words.with_columns(stem=stems).with_columns(
@@ -132,7 +138,7 @@ def _tokens(corpus: Corpus) -> tuple[pl.DataFrame, pl.DataFrame]:
         is_filler=pl.col("stem").is_in(fillers).fill_null(True),
         is_of=pl.col("word") == "of",
     )
-    word_id = pl.col("word").cast(pl.Enum(words["word"])).to_physical().cast(pl.Int32)
+    word_id = pl.Series(row_of[tokens["word"].to_physical().to_numpy()])
     return tokens.select(word_id, "doc_id", "weight"), words
 
 

@@ -122,7 +122,7 @@ def _spread(own: Sparse, corpus: Corpus) -> Sparse:
     lacking = np.diff(own.indptr) == 0
     if lacking.all() or not lacking.any():
         return own
-    links = corpus.citation_matrix[:, : corpus.record_count]
+    links = corpus.record_links
     links = scale_rows((links + links.T).tocsr(), lacking)
     spread = own
     for _ in range(_STEPS):

@@ -50,7 +50,7 @@ def map_clusters(
         fit=np.maximum(fit, meanings.fit) if meanings else fit,
         coded=by_category @ codes.concepts,
         voters=by_category.sum(axis=1),
-        citations=members @ corpus.citation_matrix[:, : corpus.record_count] @ members.T,
+        citations=members @ corpus.record_links @ members.T,
     )
     upward = _upward(tree, ancestry)
     finest, learnt = support(grounds, taxonomy)
