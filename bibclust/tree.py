@@ -108,6 +108,11 @@ class ClusterTree:
         assignment[rows["doc_id"].to_numpy()] = rows["cluster_id"].to_numpy()
         return assignment
 
+    def record_order(self, record_count: int) -> Ints:
+        """The records, with those of each cluster together, and the unplaced ones first."""
+        levels = [self.primary(level, record_count) for level in range(max(self.depth, 1))]
+        return np.lexsort(levels)
+
     def matrix(self, record_count: int, level: int | None = None) -> Sparse:
         """Cluster ids by records, 1 for a member. Its product with vectors gives the centroids."""
         rows = self.memberships if level is None else self.memberships.filter(level=level)

@@ -29,7 +29,7 @@ def neighbouring_clusters(corpus: Corpus, tree: ClusterTree, similarity: Sparse)
     `cites` and `cited_by` count the citations to and from the neighbour.
     """
     count, ends = corpus.record_count, ["cluster_id", "neighbour_id"]
-    direct = corpus.citation_matrix[:, :count]
+    direct = corpus.record_links
     tables = []
     for level in range(max(tree.depth, 1)):
         members = tree.matrix(count, level)

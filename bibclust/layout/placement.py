@@ -32,7 +32,7 @@ def lay_out(similarity: Sparse, tree: ClusterTree, seed: int) -> pl.DataFrame:
     """
     count = similarity.shape[0]
     levels = [tree.primary(level, count) for level in range(max(tree.depth, 1))]
-    order = np.lexsort(levels)  # neighbours in the tree become neighbours in memory
+    order = tree.record_order(count)  # neighbours in the tree become neighbours in memory
     placed = order[levels[0][order] != UNPLACED]
     points = np.zeros((count, 2))
     if len(placed):

@@ -10,6 +10,7 @@ from bibclust.errors import InputError
 from bibclust.project import edits
 from bibclust.project.exploring import Exploring
 from bibclust.schema import ID
+from bibclust.tree import ClusterTree
 
 _LABELS = ("labels", edits.TABLE)
 _ENOUGH_CLUSTERS = 8
@@ -144,11 +145,20 @@ class Viewing(Exploring):
         citations_suffice = count > _LARGE and citing > 0.9 * count
         has_text = self.store.notes["parameters"]["text"] and not citations_suffice
         terms = self.terms if has_text else None
+        doc_ids = pl.int_range(count, dtype=ID, eager=True)
+        if count > _LARGE:  # renumbered, so that neighbours in the tree are neighbours in memory
+            order = tree.record_order(count)
+            corpus, terms = corpus.part(order), terms and terms.rows(order)
+            places = doc_ids.clone().scatter(order, doc_ids)
+            members = tree.memberships.with_columns(
+                places.gather(tree.memberships["doc_id"]).alias("doc_id")
+            )
+            tree, doc_ids = ClusterTree(tree.clusters, members), doc_ids.gather(order)
         similarity = similarity_graph(gather(corpus, terms, np.ones(count, np.bool_)))
         points = lay_out(similarity, tree, self.seed)
         members = tree.memberships.select("cluster_id").hstack(points[tree.memberships["doc_id"]])
         return {
-            "points": points.with_row_index("doc_id"),
+            "points": doc_ids.to_frame("doc_id").hstack(points).sort("doc_id"),
             "places": members.group_by("cluster_id").median().sort("cluster_id"),
             "neighbours": cluster_network.neighbouring_clusters(corpus, tree, similarity),
         }

@@ -3,11 +3,14 @@
 import numpy as np
 import polars as pl
 import pytest
+from scipy.spatial import KDTree
 
 from bibclust.analytics import trends
 from bibclust.analytics.cluster_network import citation_network, neighbouring_clusters
 from bibclust.analytics.overview import overview_tables
 from bibclust.analytics.paper import paper
+from bibclust.datasets.synthetic import generate
+from bibclust.project import Project, viewing
 from bibclust.tree import ClusterTree
 from support.corpora import make_corpus
 
@@ -74,3 +77,15 @@ def test_a_paper_lists_its_links_and_what_it_absorbed():
     assert (found.facts["name"], list(found.citers), list(found.references)) == ("B", [0, 2], [3])
     assert list(found.absorbed) == [3]
     assert paper(corpus, 3, None, pl.DataFrame(), absorbed).absorbed_by == 1
+
+
+def test_a_large_collection_is_laid_out_under_its_own_numbers(monkeypatch):
+    monkeypatch.setattr(viewing, "_LARGE", 100)
+    project = Project.from_corpus(generate(600, seed=1).corpus(), sizes=[50])
+    points, leaves = project.layout, project.tree.primary(0, 600)
+    assert points["doc_id"].to_list() == list(range(600))
+    places = points.select("x", "y").to_numpy()
+    nearest = KDTree(places).query(places, 2)[1][:, 1]
+    assert np.mean(leaves[nearest] == leaves) > 0.85
+    own = project.cluster_places.row(0, named=True)
+    assert own["x"] == pytest.approx(np.median(places[leaves == own["cluster_id"], 0]))
