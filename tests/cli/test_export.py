@@ -30,4 +30,4 @@ def test_the_projects_own_manifest_is_not_overwritten(export):
 def test_the_list_needs_no_project(export):
     listed = export("--list")
     assert listed.exit_code == 0
-    assert "Tables (.csv, .parquet, .json, .xlsx):\n  documents, citations" in listed.stdout
+    assert "Tables (.csv, .parquet, .json, .xlsx):\n  papers, documents, citations" in listed.stdout
