@@ -49,7 +49,7 @@ class Building(ProjectBase):
         if output is not None:
             check_destination(Path(output), overwrite=overwrite)
         with connected(scheduler):
-            with meanwhile(_load_kernels, None):
+            with meanwhile(load_kernels, None):
                 batch = read(as_paths(inputs))
             from bibclust.ingest.authors import identify
             from bibclust.ingest.build import build
@@ -135,7 +135,7 @@ def put_clustering(change: Change, corpus: Corpus, clustering: Clustering) -> No
         change.tables |= {f"{CACHE}{TERMS}/{k}": v for k, v in clustering.terms.tables().items()}
 
 
-def _load_kernels(_: None) -> None:
+def load_kernels(_: None) -> None:
     """Importing numba and calling a first kernel take a second, which reading can hide."""
     import polars as pl
 

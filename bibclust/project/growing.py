@@ -9,7 +9,14 @@ from bibclust.arrays import meanwhile
 from bibclust.corpus import Corpus
 from bibclust.progress import announce
 from bibclust.project import edits
-from bibclust.project.building import INGEST, Building, Inputs, as_paths, put_clustering
+from bibclust.project.building import (
+    INGEST,
+    Building,
+    Inputs,
+    as_paths,
+    load_kernels,
+    put_clustering,
+)
 from bibclust.project.people import TABLE as CORRECTIONS
 from bibclust.schema import ID
 from bibclust.text import grown_terms
@@ -43,13 +50,14 @@ class Growing(Building):
         also joins each cluster that scores 0.8 of the best. With `rebuild`, the subtree at which it
         first meets two such clusters is derived again.
         """
-        from bibclust.ingest.authors import identify
-        from bibclust.ingest.build import extend
         from bibclust.ingest.readers import read
 
         with self.store.change() as change:
-            with meanwhile(Corpus.tables, self.corpus):
+            with meanwhile(Corpus.tables, self.corpus), meanwhile(load_kernels, None):
                 batch, state = read(as_paths(inputs)), self.store.tables(INGEST)
+            from bibclust.ingest.authors import identify
+            from bibclust.ingest.build import extend
+
             before, tree, absorbed = self.corpus, self.tree, self.store.table("absorbed")
             ingested = extend(before, state, batch)
             corrections = self.store.table(CORRECTIONS) if CORRECTIONS in self.store else None
