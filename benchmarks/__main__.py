@@ -8,7 +8,7 @@ from pathlib import Path
 
 DOCS = Path(__file__).parent.parent / "docs"
 TABLE = re.compile(r"(?:^\|.*\n)+", re.MULTILINE)
-# Each benchmark with its options, and the page that holds its figures.
+# Each benchmark, and the page that holds its figures.
 PAGES = {
     "cluster_quality": "benchmarks",
     "end_to_end": "benchmarks",
@@ -29,7 +29,7 @@ PAGES = {
     "analytics": "indicators",
     "vis_awards": "groups",
     "search": "search",
-    "search_tree --every-record": "search",
+    "search_tree": "search",
     "search_speed": "search",
     "exports": "exports",
     "layout": "dashboard",
@@ -53,23 +53,22 @@ def refresh(page, output):
 
 
 def main():
-    commands = {command.split()[0]: command for command in PAGES}
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(commands))
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(PAGES))
     parser.add_argument("--docs", action="store_true", help="also renew the tables in docs/")
     options = parser.parse_args()
-    if unknown := set(options.names) - set(commands):
+    if unknown := set(options.names) - set(PAGES):
         parser.error(f"there is no benchmark {unknown.pop()}")
     failed = []
-    for command in (commands[name] for name in options.names or commands):
-        print(f"\n## {command}", flush=True)
-        words = [sys.executable, "-X", "utf8", "-m", *f"benchmarks.{command}".split()]
+    for name in options.names or PAGES:
+        print(f"\n## {name}", flush=True)
+        words = [sys.executable, "-X", "utf8", "-m", f"benchmarks.{name}"]
         run = subprocess.run(words, stdout=subprocess.PIPE, encoding="utf-8")
         print(run.stdout, flush=True)
         if run.returncode:
-            failed.append(command)
+            failed.append(name)
         elif options.docs:
-            refresh(DOCS / f"{PAGES[command]}.md", run.stdout)
+            refresh(DOCS / f"{PAGES[name]}.md", run.stdout)
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}")
 

@@ -49,8 +49,14 @@ def polars_and_igraph(path):
 
 
 def compared(job, peer, source, *arguments):
-    theirs = measured(sys.executable, "-m", __spec__.name, peer.__name__, source)
-    ours = bibclust("run", *arguments, "-o", work_folder() / "end-to-end", "--overwrite")
+    """The better of two runs on each side, since a first run also waits for the disk."""
+
+    def better(run):
+        return min((run() for _ in range(2)), key=lambda usage: usage.seconds)
+
+    theirs = better(lambda: measured(sys.executable, "-m", __spec__.name, peer.__name__, source))
+    folder = work_folder() / "end-to-end"
+    ours = better(lambda: bibclust("run", *arguments, "-o", folder, "--overwrite"))
     print(f"{job}: the peer printed {theirs.output}\n{ours.output}", file=sys.stderr)
     return (
         job,
