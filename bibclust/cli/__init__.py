@@ -67,8 +67,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot take every title
     # numba and scipy make a million lasting objects, which the collector would go over many times.
     gc.set_threshold(50_000)
-    # polars returns freed memory after half a second, and the next stage has to ask for it again.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")
     if "--semantic" not in sys.argv:  # nothing else needs BLAS, whose idle threads take a core
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

@@ -14,7 +14,7 @@ from bibclust.ingest.absorption import host_table
 from bibclust.progress import announce
 from bibclust.project import edits
 from bibclust.project.base import TERMS, ProjectBase
-from bibclust.project.store import CACHE, Change, Store, check_destination
+from bibclust.project.store import CACHE, Change, Store, check_destination, encoded
 from bibclust.workers import connected
 
 Location: TypeAlias = str | PathLike[str]
@@ -58,9 +58,18 @@ class Building(ProjectBase):
             del batch
             draft = Change({"files": files, "account": asdict(ingested.account)})
             draft.tables.update({INGEST + name: table for name, table in ingested.state.items()})
+            is_large, state = ingested.corpus.record_count > _SIDE_BY_SIDE, dict(draft.tables)
+
+            def finished(corpus: Corpus) -> Corpus:
+                corpus = identify(corpus)
+                if output is not None and not is_large:
+                    tables = (state | corpus.tables()).items()
+                    draft.ready = {name: encoded(t) for name, t in tables if t is not None}
+                return corpus
+
             announce("Identifying authors")
-            with meanwhile(identify, ingested.corpus) as people:
-                if ingested.corpus.record_count > _SIDE_BY_SIDE:
+            with meanwhile(finished, ingested.corpus) as people:
+                if is_large:
                     people.result()
                 _cluster_into(draft, ingested.corpus, chosen)
         return cls._saved(people.result(), draft, output, overwrite)
@@ -159,5 +168,5 @@ def _new_store(draft: Change, output: Location | None, overwrite: bool) -> Store
     with store.change(replace=True) as change:
         if store.folder is not None:  # again, now that no other writer can get in between
             check_destination(store.folder, overwrite=overwrite)
-        change.notes, change.tables = draft.notes, draft.tables
+        change.notes, change.tables, change.ready = draft.notes, draft.tables, draft.ready
     return store

@@ -9,12 +9,13 @@ import os
 import re
 import threading
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 from filelock import FileLock, Timeout
@@ -41,6 +42,8 @@ class Change:
     tables: dict[str, pl.DataFrame | None] = field(default_factory=dict)
     stale: list[str] = field(default_factory=list)
     """Prefixes of stored tables to remove, such as `CACHE`."""
+    ready: dict[str, bytes] = field(default_factory=dict)
+    """The files of those `tables` that have been `encoded` beforehand."""
 
 
 class Store:
@@ -168,13 +171,20 @@ class Store:
                 new[files[name]] = table
         if self.folder is not None:
             manifest = {"format": FORMAT, "format_version": FORMAT_VERSION}
-            _commit(self.folder, new, manifest | {"notes": change.notes, "tables": files})
+            contents = new | {files[name]: file for name, file in change.ready.items()}
+            _commit(self.folder, contents, manifest | {"notes": change.notes, "tables": files})
         self._loaded |= new
         self._adopt(files, change.notes)
 
     def _adopt(self, files: dict[str, str], notes: dict[str, Any]) -> None:
         self._files, self.notes = files, notes
         self._loaded = {f: self._loaded[f] for f in files.values() if f in self._loaded}
+
+
+def encoded(table: pl.DataFrame) -> bytes:
+    """A table's file, for a job that has a core to spare before it saves."""
+    _write(table, stream := BytesIO())
+    return stream.getvalue()
 
 
 def is_project(folder: Path) -> bool:
@@ -229,10 +239,12 @@ def _usable(folder: Path, files: dict[str, str]) -> dict[str, str]:
     return files if is_whole else {name: files[name] for name in files if name not in cached}
 
 
-def _commit(folder: Path, new: dict[str, pl.DataFrame], manifest: dict[str, Any]) -> None:
+def _commit(
+    folder: Path, new: Mapping[str, pl.DataFrame | bytes], manifest: dict[str, Any]
+) -> None:
     def write(file: str) -> None:
         with _durable(folder / file) as stream:
-            new[file].write_parquet(stream, compression="lz4", row_group_size=1 << 16)
+            _write(new[file], stream)
 
     draft = _new_file("manifest", "tmp")
     try:
@@ -245,6 +257,13 @@ def _commit(folder: Path, new: dict[str, pl.DataFrame], manifest: dict[str, Any]
         raise _unwritable(folder, error) from error
     present = {file.name for file in folder.iterdir() if _OWN_FILE.fullmatch(file.name)}
     _remove(folder, present - set(manifest["tables"].values()))
+
+
+def _write(content: pl.DataFrame | bytes, stream: IO[bytes]) -> None:
+    if isinstance(content, bytes):
+        stream.write(content)
+    else:
+        content.write_parquet(stream, compression="lz4", row_group_size=1 << 16)
 
 
 @contextmanager
