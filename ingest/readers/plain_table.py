@@ -12,6 +12,7 @@ from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import values
 from bibclust.ingest.readers.assemble import assemble
 from bibclust.ingest.readers.parsed import Parsed, table_report
+from bibclust.schema import on_all_cores
 
 # Each field, and the other headers under which spreadsheets and reference managers keep it.
 _FIELDS = {
@@ -82,9 +83,9 @@ def _batch(fields: pl.DataFrame) -> Batch:
 
 def _as_keyed(references: pl.Series, keys: pl.Series) -> pl.Series:
     """A spreadsheet drops the zeros from an id "007" in a cell, but not from a list "007; 008"."""
-    is_padded = pl.col("text").str.starts_with("0") & pl.col("text").str.contains("^[0-9]+$")
+    is_padded = pl.col("text").str.contains("^0[0-9]+$")
     keyed, cited = (ids.drop_nulls().to_frame("text") for ids in (keys, references))
-    if keyed.filter(is_padded).is_empty() and cited.filter(is_padded).is_empty():
+    if not any(on_all_cores(ids, is_padded).any() for ids in (keyed, cited)):
         return references
     bare = pl.col("text").str.extract("^0*([0-9]+)$")
     by_number = keyed.unique().select(key="text", bare=bare).unique("bare", keep="none")
