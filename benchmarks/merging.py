@@ -112,17 +112,16 @@ def main():
     records, lists = [], []
     for name, exports in SEARCHES.items():
         wos, scopus = (read([folder / name / file for file in files]) for files in exports)
-        for method, sides in [
-            ("bibclust", by_bibclust(wos, scopus, hide=False)),
-            ("bibclust, Scopus DOIs hidden", by_bibclust(wos, scopus, hide=True)),
-            ("title and year", by_plain_key(wos, scopus)),
-        ]:
-            records.append([name, method, *merges(*sides)])
+        shared, *found = merges(*by_bibclust(wos, scopus, hide=False))
+        hidden = merges(*by_bibclust(wos, scopus, hide=True))[1:]
+        plain = merges(*by_plain_key(wos, scopus))[1:]
+        records.append([name, shared, *(" / ".join(map(str, m)) for m in (found, hidden, plain))])
         if name in FULL_LISTS:
             lists.append([name, *reference_lists(wos, scopus)])
-    header = ["Search", "Method", "Shared DOIs", "Merged", "Merged though DOIs differ"]
-    print_table("Records", [*header, "Of those, on other pages"], records)
-    header = ["Search", "Papers", "Links", "F1 of links", "Merged list / longer", "Sum / longer"]
+    header = ["Search", "Shared DOIs", "bibclust", "With Scopus DOIs hidden", "By title and year"]
+    print_table("Merged / merged though DOIs differ / of those, on other pages", header, records)
+    header = ["Search", "Papers", "Links to records", "F1 between the two lists' links"]
+    header += ["Merged list / longer list", "Both lists / longer list"]
     print_table("Reference lists of papers in both databases", header, lists)
     rows = []
     for count in (10_000, 100_000):

@@ -108,22 +108,24 @@ def scores(table):
     groups = single.with_columns(doi=pl.col("dois").list.first()).select(
         (shared / pl.len().over(name)).mean().alias(name) for name in ("work", "doi")
     )
-    return [f"{100 * value:.2f}" for value in (*links.row(0), *groups.row(0))]
+    return [f"{100 * p:.2f} / {100 * r:.2f}" for p, r in (links.row(0), groups.row(0))]
 
 
 def accuracy(batches):
-    methods = {"bibclust": by_bibclust, "plain key": by_plain_key}
-    rows = []
+    methods = {"bibclust": by_bibclust, "Plain key": by_plain_key}
+    methods["metaknowledge"] = by_metaknowledge
+    links, groups = [], []
     for name, whole in batches.items():
         batch, judged = hidden(whole)
-        for method, resolve in (methods | {"metaknowledge": by_metaknowledge}).items():
-            table = outcomes(judged, *resolve(batch, judged.select("text").unique()))
-            rows.append([name, table["is_due"].sum(), method, *scores(table)])
-            paged = table.filter(pl.col("text").str.contains(r", V[^,]+, [Pp][^,]+$"))
-            rows[-1] += scores(paged)[:2]
-    header = ["Collection", "Links due", "Method", "Link precision", "Link recall"]
-    header += ["Group precision", "Group recall", "With a page: precision", "With a page: recall"]
-    print_table("DOIs hidden (%)", header, rows)
+        texts = judged.select("text").unique()
+        tables = [outcomes(judged, *resolve(batch, texts)) for resolve in methods.values()]
+        paged = tables[0].filter(pl.col("text").str.contains(r", V[^,]+, [Pp][^,]+$"))
+        linking, grouping = zip(*map(scores, tables), strict=True)
+        links.append([name, tables[0]["is_due"].sum(), *linking, scores(paged)[0]])
+        groups.append([name, *grouping])
+    header = ["Collection", "Links due", *methods, "bibclust, references with a page"]
+    print_table("DOIs hidden: links to records, precision / recall (%)", header, links)
+    print_table("DOIs hidden: grouping of variants", ["Collection", *methods], groups)
 
 
 def part(batch, keep):

@@ -67,16 +67,15 @@ def judged(project, kind, step):
 
 
 def main():
-    header = ["Query", "Queries", "Mode", "R′norm", "P′norm", "R′avg", "P′avg"]
-    for name in "cacm", "archaeology":
-        project = bibclust.load(collections.project(name))
-        count = project.corpus.record_count
-        step = 1 if "--every-record" in sys.argv or count <= QUERIES else 20
-        rows = [
-            row for kind in ("citations", "text", "title") for row in judged(project, kind, step)
-        ]
-        title = f"{name}: {count:,} records; basic mode with Nmax = {NMAX}"
-        print_table(title, [*header, "Serial top 10 found", "Comparisons"], rows)
+    rows = []
+    for name in "CACM", "Archaeology":
+        project = bibclust.load(collections.project(name.lower()))
+        step = 1 if "--every-record" in sys.argv or project.corpus.record_count <= QUERIES else 20
+        for kind in "citations", "text", "title":
+            rows += [[name, *row] for row in judged(project, kind, step)]
+    header = ["Collection", "Query", "Queries", "Mode", "R′norm", "P′norm", "R′avg", "P′avg"]
+    header += ["Serial top 10 found", "Comparisons"]
+    print_table(f"Tree searches; basic mode with Nmax = {NMAX}", header, rows)
 
 
 if __name__ == "__main__":

@@ -103,12 +103,8 @@ def accuracy(**settings):
         ],
         ["Best possible", rates(clusters, vote(clusters, truth), truth), *[None] * 3],
     ]
-    size = bare.info()["levels"][0]["typical_size"]
-    print_table(
-        f"Hierarchical Cora, finest clusters of typical size {size:.0f}: right leaf / right area",
-        ["Evidence", "All papers", "In placed clusters", "In the others", "Papers placed"],
-        rows,
-    )
+    size = round(bare.info()["levels"][0]["typical_size"])
+    return [[size, *row] for row in rows]
 
 
 def timed_mapping(name, taxonomy):
@@ -135,6 +131,7 @@ if __name__ == "__main__":
     if "--million" in sys.argv:
         fields([("million", None, None), ("million", "OpenAlex", None)])
     else:
-        accuracy()
-        accuracy(sizes=FINE_SIZES)
+        header = ["Finest size", "Evidence", "All papers", "In placed clusters", "In the others"]
+        rows = [*accuracy(), *accuracy(sizes=FINE_SIZES)]
+        print_table("Hierarchical Cora: right leaf / right area", [*header, "Papers placed"], rows)
         fields(PAIRS)
