@@ -67,6 +67,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot take every title
     # numba and scipy make a million lasting objects, which the collector would go over many times.
     gc.set_threshold(50_000)
+    # With fewer arenas, polars' threads reuse each other's freed memory.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", f"narenas:{max((os.cpu_count() or 1) // 2, 1)}")
     if "--semantic" not in sys.argv:  # nothing else needs BLAS, whose idle threads take a core
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

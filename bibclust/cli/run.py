@@ -1,7 +1,5 @@
 """`bibclust run` and `bibclust recluster`."""
 
-import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +12,6 @@ from bibclust.cli.map import say_mapping
 from bibclust.cli.terminal import progress_bars, say
 
 _MAPPED_AT_ONCE = 100_000  # records; a larger project is placed on a taxonomy on first use
-_AMPLE_MEMORY = 10**8  # bytes of input, up to which a third more memory matters less than time
 
 
 @with_settings
@@ -30,7 +27,6 @@ def run(
     **settings: Any,
 ) -> None:
     """Read exports and make a labelled, multilevel map of them."""
-    _keep_freed_memory(inputs)
     with progress_bars():
         project = bibclust.run(
             inputs, output, overwrite=overwrite, scheduler=scheduler, **given(settings)
@@ -53,11 +49,3 @@ def recluster(path: ProjectPath, scheduler: Scheduler = None, **settings: Any) -
     with progress_bars():
         project.recluster(scheduler=scheduler, **given(settings))
     say_outcome(project)
-
-
-def _keep_freed_memory(inputs: list[Path]) -> None:
-    """polars returns it to the system at once, and the next stage has to ask for it again."""
-    with suppress(OSError):  # reading will say what is wrong
-        files = (file for path in inputs for file in (path, *path.rglob("*")))
-        if sum(file.stat().st_size for file in files) < _AMPLE_MEMORY:
-            os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:-1,muzzy_decay_ms:-1")

@@ -349,6 +349,15 @@ def _evidence(a: Work, b: Work, author: int, letters: Ints, starts: Ints) -> _Ev
 
 
 @_helper
+def _may_share_title(a: Work, b: Work, letters: Ints, starts: Ints) -> bool:
+    """A quick test, which spares most pairs the comparison of their words."""
+    if a.title and b.title:
+        return True
+    one, other = starts[a.title or a.source], starts[b.title or b.source]
+    return bool(a.title or b.title) and letters[one] == letters[other]
+
+
+@_helper
 def _match(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
     """The kind of match between two descriptions."""
     doi = _numbers_agree(a.doi, b.doi)
@@ -357,7 +366,8 @@ def _match(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
     if is_at_odds and not is_anchored:
         return NONE
     author = _authors_agree(letters, starts, a.author, b.author)
-    if author == DIFFERENT and doi != SAME and not (a.title or b.title):
+    is_stranger = author == DIFFERENT or (author == RELATED and not is_anchored)
+    if is_stranger and doi != SAME and not _may_share_title(a, b, letters, starts):
         return NONE
     e = _evidence(a, b, author, letters, starts)
     if doi == SAME:

@@ -1,13 +1,17 @@
 """Records and references in the one reduced form in which they are compared."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 import polars as pl
 
+from bibclust.arrays import in_threads
 from bibclust.ingest import match_keys
 from bibclust.ingest.interning import intern
 from bibclust.ingest.references.comparison import Descriptions, Work
+
+Reduction: TypeAlias = Callable[[pl.Expr], pl.Expr]
 
 _TEXTS = ("author", "title", "source")
 _SMALL_WORDS = r"(?-u:\b)(?:the|of|and|for|in|on|an?|to|with|de|des|du|la|le|et|der|und|fur|y) "
@@ -82,35 +86,21 @@ def compiled(table: pl.DataFrame) -> Descriptions:
 
 def _reduced(table: pl.DataFrame) -> pl.DataFrame:
     """Numbers as numbers and texts as plain words, with the keys by which they are blocked."""
-    authors = _for_each_distinct(
-        table["first_author"].alias("author"),
-        match_keys.name_words,
-        name=lambda words: match_keys.first_word(words).str.head(6),
-        initial=lambda words: (
-            words.str.splitn(" ", 2)
-            .struct[1]
-            .str.head(1)
-            .hash()
-            .cast(pl.UInt8, wrap_numerical=True)
-        ),
-    )
-    titles = _for_each_distinct(table["title"], _phrase, title_opening=_opening)
-    sources = _for_each_distinct(
-        table["venue"].alias("source"),
-        _phrase,
-        source_opening=_opening,
-        is_meeting=lambda words: words.str.contains(_MEETING).fill_null(False),
-    )
-    numbers = table.select(
-        *("year", "doi", "is_new", "is_record", "is_recurring"),
-        *("is_early_access", "awaits_issue"),
-        work="doc_id",
-        volume=match_keys.volume_number(pl.col("volume")),
-        page=match_keys.page_number(pl.col("first_page")),
-        last_page=match_keys.page_number(pl.col("last_page")),
-    )
+    source_keys: dict[str, Reduction] = {"source_opening": _opening, "is_meeting": _is_meeting}
+    author_keys: dict[str, Reduction] = {"name": _surname_start, "initial": _initial}
+    fields: list[tuple[pl.Series, Reduction, dict[str, Reduction]]] = [
+        (table["venue"].alias("source"), _phrase, source_keys),
+        (table["first_author"].alias("author"), match_keys.name_words, author_keys),
+        (table["title"], _phrase, {"title_opening": _opening}),
+        (table["volume"], match_keys.volume_number, {}),
+        (table["first_page"].alias("page"), match_keys.page_number, {}),
+        (table["last_page"], match_keys.page_number, {}),
+    ]
+    reduced = in_threads(lambda field: _for_each_distinct(*field), fields)
+    flags = "is_new", "is_record", "is_recurring", "is_early_access", "awaits_issue"
     return (
-        numbers.hstack([*authors, *titles, *sources])
+        table.select("year", "doi", *flags, work="doc_id")
+        .hstack([column for part in reduced for column in part])
         .with_columns(
             place=pl.col("volume").cast(pl.Int64) * 2**32 + pl.col("page"),
             opening=pl.coalesce("title_opening", "source_opening"),
@@ -120,7 +110,7 @@ def _reduced(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _for_each_distinct(
-    texts: pl.Series, reduce: Callable[[pl.Expr], pl.Expr], **keys: Callable[[pl.Expr], pl.Expr]
+    texts: pl.Series, reduce: Reduction, keys: dict[str, Reduction]
 ) -> pl.DataFrame:
     codes, distinct = intern(texts)
     words = pl.col(texts.name)
@@ -132,6 +122,19 @@ def _for_each_distinct(
 def _phrase(text: pl.Expr) -> pl.Expr:
     words = match_keys.plain_words(text.str.head(200)).str.replace_all(_SMALL_WORDS, "")
     return words.str.replace(_PLACEHOLDERS, "").replace("", None)
+
+
+def _surname_start(name: pl.Expr) -> pl.Expr:
+    return match_keys.first_word(name).str.head(6)
+
+
+def _initial(name: pl.Expr) -> pl.Expr:
+    letter = name.str.splitn(" ", 2).struct[1].str.head(1)
+    return letter.hash().cast(pl.UInt8, wrap_numerical=True)
+
+
+def _is_meeting(source: pl.Expr) -> pl.Expr:
+    return source.str.contains(_MEETING).fill_null(False)
 
 
 def _opening(words: pl.Expr) -> pl.Expr:

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints, in_threads
+from bibclust.arrays import Ints, in_threads, meanwhile
 from bibclust.ingest.grouping import Groups
 from bibclust.ingest.references import comparison as kinds
 from bibclust.ingest.references.blocks import Blocking, arranged, blockings
@@ -40,17 +40,20 @@ def match(table: pl.DataFrame, record_count: int, lists: pl.DataFrame | None = N
     Descriptions with the same `work` are known to do so. `lists` has the `citing_id`, `list` and
     `work` of the references of merged records.
     """
-    descriptions, table = compiled(table), table.with_row_index("item")
-    groups = Groups(_marks(table, record_count))
-    groups.join_equal(table["work"])
+    table = table.with_row_index("item")
+    with meanwhile(compiled, table) as compiling:
+        groups = Groups(_marks(table, record_count))
+        groups.join_equal(table["work"])
+        arrangements = [arranged(blocking) for blocking in blockings(table)]
+    descriptions = compiling.result()
 
-    def matches(blocking: Blocking) -> Ints:
-        items, blocks = arranged(blocking)
+    def matches(arrangement: tuple[Ints, Ints]) -> Ints:
+        items, blocks = arrangement
         found = compare_neighbours(descriptions, items, blocks, False)
         found[:, :2] = items[found[:, :2]]
         return found
 
-    groups.join_in_rounds(np.concatenate(in_threads(matches, blockings(table))), _ROUNDS)
+    groups.join_in_rounds(np.concatenate(in_threads(matches, arrangements)), _ROUNDS)
     if lists is not None and lists.height:
         listed = lists.join(table.unique("work", keep="first"), on="work")
         for key in ("year", "name", "opening"):

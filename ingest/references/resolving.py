@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints
+from bibclust.arrays import Ints, meanwhile
 from bibclust.ingest.references import blocks, descriptions
 from bibclust.ingest.references.grammars import parse
 from bibclust.ingest.references.matching import match
@@ -31,10 +31,15 @@ def resolve(
     references, and `lists` are the references of merged records.
     """
     record_dois = records["doi"].drop_nulls()
-    parsed = parse(variants.new.with_columns(is_new=True), stated, record_dois)
+    parsed, known = (
+        parse(variants.new.with_columns(is_new=True), stated, record_dois),
+        variants.known,
+    )
     bare_ids, parsed = parsed.filter(_is_bare_id()), parsed.filter(~_is_bare_id())
-    described, known = descriptions.of_references(parsed), variants.known
-    citable = descriptions.of_records(records if parsed.height or known.height else records.clear())
+    records = records if parsed.height or known.height else records.clear()
+    with meanwhile(descriptions.of_records, records) as describing:
+        described = descriptions.of_references(parsed)
+    citable = describing.result()
     if known.height:
         arrivals = pl.concat([citable.filter("is_new"), described])
         near = known["doc_id"].filter(known["is_touched"] | blocks.is_near(known, arrivals))
