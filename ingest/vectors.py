@@ -13,15 +13,22 @@ def citation_vectors(corpus: Corpus, *, cited_works: bool = False) -> Sparse:
     cites the row. Shared columns in the first part are coupling, and in the second co-citation.
     An item stands in both parts of its own vector, so that a direct link counts too.
     """
-    from scipy.sparse import eye_array, hstack, vstack
+    from scipy.sparse import eye_array, vstack
 
     records, documents = corpus.citation_matrix.shape
     refers = corpus.citation_matrix + eye_array(records, documents, dtype=np.float32, format="csr")
     if not cited_works:
         citers = (refers if records == documents else refers[:, :records]).T.tocsr()
-        return hstack([refers, citers], format="csr")
+        return _side_by_side(refers, citers)
     works = eye_array(documents - records, documents, k=records, dtype=np.float32, format="csr")
-    return hstack([vstack([refers, works], format="csr"), refers.T.tocsr()], format="csr")
+    return _side_by_side(vstack([refers, works], format="csr"), refers.T.tocsr())
+
+
+def _side_by_side(left: Sparse, right: Sparse) -> Sparse:
+    """scipy's `hstack`, without the copies that make it several times slower."""
+    shape = left.shape[0], left.shape[1] + right.shape[1]
+    shifted = right.data, right.indices + left.shape[1], right.indptr
+    return type(left)((left.data, left.indices, left.indptr), shape) + type(left)(shifted, shape)
 
 
 def inverse_frequency(vectors: Sparse) -> Floats:
@@ -43,11 +50,15 @@ def unit_rows(vectors: Sparse) -> Sparse:
 
 def scale_rows(matrix: Sparse, factors: Floats | Bools) -> Sparse:
     per_cell = np.repeat(factors.astype(np.float32), np.diff(matrix.indptr))
-    return with_values(matrix, matrix.data * per_cell)
+    return _scaled(matrix, per_cell)
 
 
 def scale_columns(matrix: Sparse, factors: Floats | Bools) -> Sparse:
-    return with_values(matrix, matrix.data * factors.astype(np.float32)[matrix.indices])
+    return _scaled(matrix, factors.astype(np.float32)[matrix.indices])
+
+
+def _scaled(matrix: Sparse, per_cell: Floats) -> Sparse:
+    return with_values(matrix, np.multiply(per_cell, matrix.data, out=per_cell))
 
 
 def with_values(matrix: Sparse, values: Floats) -> Sparse:

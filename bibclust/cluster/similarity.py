@@ -7,12 +7,12 @@ docs/benchmarks.md. Quality is flat around each of them.
 import numpy as np
 from scipy.sparse import eye_array
 
-from bibclust.arrays import Ints, Sparse, meanwhile
+from bibclust.arrays import Floats, Ints, Sparse, meanwhile
 from bibclust.cluster.agreement import surroundings, themes, weighted_by_agreement
 from bibclust.cluster.evidence import Evidence, term_weights
 from bibclust.cluster.neighbours import nearest_neighbours, strongest, strongest_products
 from bibclust.cluster.topicality import topical_weights
-from bibclust.ingest.vectors import scale_rows, unit_rows, weighted, with_values
+from bibclust.ingest.vectors import scale_columns, scale_rows, unit_rows, weighted, with_values
 from bibclust.progress import announce
 
 _STAGE = "Finding related papers"
@@ -31,12 +31,10 @@ def similarity_graph(evidence: Evidence) -> Sparse:
     announce(_STAGE)
     has_text = evidence.terms is not None and evidence.terms.nnz > 0
 
-    def ties(matrix: Sparse) -> Sparse:
-        matrix = balanced(matrix)
-        return matrix if has_text else matrix + matrix.T
-
-    with meanwhile(ties, evidence.links) as direct:
-        graph = ties(nearest_neighbours(weighted(evidence.vectors), round(effort * _BY_CITATIONS)))
+    with meanwhile(balanced if has_text else _balanced_both_ways, evidence.links) as direct:
+        graph = nearest_neighbours(weighted(evidence.vectors), round(effort * _BY_CITATIONS))
+        graph = balanced(graph)
+        graph = graph if has_text else graph + graph.T
     graph += direct.result()
     del direct
     if evidence.terms is None or not has_text:
@@ -91,6 +89,18 @@ def balanced(matrix: Sparse, share: float = 1) -> Sparse:
     Equal sums would give a paper's one weak tie the weight of another's many strong ones, while
     raw sums would let the well-cited fields outvote the rest.
     """
+    return scale_rows(matrix, _balancing(matrix, share))
+
+
+def _balanced_both_ways(symmetric: Sparse) -> Sparse:
+    """`balanced` plus its transpose."""
+    factors = _balancing(symmetric, 1)
+    both = scale_rows(symmetric, factors)
+    both.data += scale_columns(symmetric, factors).data
+    return both
+
+
+def _balancing(matrix: Sparse, share: float) -> Floats:
     roots = np.sqrt(matrix.sum(axis=1), dtype=np.float64)
     mean = roots.sum() / max(np.count_nonzero(roots), 1)
-    return scale_rows(matrix, share / np.maximum(roots * mean, 1e-30))
+    return np.asarray(share / np.maximum(roots * mean, 1e-30))

@@ -56,8 +56,10 @@ def link(
     is_self, is_unusable = targets == citing, targets == UNUSABLE
     is_kept = ~(is_self | is_unusable)
     is_kept[counted_twice(lists, same_as, works, records.height)] = False
-    documents, doc_ids = _documents(records, works, _is_among(targets[is_kept], len(same_as)))
-    citations = citation_table(citing[is_kept], doc_ids[targets[is_kept]])
+    if not is_kept.all():
+        citing, targets = citing[is_kept], targets[is_kept]
+    documents, doc_ids = _documents(records, works, _is_among(targets, len(same_as)))
+    citations = citation_table(citing, doc_ids[targets])
     renumbered = pl.Series(doc_ids[same_as]).cast(ID, strict=False)
     kept = kept.with_columns(doc_id=renumbered.gather(kept["doc_id"])).drop_nulls("doc_id")
     dropped = int(np.count_nonzero(is_self)), int(np.count_nonzero(is_unusable))
