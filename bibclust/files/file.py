@@ -57,11 +57,10 @@ class File:
 
     @cached_property
     def utf8(self) -> bytes:
-        """The content as UTF-8, with "\\n" line ends and without byte-order marks."""
+        """The content as UTF-8, with "\\n" line ends, plain spaces and no byte-order marks."""
         # A download may be cut in the middle of a letter.
-        text = (
-            self.data.decode(self._codec, "replace").replace("\ufeff", "").rstrip("\x1a").encode()
-        )
+        letters = self.data.decode(self._codec, "replace").rstrip("\x1a")
+        text = letters.replace("\ufeff", "").replace("\xa0", " ").encode()
         for line_end in b"\r\n", b"\r\n", b"\r":  # Windows doubles the \r of some programs' files
             text = text.replace(line_end, b"\n") if b"\r" in text else text
         return text

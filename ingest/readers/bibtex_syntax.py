@@ -19,7 +19,7 @@ _BRACED = r"\{[^{}]*\}"
 for _ in range(6):
     _BRACED = rf"\{{(?:[^{{}}]|{_BRACED})*\}}"
 _PART = rf'(?:{_BRACED}|"(?:[^"{{}}\\]|\\.|{_BRACED})*"|[^\s,{{}}"#()]+)'
-_NAME = r"[A-Za-z][A-Za-z0-9_:./-]*(?:[ \xa0][0-9]+)?"
+_NAME = r"[A-Za-z][A-Za-z0-9_:./-]*(?: [0-9]+)?"
 _VALUE = rf"{_PART}(?:\s*#\s*{_PART})*"
 _FIELD = rf"{_NAME}\s*=\s*{_VALUE}"
 _SOUND_ENTRY = rf"^[^,]*(?:,[^\s,={{}}]+)*(?:[\s,]*,\s*{_FIELD})*[\s,]*[}})]"

@@ -14,7 +14,7 @@ _COLUMNS = {
     "doi": "doi",
     "title": "title",
     "abstract": "abstract",
-    "year": "pubyear",
+    "year": "pubyear pub_year",
     "venue": "source_title source_title_anthology_title",
     "anthology": "anthology_title",
     "volume": "volume",
@@ -37,7 +37,7 @@ HEADERS = {header for headers in _COLUMNS.values() for header in headers.split()
 
 def recognises(table: Table) -> bool:
     headers = set(table.headers)
-    return "publication_id" in headers and bool(headers & {"pubyear", "dimensions_url"})
+    return "publication_id" in headers and bool(headers & {"pubyear", "pub_year", "dimensions_url"})
 
 
 def read(table: Table) -> Parsed:

@@ -15,7 +15,7 @@ _MORE_TAGS = ["LID", "AID", "PMC", "OT", "MH", "SO"]
 
 
 def recognises(file: File) -> bool:
-    return bool(re.search(r"^PMID-[ \xa0]*[0-9]+ *$", file.head[:5000], re.MULTILINE))
+    return bool(re.search(r"^PMID- *[0-9]+ *$", file.head[:5000], re.MULTILINE))
 
 
 def read(file: File) -> Parsed:
@@ -23,7 +23,7 @@ def read(file: File) -> Parsed:
     name = text.str.head(4).str.strip_chars_end()
     fields = tagged.fields_of(
         tagged.lines_of(file),
-        pl.when(text.str.contains(r"^[A-Z][A-Z0-9 \xa0]{3}-(?:[ \xa0]|$)")).then(name),
+        pl.when(text.str.contains(r"^[A-Z][A-Z0-9 ]{3}[-–](?: |$)")).then(name),
         pl.when(tag.is_null()).then(text).otherwise(text.str.slice(5)),
         " ",
     )

@@ -30,14 +30,14 @@ _FIELDS = {
 _OTHER_TAGS = ["TY", "M3", "DO", "L2", "L3", "UR", "KW", "AN", "DB", "N1", "U1", "C2", "CR", "C6"]
 _TAGS = sorted({*_OTHER_TAGS, *" ".join(_FIELDS.values()).split()})
 
-# Text that was copied from a web page may have no-break spaces.
-_TAGGED = r"^(?:[A-Z][A-Z0-9](?:[ \xa0]{2}-(?:[ \xa0]|$)| - )|ER -$)"
+# A word processor turns a hyphen between spaces into a dash.
+_TAGGED = r"^(?:[A-Z][A-Z0-9](?:  [-–](?: |$)| - )|ER -$)"
 
 _notes = pl.col("N1")
 
 
 def recognises(file: File) -> bool:
-    return bool(re.search(r"^TY[ \xa0]{1,2}-[ \xa0]", file.head[:5000], re.MULTILINE))
+    return bool(re.search(r"^TY {1,2}[-–] ", file.head[:5000], re.MULTILINE))
 
 
 def read(file: File) -> Parsed:

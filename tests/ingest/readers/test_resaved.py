@@ -26,10 +26,14 @@ def test_accents_are_composed(write, batch_from):
     assert resaved.authors.equals(clean.authors)
 
 
-@pytest.mark.parametrize("write", [exports.ris, exports.medline])
-def test_no_break_spaces_around_a_tag(write, batch_from):
-    resaved = write(PAPERS).decode().replace("  - ", " \xa0-\xa0")
-    assert batch_from(resaved).records.equals(batch_from(write(PAPERS)).records)
+@pytest.mark.parametrize("typed", [(" ", "\xa0"), ("  - ", "  – ")])
+@pytest.mark.parametrize(
+    "write", [exports.ris, exports.scopus_ris, exports.medline, exports.wos_bibtex]
+)
+def test_spaces_and_dashes_from_a_web_page_or_word_processor(write, typed, batch_from):
+    clean, resaved = batch_from(write(PAPERS)), batch_from(write(PAPERS).decode().replace(*typed))
+    for table in "records", "authors", "affiliations", "references":
+        assert getattr(resaved, table).equals(getattr(clean, table))
 
 
 @pytest.mark.parametrize("date", ["JAN 2020", "Jan-20", "01/01/20", "2020-01-01 00:00:00"])
