@@ -64,13 +64,24 @@ class ProjectBase:
 
     @property
     def clusters(self) -> pl.DataFrame:
-        """The tree's clusters with their `label`: the user's, where one was given."""
+        """The tree's clusters with their `label`: the user's, where one was given.
+
+        A label that the user has given to another cluster of the level gains the cluster's number.
+        """
 
         def labelled() -> pl.DataFrame:
             labels = self.store.table("labels")
             table = self.store.table("clusters").join(labels, on="cluster_id", how="left")
             given = self.cluster_edits("label").rename({"value": "label"})
-            return table.update(given, on="cluster_id").sort("cluster_id")
+            label, number = pl.col("label"), pl.col("cluster_id")
+            is_first = label.is_first_distinct().over("level")
+            numbered = pl.format("{}; cluster {}", label, number)
+            return (
+                table.update(given, on="cluster_id")
+                .sort(~number.is_in(given["cluster_id"].implode()), number)
+                .with_columns(pl.when(is_first).then(label).otherwise(numbered))
+                .sort(number)
+            )
 
         return self.memo("clusters", labelled, also=["labels", edits.TABLE])
 

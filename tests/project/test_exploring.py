@@ -71,6 +71,14 @@ def test_a_name_is_unique_and_follows_its_records_through_reclustering(project):
     assert project.cluster(2)["label"].startswith("Shell middens")
 
 
+def test_a_restored_label_gives_way_to_the_same_name_chosen_for_another_cluster(project):
+    automatic = project.cluster(0)["label"]
+    project.rename_cluster(0, "Mine")
+    project.rename_cluster(1, automatic)
+    project.rename_cluster(0, None)
+    assert project.clusters["label"][:2].to_list() == [f"{automatic}; cluster 0", automatic]
+
+
 def test_an_unknown_cluster_is_named(project):
     with pytest.raises(InputError, match="no cluster -1"):
         project.show(-1)
