@@ -6,17 +6,12 @@ import numpy as np
 import polars as pl
 from numpy.random import Generator
 
-from bibclust.arrays import Floats, Ints
+from bibclust.arrays import Floats, Ints, packed
 
 _SYLLABLES = [start + vowel for start in "bdfghklmnprstvz" for vowel in "aeiou"]
 _COUNTRIES = ["US", "CN", "GB", "DE", "JP", "FR", "IN", "IT", "CA", "ES", "AU", "BR", "NL", "KR"]
 _LAB_SIZE = 6
 _BLOCK = 2**20  # words drawn at a time
-
-
-def packed(citing: Ints, cited: Ints) -> pl.Series:
-    """Links as single integers, which sort by citing and then by cited document."""
-    return pl.Series(citing.astype(np.int64) << 32 | cited)
 
 
 def links_back(
@@ -30,7 +25,7 @@ def links_back(
     draws = np.where(earlier > 0, draws[order], 0)
     age = random.random(draws.sum()) ** 1.3  # recent work is cited a little more
     ticket = np.repeat(end - 1, draws) - (age * np.repeat(earlier, draws)).astype(np.int64)
-    return packed(np.repeat(order, draws), urn[ticket])
+    return pl.Series(packed(np.repeat(order, draws), urn[ticket]))
 
 
 def prose(random: Generator, topics: list[Ints], *, words: int, general: float) -> pl.Series:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Floats, Ints
+from bibclust.arrays import Floats, Ints, packed
 from bibclust.corpus import Corpus
 from bibclust.datasets import invention
 from bibclust.errors import InputError
@@ -70,7 +70,7 @@ class Synthetic:
         wanted = self.references * self.record_count - self.cited_works
         links = links.filter(random.random(len(links), np.float32) * len(links) < wanted)
         if self.cited_works:
-            hosted = invention.packed(self._hosts, np.arange(self.record_count, count))
+            hosted = pl.Series(packed(self._hosts, np.arange(self.record_count, count)))
             links = pl.concat([links, hosted]).sort().unique(maintain_order=True)
         return pl.DataFrame({"citing_id": links // 2**32, "cited_id": links % 2**32}).cast(ID)
 

@@ -8,13 +8,21 @@ import polars as pl
 
 from bibclust.corpus import Corpus
 
+FATES = {  # of a reference: the field of `Account` that counts it, and the words for a reader
+    "linked_to_records": "Linked to a paper of the collection",
+    "linked_to_cited_works": "Linked to a work without a record",
+    "repeated": "Repeated in one record or its merged copies",
+    "self_references": "Pointing at the citing record itself",
+    "unusable": "Too incomplete to name a work",
+}
+
 
 @dataclass(frozen=True)
 class Account:
     """Totals over all the files of a corpus.
 
     Records: read − merged + from links = kept. The references read, among them the links of edge
-    lists, are the sum of the five classes that follow.
+    lists, are the sum of the `FATES`.
     """
 
     records_read: int

@@ -9,18 +9,12 @@ from bibclust.cli.terminal import command_line, say, say_json, say_table
 
 _NAMED_FILES = 3
 _PROBLEMS_AFTER_A_JOB = 5
-_FATES = {
-    "linked_to_records": "linked to a record",
-    "linked_to_cited_works": "linked to a work without a record",
-    "repeated": "repeated in one record or its merged copies",
-    "self_references": "pointing at the citing record itself",
-    "unusable": "too incomplete to name a work",
-    "references_read": "read in all",
-}
 
 
 def info(path: ProjectPath, as_json: AsJson = False) -> None:
     """Print a project's summary and import report."""
+    from bibclust.ingest.account import FATES
+
     facts = bibclust.load(path).info()
     if as_json:
         say_json(facts)
@@ -44,7 +38,8 @@ def info(path: ProjectPath, as_json: AsJson = False) -> None:
                 for file in facts["files"]
             ),
         )
-        say_table("References", ["Count", ""], ([account[k], text] for k, text in _FATES.items()))
+        fates = FATES | {"references_read": "Read in all"}
+        say_table("References", ["Count", ""], ([account[k], text] for k, text in fates.items()))
     _say_notes(facts, None)
 
 

@@ -7,7 +7,7 @@ import typer
 
 import bibclust
 from bibclust.cli.arguments import AsJson, ProjectPath
-from bibclust.cli.terminal import complain, progress_bars, say, say_json, say_table
+from bibclust.cli.terminal import complain, progress_bars, say, say_json, say_table, with_byline
 from bibclust.errors import InputError
 from bibclust.search import THETA, Mode
 
@@ -143,13 +143,11 @@ def _terms(row: dict[str, Any]) -> str:
 def _say_records(found: "pl.DataFrame") -> None:
     if found.is_empty():
         say("No record fits. Try fewer words or filters, or another --mode.")
-    rows = ([row["score"], _paper(row), row["key"], _cluster(row)] for row in found.to_dicts())
+    rows = (
+        [row["score"], with_byline(row["title"], row), row["key"], _cluster(row)]
+        for row in found.to_dicts()
+    )
     say_table(f"Records ({found.height:,})", ["Score", "Paper", "Key", "Cluster"], rows)
-
-
-def _paper(row: dict[str, Any]) -> str:
-    byline = " ".join(str(part) for part in (row["first_author"], row["year"]) if part)
-    return " ".join(part for part in (row["title"], byline and f"({byline})") if part)
 
 
 def _cluster(row: dict[str, Any]) -> str:

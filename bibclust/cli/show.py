@@ -7,7 +7,7 @@ import typer
 
 import bibclust
 from bibclust.cli.arguments import ProjectPath
-from bibclust.cli.terminal import say, say_table
+from bibclust.cli.terminal import say, say_table, with_byline
 
 if TYPE_CHECKING:
     import polars as pl
@@ -116,5 +116,4 @@ def _value(row: dict[str, Any], column: str) -> object:
     if column != "work":
         return row[column]
     name = row["name"] or row["url"] or row["key"]
-    byline = " ".join(str(part) for part in (row["first_author"], row["year"]) if part)
-    return f"{name} ({byline})" if byline and str(row["year"]) not in name else name
+    return name if str(row["year"]) in name else with_byline(name, row)

@@ -49,6 +49,12 @@ def say_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]
     _console().print(table)
 
 
+def with_byline(title: str | None, work: dict[str, Any]) -> str:
+    """`Title (Author 1976)`, as far as the parts are known."""
+    byline = " ".join(str(part) for part in (work["first_author"], work["year"]) if part)
+    return " ".join(part for part in (title, byline and f"({byline})") if part)
+
+
 def command_line(*words: object) -> str:
     """A bibclust command, quoted so that it can be pasted into this system's shell."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join

@@ -7,14 +7,7 @@ import polars as pl
 from bibclust.dashboard.tables import Column, table
 from bibclust.dashboard.view import View
 from bibclust.dashboard.widgets import Node, box, card, figures, link, notice
-
-_FATES = {
-    "linked_to_records": "Linked to a paper of the collection",
-    "linked_to_cited_works": "Linked to a work without a record",
-    "repeated": "Repeated in one record or its merged copies",
-    "self_references": "Pointing at the citing record itself",
-    "unusable": "Too incomplete to name a work",
-}
+from bibclust.ingest.account import FATES
 
 
 def draw(view: View) -> list[Node]:
@@ -79,7 +72,7 @@ def _remarks(view: View, files: list[dict[str, Any]]) -> Node:
 
 
 def _references(view: View, account: dict[str, Any]) -> Node:
-    rows = pl.DataFrame({"outcome": _FATES.values(), "references": [account[k] for k in _FATES]})
+    rows = pl.DataFrame({"outcome": FATES.values(), "references": [account[k] for k in FATES]})
     columns = [Column("outcome", "Outcome"), Column("references", "References", bar=True)]
     hint = f"What became of the {account['references_read']:,} that were read."
     return card("References", table(view, "references", rows, columns), hint=hint)

@@ -27,7 +27,7 @@ def test_info_accounts_for_files_and_references(project):
     assert (facts["records"], facts["citations"], facts["cited_works"]) == (8, 22, 4)
     assert facts["levels"] == [{"level": 0, "clusters": 2, "typical_size": 4.0, "largest": 4}]
     lines = [line.split() for line in printed("info", project).splitlines()]
-    assert ["22", "read", "in", "all"] in lines
+    assert ["22", "Read", "in", "all"] in lines
     assert [line[-4:] for line in lines if line[:1] == ["in.csv"]] == [["8", "0", "22", "0"]]
 
 

@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import polars as pl
 
 from bibclust.project import Project
-from bibclust.project.figures.style import PALETTE, empty_figure, new_figure, plain
+from bibclust.project.figures.style import PALETTE, empty_figure, named_rows, new_figure, plain
 from bibclust.project.figures.taxonomy import area_colours, chosen
 from bibclust.project.figures.time import year_axis
 
@@ -24,11 +24,11 @@ def coverage_chart(
     if parts.height > _MOST_BARS:  # a few of many empty ones would say nothing
         is_filled = pl.col("clusters") + pl.col("straddlers") > 0
         parts = parts.filter(is_filled | ~is_filled.any()).head(_MOST_BARS)
-    colours, places = area_colours(mapping), list(range(parts.height))
+    colours = area_colours(mapping)
     bars = go.Bar(
         orientation="h",
         x=parts["records"].to_list(),
-        y=places,
+        y=list(range(parts.height)),
         marker={"color": [colours[area] for area in parts["area_id"]], "cornerradius": 3},
         text=[
             f"{share:.1%}" if clusters else "straddlers only" if straddlers else "no cluster"
@@ -48,13 +48,7 @@ def coverage_chart(
         height=70 + 26 * parts.height,
         margin={"r": 60},
         xaxis={"title": "Papers in placed clusters", "rangemode": "nonnegative", "showgrid": True},
-        yaxis={
-            "tickvals": places,
-            "ticktext": [plain(label, limit=46) for label in parts["label"]],
-            "ticklabelstandoff": 8,
-            "autorange": "reversed",
-            "showgrid": False,
-        },
+        yaxis=named_rows(parts["label"].to_list()),
     )
 
 
