@@ -37,7 +37,7 @@ _notes = pl.col("N1")
 
 
 def recognises(file: File) -> bool:
-    return bool(re.search(r"^TY {1,2}[-–] ", file.head[:5000], re.MULTILINE))
+    return bool(re.search(r"^TY(?:  [-–]| -) ", file.head[:5000], re.MULTILINE))
 
 
 def read(file: File) -> Parsed:

@@ -4,6 +4,7 @@ import unicodedata
 
 import pytest
 
+from bibclust.errors import InputError
 from bibclust.ingest.readers import read
 from support import exports
 
@@ -34,6 +35,11 @@ def test_spaces_and_dashes_from_a_web_page_or_word_processor(write, typed, batch
     clean, resaved = batch_from(write(PAPERS)), batch_from(write(PAPERS).decode().replace(*typed))
     for table in "records", "authors", "affiliations", "references":
         assert getattr(resaved, table).equals(getattr(clean, table))
+
+
+def test_ris_whose_tags_cannot_be_read_is_refused_and_not_taken_for_empty(batch_from):
+    with pytest.raises(InputError, match="known format"):
+        batch_from(exports.ris(PAPERS).decode().replace("  - ", " – "))
 
 
 @pytest.mark.parametrize("date", ["JAN 2020", "Jan-20", "01/01/20", "2020-01-01 00:00:00"])
