@@ -112,8 +112,11 @@ def scores(table):
 
 
 def accuracy(batches):
-    methods = {"bibclust": by_bibclust, "Plain key": by_plain_key}
-    methods["metaknowledge"] = by_metaknowledge
+    methods = {
+        "bibclust": by_bibclust,
+        "Plain key": by_plain_key,
+        "metaknowledge": by_metaknowledge,
+    }
     links, groups = [], []
     for name, whole in batches.items():
         batch, judged = hidden(whole)

@@ -30,11 +30,8 @@ def resolve(
     `records` are versions with `is_new`, `stated` is what sources say about the works behind their
     references, and `lists` are the references of merged records.
     """
-    record_dois = records["doi"].drop_nulls()
-    parsed, known = (
-        parse(variants.new.with_columns(is_new=True), stated, record_dois),
-        variants.known,
-    )
+    known, record_dois = variants.known, records["doi"].drop_nulls()
+    parsed = parse(variants.new.with_columns(is_new=True), stated, record_dois)
     bare_ids, parsed = parsed.filter(_is_bare_id()), parsed.filter(~_is_bare_id())
     records = records if parsed.height or known.height else records.clear()
     with meanwhile(descriptions.of_records, records) as describing:
