@@ -8,13 +8,13 @@ import polars as pl
 import bibclust
 from benchmarks.collections import scratch_copy
 from benchmarks.harness import print_table, timed, work_folder
-from bibclust.analytics.author_statistics import author_statistics
-from bibclust.analytics.bylines import coauthorship
-from bibclust.analytics.impact import paper_indicators
-from bibclust.analytics.portfolios import author_portfolios
+from bibclust.analyses.authors.author_statistics import author_statistics
+from bibclust.analyses.authors.coauthors import coauthorship
+from bibclust.analyses.authors.impact import paper_indicators
+from bibclust.analyses.authors.portfolios import author_portfolios
 from bibclust.cluster.methods import cluster
 from bibclust.cluster.settings import Settings
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
 from bibclust.datasets.synthetic import generate
 
 

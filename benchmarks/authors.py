@@ -4,7 +4,7 @@ import polars as pl
 
 from benchmarks.harness import print_table, real_data, timed
 from benchmarks.labelled import inputs
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
 from bibclust.datasets.demo import demo_files
 from bibclust.datasets.synthetic import generate
 from bibclust.ingest.authors import identify

@@ -6,7 +6,7 @@ from functools import cache
 import polars as pl
 
 from benchmarks.harness import real_data, work_folder
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
 from bibclust.ingest.authors import identify
 from bibclust.ingest.build import build
 from bibclust.ingest.readers import read

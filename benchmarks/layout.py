@@ -10,10 +10,10 @@ from scipy.spatial import KDTree
 import bibclust
 from benchmarks.collections import project
 from benchmarks.harness import print_table, timed
+from bibclust.analyses.layout.placement import lay_out
 from bibclust.cluster import neighbours
 from bibclust.cluster.evidence import gather
 from bibclust.cluster.similarity import similarity_graph
-from bibclust.layout.placement import lay_out
 from bibclust.text import record_terms
 
 NEAREST = 10

@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 
 from benchmarks.harness import print_table, real_data, timed
-from bibclust.arrays import sparse, thread_count
 from bibclust.cluster.graph import Graph
 from bibclust.cluster.leiden import leiden
+from bibclust.core.arrays import sparse, thread_count
 from bibclust.datasets.synthetic import generate
 
 EQUAL_QUALITY = 0.995

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bibclust.arrays import kernel
+from bibclust.core.arrays import kernel
 
 
 def point_removal(graph):

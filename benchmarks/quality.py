@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bibclust.arrays import sparse
 from bibclust.cluster.levels import typical_size
+from bibclust.core.arrays import sparse
 
 
 def pair_precision(assignment, labels):

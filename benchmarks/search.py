@@ -9,9 +9,9 @@ import bibclust
 from benchmarks.harness import print_table
 from benchmarks.judged import average_precision, collection_file, judged_queries
 from benchmarks.search_peer import Peer
-from bibclust.search.query import parse
-from bibclust.search.request import resolve
-from bibclust.search.tally import best
+from bibclust.analyses.search.query import parse
+from bibclust.analyses.search.request import resolve
+from bibclust.analyses.search.tally import best
 
 TOP = 1000
 

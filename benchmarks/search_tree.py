@@ -14,11 +14,11 @@ import numpy as np
 import bibclust
 from benchmarks import collections
 from benchmarks.harness import print_table
+from bibclust.analyses.search.evaluation import measures
+from bibclust.analyses.search.modes import respond
+from bibclust.analyses.search.query import Query, plain_terms
+from bibclust.analyses.search.request import resolve
 from bibclust.errors import InputError
-from bibclust.search.evaluation import measures
-from bibclust.search.modes import respond
-from bibclust.search.query import Query, plain_terms
-from bibclust.search.request import resolve
 from bibclust.text import record_texts
 
 MODES = ["narrow", "basic", "broad"]

@@ -13,7 +13,7 @@ import bibclust
 from benchmarks.collections import scratch_copy
 from benchmarks.harness import print_table, real_data, timed, work_folder
 from benchmarks.labelled import labelled
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
 from bibclust.project import Project
 
 GIVEN = 0.2

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.random import Generator
 
-from bibclust.arrays import Floats, Ints, packed
+from bibclust.core.arrays import Floats, Ints, packed
 
 _SYLLABLES = [start + vowel for start in "bdfghklmnprstvz" for vowel in "aeiou"]
 _COUNTRIES = ["US", "CN", "GB", "DE", "JP", "FR", "IN", "IT", "CA", "ES", "AU", "BR", "NL", "KR"]

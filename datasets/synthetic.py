@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Floats, Ints, packed
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Floats, Ints, packed
+from bibclust.core.corpus import Corpus
+from bibclust.core.schema import ID
 from bibclust.datasets import invention
 from bibclust.errors import InputError
-from bibclust.schema import ID
 
 _TOPIC_SIZE = 60  # the mean number of records in a finest topic
 _LAST_YEAR = 2025

@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Ints
-from bibclust.corpus import Corpus
-from bibclust.schema import ID
-from bibclust.tree import ClusterTree
+from bibclust.core.arrays import Bools, Ints
+from bibclust.core.corpus import Corpus
+from bibclust.core.schema import ID
+from bibclust.core.tree import ClusterTree
 
 FREE = -1
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import polars as pl
 
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
 
 FATES = {  # of a reference: the field of `Account` that counts it, and the words for a reader
     "linked_to_records": "Linked to a paper of the collection",

@@ -6,8 +6,8 @@ from typing import Self
 
 import polars as pl
 
-from bibclust import corpus
-from bibclust.schema import ID, Schema, conform
+from bibclust.core import corpus
+from bibclust.core.schema import ID, Schema, conform
 
 GRAMMARS = pl.Enum(["id", "wos", "scopus", "free"])
 """How a reference is written. "id" is a DOI or a source's id; "free" may be an id or any style."""

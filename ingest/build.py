@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
+from bibclust.core.schema import conform
 from bibclust.ingest.account import Account
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.records import versions
@@ -14,7 +15,6 @@ from bibclust.ingest.references import variants
 from bibclust.ingest.references.grammars import PARTS
 from bibclust.ingest.references.linking import link
 from bibclust.progress import announce
-from bibclust.schema import conform
 
 
 @dataclass(frozen=True)

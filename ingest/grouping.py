@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints, kernel
+from bibclust.core.arrays import Ints, kernel
 
 
 class Groups:

@@ -5,8 +5,8 @@ from typing import cast
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints, kernel
-from bibclust.schema import on_all_cores
+from bibclust.core.arrays import Ints, kernel
+from bibclust.core.schema import on_all_cores
 
 
 def intern(texts: pl.Series) -> tuple[Ints, pl.Series]:

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints
+from bibclust.core.arrays import Ints
 
 
 def byline_rows(bylines: pl.DataFrame, places: pl.DataFrame) -> Ints:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bibclust.arrays import Bools, Floats, Sparse
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Bools, Floats, Sparse
+from bibclust.core.corpus import Corpus
 
 
 def citation_vectors(corpus: Corpus, *, cited_works: bool = False) -> Sparse:

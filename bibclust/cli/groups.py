@@ -12,7 +12,7 @@ from bibclust.cli.terminal import command_line, progress_bars, say, say_json, sa
 from bibclust.errors import InputError
 
 if TYPE_CHECKING:
-    from bibclust.analytics.groups.result import Comparison
+    from bibclust.analyses.groups.result import Comparison
 
 _ROWS_SHOWN = 40
 _TABLES = {

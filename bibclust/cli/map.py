@@ -10,8 +10,8 @@ from bibclust.cli.arguments import AsJson, ProjectPath
 from bibclust.cli.terminal import command_line, progress_bars, say, say_json, say_table
 
 if TYPE_CHECKING:
+    from bibclust.analyses.taxonomy.result import TaxonomyMap
     from bibclust.project import Project
-    from bibclust.taxonomy.result import TaxonomyMap
 
 _ROWS = 15
 

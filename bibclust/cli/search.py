@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 import bibclust
+from bibclust.analyses.search import THETA, Mode
 from bibclust.cli.arguments import AsJson, ProjectPath
 from bibclust.cli.terminal import complain, progress_bars, say, say_json, say_table, with_byline
 from bibclust.errors import InputError
-from bibclust.search import THETA, Mode
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from bibclust.search.feedback import Feedback
+    from bibclust.analyses.search.feedback import Feedback
 
 _TERMS_SHOWN = 10
 _PROMPT = "A cluster's number, r to rank the papers here, u to go up, new words, or q to quit"

@@ -12,7 +12,7 @@ from bibclust.cli.terminal import say, say_table, with_byline
 if TYPE_CHECKING:
     import polars as pl
 
-    from bibclust.analytics.cluster_report import ClusterReport
+    from bibclust.analyses.clusters.cluster_report import ClusterReport
 
 _TREE_LINES = 300
 

@@ -7,8 +7,8 @@ Without any text, the wider graph around the two ends takes the place of themes.
 
 import numpy as np
 
-from bibclust.arrays import Floats, Ints, Sparse, in_threads, kernel, sparse, thread_count
 from bibclust.cluster.neighbours import kernel_arrays
+from bibclust.core.arrays import Floats, Ints, Sparse, in_threads, kernel, sparse, thread_count
 from bibclust.ingest.vectors import with_values
 
 _THEMES = 32

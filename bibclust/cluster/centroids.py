@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Floats, Ints, Sparse
+from bibclust.core.arrays import Floats, Ints, Sparse
+from bibclust.core.schema import ID
+from bibclust.core.tree import ClusterTree
 from bibclust.ingest.vectors import with_values
-from bibclust.schema import ID
-from bibclust.tree import ClusterTree
 
 _MEMBERS_AT_ONCE = 1 << 12
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bibclust.arrays import Floats, Ints, Sparse
 from bibclust.cluster.evidence import gather
 from bibclust.cluster.graph import Graph
 from bibclust.cluster.levels import default_sizes, nested_partitions
 from bibclust.cluster.similarity import similarity_graph
 from bibclust.cluster.sketch import sketch
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Floats, Ints, Sparse
+from bibclust.core.corpus import Corpus
+from bibclust.core.tree import UNPLACED, ClusterTree
 from bibclust.ingest.absorption import FREE
 from bibclust.progress import announce
 from bibclust.text import Terms
-from bibclust.tree import UNPLACED, ClusterTree
 
 _FITS_IN_CACHE = 100_000  # records
 

@@ -6,8 +6,9 @@ from operator import call
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Floats, Sparse, in_threads, sparse
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Bools, Floats, Sparse, in_threads, sparse
+from bibclust.core.corpus import Corpus
+from bibclust.core.schema import on_all_cores
 from bibclust.ingest.interning import intern
 from bibclust.ingest.vectors import (
     citation_vectors,
@@ -15,7 +16,6 @@ from bibclust.ingest.vectors import (
     unit_rows,
     with_values,
 )
-from bibclust.schema import on_all_cores
 from bibclust.text import Terms, fold
 
 

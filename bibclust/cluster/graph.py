@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from bibclust.arrays import Floats, Ints, Sparse, in_threads, kernel, thread_count
 from bibclust.cluster.neighbours import kernel_arrays
+from bibclust.core.arrays import Floats, Ints, Sparse, in_threads, kernel, thread_count
 
 _EDGES_WORTH_A_THREAD = 200_000
 

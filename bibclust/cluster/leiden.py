@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bibclust.arrays import Floats, Ints, in_threads, kernel
 from bibclust.cluster.graph import Graph, renumbered
+from bibclust.core.arrays import Floats, Ints, in_threads, kernel
 
 # Node visits in one round of moves, per node of the original graph. Settling the last few moves
 # of single nodes costs most of the time, and the rounds on reduced graphs do the same for less.

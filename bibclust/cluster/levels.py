@@ -5,9 +5,9 @@ from math import exp, log
 
 import numpy as np
 
-from bibclust.arrays import Floats, Ints, kernel
 from bibclust.cluster.graph import Graph, renumbered
 from bibclust.cluster.leiden import iterate, iterate_in_blocks
+from bibclust.core.arrays import Floats, Ints, kernel
 from bibclust.progress import announce
 
 _TOLERANCE = 0.08

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints
 from bibclust.cluster.options import CliqueOptions, SinglePassOptions
 from bibclust.cluster.settings import Settings
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Ints
+from bibclust.core.corpus import Corpus
+from bibclust.core.tree import ClusterTree
 from bibclust.errors import LimitError
 from bibclust.ingest.absorption import FREE, find_hosts, host_table
 from bibclust.progress import announce
 from bibclust.text import Terms, record_terms
-from bibclust.tree import ClusterTree
 
 MOST_CITATIONS = 500_000_000  # the cells of a matrix are numbered in 32 bits
 _PAIRS_UP_TO = 100_000  # records; pairs of words gain 2% in precision, and double the terms

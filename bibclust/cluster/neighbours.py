@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from bibclust.arrays import Floats, Ints, Sparse, kernel
-from bibclust.workers import spread, thread_total
+from bibclust.core.arrays import Floats, Ints, Sparse, kernel
+from bibclust.core.workers import spread, thread_total
 
 _BLOCK = 2048
 _TOTAL_VISITS = 30_000_000

@@ -7,11 +7,11 @@ docs/benchmarks.md. Quality is flat around each of them.
 import numpy as np
 from scipy.sparse import eye_array
 
-from bibclust.arrays import Floats, Ints, Sparse, meanwhile
 from bibclust.cluster.agreement import surroundings, themes, weighted_by_agreement
 from bibclust.cluster.evidence import Evidence, term_weights
 from bibclust.cluster.neighbours import nearest_neighbours, strongest, strongest_products
 from bibclust.cluster.topicality import topical_weights
+from bibclust.core.arrays import Floats, Ints, Sparse, meanwhile
 from bibclust.ingest.vectors import scale_columns, scale_rows, unit_rows, weighted, with_values
 from bibclust.progress import announce
 

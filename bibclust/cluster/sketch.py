@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bibclust.arrays import Floats, Ints, in_threads, kernel, thread_count
 from bibclust.cluster.graph import Graph, renumbered
 from bibclust.cluster.leiden import iterate
+from bibclust.core.arrays import Floats, Ints, in_threads, kernel, thread_count
 
 _SWEEPS = 3
 _BATCHES = 8  # nodes of one batch choose at once, so threads cannot change the result

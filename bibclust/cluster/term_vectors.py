@@ -4,10 +4,10 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, hstack
 
-from bibclust.arrays import Bools, Sparse, sparse
 from bibclust.cluster.evidence import term_weights
 from bibclust.cluster.neighbours import strongest
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Bools, Sparse, sparse
+from bibclust.core.corpus import Corpus
 from bibclust.ingest.vectors import unit_rows, weighted, with_values
 from bibclust.text import fold, record_terms
 

@@ -7,9 +7,9 @@ paper's citation neighbours use it too. That tells subject words from style, in 
 import numpy as np
 from scipy.sparse import hstack
 
-from bibclust.arrays import Floats, Sparse, in_threads
 from bibclust.cluster.evidence import term_weights
 from bibclust.cluster.neighbours import strongest
+from bibclust.core.arrays import Floats, Sparse, in_threads
 from bibclust.ingest.vectors import with_values
 
 _NEIGHBOURS = 4

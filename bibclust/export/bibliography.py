@@ -5,7 +5,7 @@ from typing import IO
 import polars as pl
 import polars.selectors as cs
 
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
 from bibclust.export.bylines import surname_first
 from bibclust.export.text import one_line
 

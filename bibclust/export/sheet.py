@@ -9,7 +9,7 @@ import polars as pl
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range_abs
 
-from bibclust.analytics.groups.glossary import COLUMNS, Column
+from bibclust.analyses.groups.glossary import COLUMNS, Column
 from bibclust.export.xlsx import LONGEST_CELL, Rows, fill
 
 INK, MUTED, ACCENT, RULE = "#1F2933", "#5F6B7A", "#1F4E79", "#D9DEE4"

@@ -3,7 +3,7 @@
 from itertools import product
 from typing import Any
 
-from bibclust.analytics.groups.glossary import COLUMNS
+from bibclust.analyses.groups.glossary import COLUMNS
 from bibclust.export.sheet import ACCENT, INK, MUTED, RULE, Block, Sheet
 
 # Paul Tol's muted scheme, which colour-blind readers can tell apart.

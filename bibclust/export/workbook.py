@@ -4,8 +4,8 @@ from textwrap import wrap
 
 import polars as pl
 
-from bibclust.analytics.groups.glossary import COLUMNS
-from bibclust.analytics.groups.result import Comparison
+from bibclust.analyses.groups.glossary import COLUMNS
+from bibclust.analyses.groups.result import Comparison
 from bibclust.export import sheet_charts as charts
 from bibclust.export.sheet import Block, Book, Sheet
 

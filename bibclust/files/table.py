@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from bibclust.schema import on_all_cores
+from bibclust.core.schema import on_all_cores
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from importlib.resources import files
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import LOW, distinct, packed
+from bibclust.core.arrays import LOW, distinct, packed
 from bibclust.names.columns import unspaced
 from bibclust.names.comparing import agreeing
 from bibclust.names.keys import match_keys, without_umlauts

@@ -8,13 +8,13 @@ from typing import Any, TypeVar, cast
 
 import polars as pl
 
-from bibclust import corpus
-from bibclust.corpus import Corpus
+from bibclust.core import corpus
+from bibclust.core.corpus import Corpus
+from bibclust.core.tree import ClusterTree
 from bibclust.errors import InputError, ProjectError
 from bibclust.project import edits
 from bibclust.project.store import CACHE, Store
 from bibclust.text import Terms, record_terms
-from bibclust.tree import ClusterTree
 
 T = TypeVar("T")
 

@@ -6,16 +6,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
-from bibclust.arrays import meanwhile
 from bibclust.cluster.methods import Clustering, cluster
 from bibclust.cluster.settings import Settings
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import meanwhile
+from bibclust.core.corpus import Corpus
+from bibclust.core.workers import connected
 from bibclust.ingest.absorption import host_table
 from bibclust.progress import announce
 from bibclust.project import edits
 from bibclust.project.base import TERMS, ProjectBase
 from bibclust.project.store import CACHE, Change, Store, check_destination, encoded
-from bibclust.workers import connected
 
 Location: TypeAlias = str | PathLike[str]
 Inputs: TypeAlias = Location | Iterable[Location]
@@ -130,7 +130,7 @@ def as_paths(inputs: Inputs) -> list[Path]:
 
 def put_clustering(change: Change, corpus: Corpus, clustering: Clustering) -> None:
     """Make a clustering, with fresh labels, part of a change."""
-    from bibclust.labels import label_clusters
+    from bibclust.analyses.labels import label_clusters
 
     announce("Labelling clusters")
     change.stale.append(CACHE)

@@ -6,9 +6,9 @@ cluster most like that one. If there is none it lies dormant, with a null id, fo
 
 import polars as pl
 
+from bibclust.core.schema import ID, Schema, conform
+from bibclust.core.tree import ClusterTree
 from bibclust.project.store import Store
-from bibclust.schema import ID, Schema, conform
-from bibclust.tree import ClusterTree
 
 TABLE = "cluster_edits"
 _SCHEMA: Schema = {"cluster_id": ID, "field": pl.String, "value": pl.String, "members": pl.List(ID)}

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from bibclust.analytics import cluster_report as report
-from bibclust.analytics.author_clusters import author_clusters, count_authors
-from bibclust.arrays import Ints
+from bibclust.analyses.authors.cluster_authors import author_clusters, count_authors
+from bibclust.analyses.clusters import cluster_report as report
+from bibclust.core.arrays import Ints
 from bibclust.errors import InputError
 from bibclust.ingest.absorption import absorb_into_clusters
 from bibclust.ingest.vectors import citation_vectors, weighted

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from bibclust.analytics.groups.glossary import COLUMNS
-from bibclust.analytics.impact import BASIS_WORDS
+from bibclust.analyses.authors.impact import BASIS_WORDS
+from bibclust.analyses.groups.glossary import COLUMNS
 from bibclust.export.report import Html, Report, chart, table, tag
 from bibclust.project.figures.taxonomy import MOST_DOTS
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from bibclust.analytics.communities import Relation
+from bibclust.analyses.authors.communities import Relation
 
 if TYPE_CHECKING:
     from bibclust.project import Project

@@ -9,11 +9,11 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from bibclust.core.workers import connected
 from bibclust.errors import InputError
 from bibclust.export.output import replacing
 from bibclust.progress import announce
 from bibclust.project.building import Inputs, Location, as_paths
-from bibclust.workers import connected
 
 if TYPE_CHECKING:
     from bibclust.ingest.openalex.download import Download, Estimate
@@ -55,7 +55,7 @@ def fetch(
     `terms` are `search`, `filter`, `institutions`, `authors`, `orcids`, `dois` and `expanded`.
     `on_estimate` hears of each stage before it starts. The key is read from OPENALEX_API_KEY.
     """
-    from bibclust.analytics.groups.roster import read_roster
+    from bibclust.analyses.groups.roster import read_roster
     from bibclust.ingest.openalex.client import Client, ServiceError
     from bibclust.ingest.openalex.download import Download
     from bibclust.ingest.openalex.enrichment import Export

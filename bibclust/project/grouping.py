@@ -11,7 +11,8 @@ from typing import Final, Literal
 
 import polars as pl
 
-from bibclust.analytics.groups.result import Comparison, Request
+from bibclust.analyses.groups.result import Comparison, Request
+from bibclust.core.schema import Schema, conform
 from bibclust.errors import InputError
 from bibclust.progress import announce
 from bibclust.project.base import PEOPLE
@@ -19,7 +20,6 @@ from bibclust.project.building import Location
 from bibclust.project.exploring import Exploring
 from bibclust.project.mapping import Mapping
 from bibclust.project.statistics import Statistics
-from bibclust.schema import Schema, conform
 
 _REQUESTS = "comparisons"
 _SETTLED = "settled_names"
@@ -49,8 +49,8 @@ class Grouping(Statistics, Mapping, Exploring):
         With `cited_works`, works without a record count as papers of their first authors.
         The comparison replaces any other of its `name`, by default the roster's or `by`.
         """
-        from bibclust.analytics.groups.anchors import anchored
-        from bibclust.analytics.groups.roster import read_roster
+        from bibclust.analyses.groups.anchors import anchored
+        from bibclust.analyses.groups.roster import read_roster
         from bibclust.files import open_file
 
         _check_options(roster, by, top, control_size, seed)
@@ -116,7 +116,7 @@ class Grouping(Statistics, Mapping, Exploring):
         None withdraws the choice. It holds in `group`, or in each group that lists the name, and
         outlasts `add`, corrections and new versions of the roster.
         """
-        from bibclust.analytics.groups.anchors import anchors_of
+        from bibclust.analyses.groups.anchors import anchors_of
         from bibclust.text import fold
 
         listed = self.comparison(comparison).matches.select("group", "name").unique()
@@ -185,7 +185,7 @@ class Grouping(Statistics, Mapping, Exploring):
         return workbook_bytes(*parts, about)
 
     def _profile(self, name: str | None, places: pl.DataFrame) -> pl.DataFrame:
-        from bibclust.analytics.groups.profiles import profile
+        from bibclust.analyses.groups.profiles import profile
 
         papers, records = self.comparison(name).papers, self.corpus.record_count
         return profile(papers, places.drop_nulls(), places.columns[1], records)
@@ -208,8 +208,8 @@ class Grouping(Statistics, Mapping, Exploring):
         return conform(self._stored(_SETTLED), _SETTLED_SCHEMA)
 
     def _compare(self, request: Request) -> Comparison:
-        from bibclust.analytics.groups.candidates import author_spellings
-        from bibclust.analytics.groups.comparison import Collection, compare
+        from bibclust.analyses.groups.candidates import author_spellings
+        from bibclust.analyses.groups.comparison import Collection, compare
 
         announce("Comparing groups")
         collection = Collection(

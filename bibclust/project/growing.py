@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from bibclust.arrays import meanwhile
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import meanwhile
+from bibclust.core.corpus import Corpus
+from bibclust.core.schema import ID
+from bibclust.core.tree import ClusterTree
 from bibclust.progress import announce
 from bibclust.project import edits
 from bibclust.project.building import (
@@ -18,9 +20,7 @@ from bibclust.project.building import (
     put_clustering,
 )
 from bibclust.project.people import TABLE as CORRECTIONS
-from bibclust.schema import ID
 from bibclust.text import grown_terms
-from bibclust.tree import ClusterTree
 
 if TYPE_CHECKING:
     from bibclust.cluster.adding import Filing

@@ -14,7 +14,7 @@ from bibclust.project.building import Location
 from bibclust.project.store import CACHE, Change
 
 if TYPE_CHECKING:
-    from bibclust.taxonomy.result import TaxonomyMap
+    from bibclust.analyses.taxonomy.result import TaxonomyMap
 
 _NOTE = "mappings"
 _PIN = "pin/"
@@ -40,7 +40,7 @@ class Mapping(ProjectBase):
     @property
     def taxonomies(self) -> dict[str, str]:
         """The names that `map` takes in place of a file, with their titles."""
-        from bibclust.taxonomy.sources import at_hand
+        from bibclust.analyses.taxonomy.sources import at_hand
 
         return at_hand(self.corpus)
 
@@ -67,7 +67,7 @@ class Mapping(ProjectBase):
         """
         recipe, concepts = self._plan(taxonomy)
         if semantic or model is not None:
-            from bibclust.taxonomy.encoder import model_name
+            from bibclust.analyses.taxonomy.encoder import model_name
 
             recipe = replace(recipe, model=model_name(model))
         recipe = replace(recipe, name=" ".join((name or "").split()) or recipe.name)
@@ -122,9 +122,9 @@ class Mapping(ProjectBase):
 
     def _plan(self, wanted: Location | None) -> tuple[_Recipe, pl.DataFrame | None]:
         """The recipe for a taxonomy and, if that is from a file, its concepts."""
+        from bibclust.analyses.taxonomy.choice import choose
+        from bibclust.analyses.taxonomy.reading import read_taxonomy
         from bibclust.files import open_file
-        from bibclust.taxonomy.choice import choose
-        from bibclust.taxonomy.reading import read_taxonomy
 
         at_hand = self.taxonomies
         if wanted is None:
@@ -167,10 +167,10 @@ class Mapping(ProjectBase):
 
     def _derive(self, recipe: _Recipe, concepts: pl.DataFrame | None = None) -> str:
         def build() -> dict[str, pl.DataFrame]:
-            from bibclust.taxonomy.concepts import Taxonomy
-            from bibclust.taxonomy.encoder import Encoder
-            from bibclust.taxonomy.mapper import map_clusters
-            from bibclust.taxonomy.sources import named
+            from bibclust.analyses.taxonomy.concepts import Taxonomy
+            from bibclust.analyses.taxonomy.encoder import Encoder
+            from bibclust.analyses.taxonomy.mapper import map_clusters
+            from bibclust.analyses.taxonomy.sources import named
 
             if recipe.source is not None:
                 taxonomy = named(recipe.source, self.corpus)
@@ -185,8 +185,8 @@ class Mapping(ProjectBase):
         return self.cached(recipe.folder, build)
 
     def _assemble(self, recipe: _Recipe) -> "TaxonomyMap":
-        from bibclust.taxonomy.concepts import Taxonomy
-        from bibclust.taxonomy.result import TaxonomyMap, with_pins
+        from bibclust.analyses.taxonomy.concepts import Taxonomy
+        from bibclust.analyses.taxonomy.result import TaxonomyMap, with_pins
 
         prefix = self._derive(recipe)
         concepts, candidates, positions, evidence = (

@@ -5,18 +5,18 @@ from functools import partial
 
 import polars as pl
 
+from bibclust.analyses.search import Mode
+from bibclust.analyses.search.directory import AUTHORS
+from bibclust.analyses.search.feedback import Feedback
+from bibclust.analyses.search.index import Index, Source
+from bibclust.analyses.search.lists import Reader, Tables
+from bibclust.analyses.search.modes import respond
+from bibclust.analyses.search.query import Papers, Years, parse
+from bibclust.analyses.search.request import resolve
+from bibclust.analyses.search.results import Catalogue
 from bibclust.project import edits
 from bibclust.project.base import PEOPLE
 from bibclust.project.exploring import Exploring
-from bibclust.search import Mode
-from bibclust.search.directory import AUTHORS
-from bibclust.search.feedback import Feedback
-from bibclust.search.index import Index, Source
-from bibclust.search.lists import Reader, Tables
-from bibclust.search.modes import respond
-from bibclust.search.query import Papers, Years, parse
-from bibclust.search.request import resolve
-from bibclust.search.results import Catalogue
 
 
 class Searching(Exploring):

@@ -5,10 +5,10 @@ from typing import get_args
 
 import polars as pl
 
-from bibclust.analytics import communities, impact
-from bibclust.analytics.author_profile import AuthorProfile, author_profile
-from bibclust.analytics.author_statistics import author_statistics
-from bibclust.analytics.portfolios import Portfolios, author_portfolios
+from bibclust.analyses.authors import communities, impact
+from bibclust.analyses.authors.author_profile import AuthorProfile, author_profile
+from bibclust.analyses.authors.author_statistics import author_statistics
+from bibclust.analyses.authors.portfolios import Portfolios, author_portfolios
 from bibclust.cluster.settings import Settings
 from bibclust.errors import InputError
 from bibclust.project.base import PEOPLE, ProjectBase
@@ -65,7 +65,7 @@ class Statistics(ProjectBase):
         On a paper with n authors a link weighs 1/(n − 1). With more than 25 authors, each is
         linked only to the 24 nearest on the byline, at 1/24.
         """
-        from bibclust.analytics.bylines import coauthorship
+        from bibclust.analyses.authors.coauthors import coauthorship
 
         return self.memo("coauthorship", lambda: coauthorship(self.corpus))
 

@@ -20,7 +20,7 @@ from typing import IO, Any
 import polars as pl
 from filelock import FileLock, Timeout
 
-from bibclust.arrays import in_threads
+from bibclust.core.arrays import in_threads
 from bibclust.errors import ProjectError
 
 FORMAT = "bibclust project"

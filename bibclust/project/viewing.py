@@ -2,15 +2,16 @@
 
 import polars as pl
 
-from bibclust.analytics import cluster_network, trends
-from bibclust.analytics.cluster_report import describe
-from bibclust.analytics.overview import Overview, overview_tables
-from bibclust.analytics.paper import Paper, paper
+from bibclust.analyses.clusters import cluster_network
+from bibclust.analyses.clusters.cluster_report import describe
+from bibclust.analyses.collection.overview import Overview, overview_tables
+from bibclust.analyses.collection.paper import Paper, paper
+from bibclust.analyses.trends import growth as trends
+from bibclust.core.schema import ID
+from bibclust.core.tree import ClusterTree
 from bibclust.errors import InputError
 from bibclust.project import edits
 from bibclust.project.exploring import Exploring
-from bibclust.schema import ID
-from bibclust.tree import ClusterTree
 
 _LABELS = ("labels", edits.TABLE)
 _ENOUGH_CLUSTERS = 8
@@ -136,9 +137,9 @@ class Viewing(Exploring):
     def _lay_out(self) -> dict[str, pl.DataFrame]:
         import numpy as np
 
+        from bibclust.analyses.layout.placement import lay_out
         from bibclust.cluster.evidence import gather
         from bibclust.cluster.similarity import similarity_graph
-        from bibclust.layout.placement import lay_out
 
         corpus, tree = self.corpus, self.tree
         count, citing = corpus.record_count, corpus.citations["citing_id"].n_unique()

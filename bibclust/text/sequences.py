@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints, Sparse, in_threads, sparse
+from bibclust.core.arrays import Ints, Sparse, in_threads, sparse
 from bibclust.text.words import stem, words
 
 _BLOCK = 1 << 21  # bytes cut at a time, so that the words never all stand in memory as strings

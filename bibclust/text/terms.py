@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints, Sparse
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Ints, Sparse
+from bibclust.core.corpus import Corpus
 from bibclust.text.sequences import stemmed
 from bibclust.text.words import stem
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from urllib.parse import quote
 
-from bibclust.analytics.author_profile import AuthorProfile
-from bibclust.analytics.impact import BASIS_WORDS
+from bibclust.analyses.authors.author_profile import AuthorProfile
+from bibclust.analyses.authors.impact import BASIS_WORDS
 from bibclust.dashboard.listings import (
     AUTHOR,
     CITED_HERE,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import polars as pl
 
-from bibclust.analytics.cluster_report import ClusterReport
+from bibclust.analyses.clusters.cluster_report import ClusterReport
 from bibclust.dashboard.listings import (
     AUTHOR,
     CITED_ANYWHERE,

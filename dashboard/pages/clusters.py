@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import polars as pl
 
-from bibclust.analytics.cluster_report import ClusterReport
+from bibclust.analyses.clusters.cluster_report import ClusterReport
 from bibclust.dashboard.actions import Submission
 from bibclust.dashboard.forms import action_form, button, field, pop_up
 from bibclust.dashboard.listings import (

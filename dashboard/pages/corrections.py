@@ -3,7 +3,7 @@
 import polars as pl
 from dash import html
 
-from bibclust.analytics.author_profile import AuthorProfile
+from bibclust.analyses.authors.author_profile import AuthorProfile
 from bibclust.dashboard.actions import Submission
 from bibclust.dashboard.forms import action_form, button, drop_zone, search_box, tick
 from bibclust.dashboard.listings import source_line

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from bibclust.analytics.groups.glossary import COLUMNS
-from bibclust.analytics.groups.result import Comparison
+from bibclust.analyses.groups.glossary import COLUMNS
+from bibclust.analyses.groups.result import Comparison
 from bibclust.dashboard.forms import more
 from bibclust.dashboard.listings import CITED_HERE, YEAR, cluster_column, paper_table
 from bibclust.dashboard.pages import roster_names

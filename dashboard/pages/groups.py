@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from bibclust.analytics.groups.result import Comparison, Request
+from bibclust.analyses.groups.result import Comparison, Request
 from bibclust.dashboard.actions import Submission
 from bibclust.dashboard.forms import (
     action_form,

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 import polars as pl
 from dash import html
 
+from bibclust.analyses.layout.window import Window, level_in_view
 from bibclust.dashboard.listings import paper_link
 from bibclust.dashboard.pages.paper import byline
 from bibclust.dashboard.tables import downloads
@@ -21,7 +22,6 @@ from bibclust.dashboard.widgets import (
     notice,
     switch,
 )
-from bibclust.layout.window import Window, level_in_view
 from bibclust.project.figures.colourings import COLOURINGS
 from bibclust.project.figures.paper_map import named_places, paper_map
 

@@ -2,7 +2,7 @@
 
 from dash import html
 
-from bibclust.analytics.paper import Paper
+from bibclust.analyses.collection.paper import Paper
 from bibclust.dashboard.listings import author_link, paper_link, paper_table
 from bibclust.dashboard.view import View, address
 from bibclust.dashboard.widgets import (

@@ -3,12 +3,12 @@
 import polars as pl
 from dash import html
 
+from bibclust.analyses.taxonomy.result import TaxonomyMap
 from bibclust.dashboard.actions import Submission
 from bibclust.dashboard.forms import action_form, button, field, pop_up
 from bibclust.dashboard.tables import Column, Row, table
 from bibclust.dashboard.view import View, address
 from bibclust.dashboard.widgets import Node, badge, box, card, cluster_link, heading, link
-from bibclust.taxonomy.result import TaxonomyMap
 
 
 def url(mapping: TaxonomyMap, cluster_id: int) -> str:

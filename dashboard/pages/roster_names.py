@@ -2,7 +2,7 @@
 
 from dash import html
 
-from bibclust.analytics.groups.result import Comparison
+from bibclust.analyses.groups.result import Comparison
 from bibclust.dashboard.actions import Submission
 from bibclust.dashboard.forms import action_form, button, tick
 from bibclust.dashboard.tables import Column, Row, table

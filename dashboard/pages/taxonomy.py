@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from bibclust.analyses.taxonomy.result import TaxonomyMap
 from bibclust.dashboard.actions import Submission
 from bibclust.dashboard.forms import action_form, button, drop_zone, field, pop_up, tick
 from bibclust.dashboard.listings import PAPERS, cluster_column
@@ -23,7 +24,6 @@ from bibclust.dashboard.widgets import (
 )
 from bibclust.project.figures.taxonomy import MOST_DOTS, taxonomy_map
 from bibclust.project.figures.taxonomy_charts import growth_chart
-from bibclust.taxonomy.result import TaxonomyMap
 
 _NARROWEST = 940  # pixels, below which the picture's labels shrink too far
 _TABS = {"picture": "Picture", "coverage": "Coverage", "clusters": "Clusters", "growth": "Growth"}

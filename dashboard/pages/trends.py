@@ -1,6 +1,6 @@
 """Clusters over time."""
 
-from bibclust.analytics.trends import LEAST_RATIO
+from bibclust.analyses.trends.growth import LEAST_RATIO
 from bibclust.dashboard.listings import PAPERS, TREND, cluster_column
 from bibclust.dashboard.tables import Column, table
 from bibclust.dashboard.view import View

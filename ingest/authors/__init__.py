@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
 from bibclust.ingest.authors.bylines import identified_bylines
 from bibclust.ingest.authors.cited import cited_mentions
 from bibclust.ingest.authors.correcting import corrected, people_named

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bibclust.arrays import Floats, Ints, kernel
+from bibclust.core.arrays import Floats, Ints, kernel
 from bibclust.ingest.authors.evidence import LIMITS
 from bibclust.ingest.authors.sharing import Shared
 

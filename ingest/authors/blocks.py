@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import LOW, Bools, Floats, Ints, in_threads, packed
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import LOW, Bools, Floats, Ints, in_threads, packed
+from bibclust.core.corpus import Corpus
 from bibclust.ingest.authors.agglomeration import Candidates, agglomerate
 from bibclust.ingest.authors.evidence import Evidence
 from bibclust.ingest.interning import intern

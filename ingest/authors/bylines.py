@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints, sparse
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Ints, sparse
+from bibclust.core.corpus import Corpus
 from bibclust.ingest.authors.blocks import people_by_evidence
 from bibclust.ingest.authors.odds import Frequencies, pair_odds
 from bibclust.ingest.interning import intern

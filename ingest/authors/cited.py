@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
+from bibclust.core.schema import ID
 from bibclust.ingest.authors.bylines import Bylines
 from bibclust.ingest.authors.cited_names import label_of, labelled
 from bibclust.ingest.authors.mentions import AT
 from bibclust.ingest.interning import intern
 from bibclust.names.matching import matching_keys
-from bibclust.schema import ID
 
 _SAFE_ODDS = 0.0
 _CAREER = 50  # years; a work older than this at someone's first record is not theirs

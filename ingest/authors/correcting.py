@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Ints
+from bibclust.core.corpus import Corpus
 from bibclust.ingest.authors.mentions import AT, mentions_of
 from bibclust.ingest.interning import intern
 from bibclust.names import matches, parse

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import polars as pl
 
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
+from bibclust.core.schema import Schema, conform
 from bibclust.errors import InputError
 from bibclust.files import read_table
 from bibclust.ingest.authors.mentions import AT
-from bibclust.schema import Schema, conform
 
 SCHEMA: Schema = {"name": pl.String, "same_as": pl.String, "records": pl.List(pl.String)}
 

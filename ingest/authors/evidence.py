@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Floats, Ints, Sparse
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Bools, Floats, Ints, Sparse
+from bibclust.core.corpus import Corpus
 from bibclust.ingest.authors.sharing import Shared, shared_features
 from bibclust.ingest.interning import intern
 from bibclust.ingest.seats import byline_rows

@@ -7,8 +7,8 @@ number. Cited works also have a `label`, the parsed form of their author's name.
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import LOW, distinct, packed
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import LOW, distinct, packed
+from bibclust.core.corpus import Corpus
 from bibclust.ingest.interning import intern
 
 AT = " @ "

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import packed
+from bibclust.core.arrays import packed
 from bibclust.ingest.authors.slips import slips_among
 from bibclust.ingest.interning import intern
 from bibclust.names.keys import paired

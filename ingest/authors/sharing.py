@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bibclust.arrays import Floats, Ints, Sparse, kernel
+from bibclust.core.arrays import Floats, Ints, Sparse, kernel
 
 
 class Shared(NamedTuple):

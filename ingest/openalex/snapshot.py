@@ -12,13 +12,13 @@ from pathlib import Path
 import polars as pl
 from filelock import FileLock, Timeout
 
+from bibclust.core.workers import for_workers, spread
 from bibclust.errors import InputError
 from bibclust.ingest.openalex.parts import Source
 from bibclust.ingest.openalex.query import Query
 from bibclust.ingest.openalex.sieve import Sieve
 from bibclust.ingest.openalex.sifting import VERSION, sift
 from bibclust.progress import announce
-from bibclust.workers import for_workers, spread
 
 _VERSIONS_AT_ONCE = 2_000_000
 _WORKS_A_FILE = 2_000

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
-from bibclust.arrays import in_threads
+from bibclust.core.arrays import in_threads
 from bibclust.files import tidy
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.readers.cleaning import CLEANERS

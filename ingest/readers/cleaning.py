@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from bibclust.core.schema import conform
 from bibclust.files import count_of, tidy, whole_number, year_of
 from bibclust.files.cells import tidied
 from bibclust.ingest.batch import SCHEMAS
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import addresses, values
-from bibclust.schema import conform
 
 
 def _as_text(table: pl.DataFrame, schema: Mapping[str, object]) -> pl.DataFrame:

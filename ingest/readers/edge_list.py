@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import polars as pl
 
+from bibclust.core.schema import on_all_cores
 from bibclust.files import File, Table
 from bibclust.files.cells import MISSING, is_rounded
 from bibclust.ingest.batch import Batch, FileReport, Problem
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import tagged, values
 from bibclust.ingest.readers.parsed import Parsed, table_report
-from bibclust.schema import on_all_cores
 
 _ENDS = [
     ("citing", "cited"),

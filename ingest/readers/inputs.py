@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from bibclust.core.workers import for_workers, spread
 from bibclust.errors import InputError, LimitError
 from bibclust.files import files_in
 from bibclust.ingest.batch import Batch, FileReport
@@ -14,7 +15,6 @@ from bibclust.ingest.readers.formats import read_file
 from bibclust.ingest.readers.parsed import Parsed, batch_of, passed_over
 from bibclust.ingest.readers.report import with_encoding
 from bibclust.progress import announce
-from bibclust.workers import for_workers, spread
 
 _STAGE = "Reading files"
 # These often quote a table's headers or a BibTeX entry to cite, and would pass for exports.

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from bibclust.arrays import in_threads
+from bibclust.core.arrays import in_threads
 from bibclust.files import File, limits
 from bibclust.ingest.batch import Problem
 from bibclust.ingest.readers import tagged

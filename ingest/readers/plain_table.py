@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from bibclust.core.schema import on_all_cores
 from bibclust.files import Table, count_of, tidy, year_of
 from bibclust.files.cells import MISSING, is_rounded
 from bibclust.ingest.batch import Batch, Problem
@@ -12,7 +13,6 @@ from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import values
 from bibclust.ingest.readers.assemble import assemble
 from bibclust.ingest.readers.parsed import Parsed, table_report
-from bibclust.schema import on_all_cores
 
 # Each field, and the other headers under which spreadsheets and reference managers keep it.
 _FIELDS = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints
+from bibclust.core.arrays import Ints
 from bibclust.files import File, limits
 from bibclust.ingest.batch import Problem
 

@@ -5,9 +5,9 @@ import re
 
 import polars as pl
 
+from bibclust.core.schema import on_all_cores
 from bibclust.files import tidy, whole_number
 from bibclust.ingest.doi import clean_doi, is_doi
-from bibclust.schema import on_all_cores
 
 ROUNDED = "is an id that a spreadsheet has rounded; format the column as text"
 

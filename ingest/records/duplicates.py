@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from bibclust.arrays import Ints
+from bibclust.core.arrays import Ints
 from bibclust.ingest import match_keys
 from bibclust.ingest.grouping import Groups
 from bibclust.ingest.records import evidence

@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from bibclust.corpus import SCHEMAS, Corpus
+from bibclust.core.corpus import SCHEMAS, Corpus
+from bibclust.core.schema import conform
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.records.bylines import merged_bylines
 from bibclust.ingest.records.versions import trust_order
-from bibclust.schema import conform
 
 _FIELDS = [
     name for name in SCHEMAS["documents"] if name not in {"doc_id", "is_record", "reference"}

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from bibclust.corpus import SCHEMAS, Corpus
+from bibclust.core.corpus import SCHEMAS, Corpus
+from bibclust.core.schema import ID, conform
 from bibclust.ingest import keys
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.records.duplicates import find_duplicates
 from bibclust.ingest.records.fields import merged_details, merged_fields
 from bibclust.ingest.records.versions import SCHEMA
-from bibclust.schema import ID, conform
 
 
 @dataclass(frozen=True)

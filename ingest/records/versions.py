@@ -6,9 +6,9 @@ from zlib import crc32
 import numpy as np
 import polars as pl
 
+from bibclust.core.schema import ID, Schema
 from bibclust.ingest import batch as batches
 from bibclust.ingest.batch import Batch
-from bibclust.schema import ID, Schema
 
 DATABASES = (
     *("wos", "scopus", "pubmed", "crossref", "openalex"),

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints
-from bibclust.schema import Schema
+from bibclust.core.arrays import Ints
+from bibclust.core.schema import Schema
 
 KEYS: Schema = {
     "doi": pl.String,

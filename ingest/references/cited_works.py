@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from bibclust.corpus import SCHEMAS
+from bibclust.core.corpus import SCHEMAS
+from bibclust.core.schema import conform
 from bibclust.ingest.references.resolving import Resolved
-from bibclust.schema import conform
 
 _FILLED = ["doi", "title", "year", "first_author", "venue", "volume", "first_page"]
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numba.extending import register_jitable
 
-from bibclust.arrays import Ints, kernel
+from bibclust.core.arrays import Ints, kernel
 
 # Kinds of match, the surest first.
 NONE = 0

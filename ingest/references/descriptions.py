@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import in_threads
+from bibclust.core.arrays import in_threads
 from bibclust.ingest import match_keys
 from bibclust.ingest.interning import intern
 from bibclust.ingest.references.comparison import Descriptions, Work

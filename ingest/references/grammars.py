@@ -2,10 +2,10 @@
 
 import polars as pl
 
+from bibclust.core.schema import conform
 from bibclust.ingest import batch
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.references import styles
-from bibclust.schema import conform
 
 PARTS = batch.SCHEMAS["cited_works"]
 

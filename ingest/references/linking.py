@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Ints
-from bibclust.corpus import Corpus, citation_table
+from bibclust.core.arrays import Bools, Ints
+from bibclust.core.corpus import Corpus, citation_table
+from bibclust.core.schema import ID, conform
 from bibclust.ingest import keys
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.records.merging import Merged
@@ -16,7 +17,6 @@ from bibclust.ingest.references.lists import counted_twice, rival_lists
 from bibclust.ingest.references.mentions import Mentions, find_mentions
 from bibclust.ingest.references.resolving import UNUSABLE, resolve
 from bibclust.ingest.references.variants import number_variants
-from bibclust.schema import ID, conform
 
 
 @dataclass(frozen=True)

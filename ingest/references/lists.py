@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from bibclust.arrays import Ints
+from bibclust.core.arrays import Ints
+from bibclust.core.schema import ID
 from bibclust.ingest.records.merging import Merged
-from bibclust.schema import ID
 
 NAMED_BONUS = 1.25
 """How much longer a list of bare ids must be to be preferred to a list of named works."""

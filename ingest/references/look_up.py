@@ -2,14 +2,14 @@
 
 import polars as pl
 
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
+from bibclust.core.schema import ID, conform
 from bibclust.ingest import keys, match_keys
 from bibclust.ingest.batch import GRAMMARS
 from bibclust.ingest.records import versions
 from bibclust.ingest.references import descriptions
 from bibclust.ingest.references.grammars import PARTS, parse
 from bibclust.ingest.references.matching import match
-from bibclust.schema import ID, conform
 
 
 def look_up(corpus: Corpus, texts: pl.Series) -> pl.Series:

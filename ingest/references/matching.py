@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints, in_threads, meanwhile
+from bibclust.core.arrays import Ints, in_threads, meanwhile
 from bibclust.ingest.grouping import Groups
 from bibclust.ingest.references import comparison as kinds
 from bibclust.ingest.references.blocks import Blocking, arranged, blockings

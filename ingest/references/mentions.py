@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints
-from bibclust.corpus import SCHEMAS
+from bibclust.core.arrays import Ints
+from bibclust.core.corpus import SCHEMAS
+from bibclust.core.schema import conform
 from bibclust.ingest import keys
 from bibclust.ingest.batch import GRAMMARS, Batch
 from bibclust.ingest.doi import is_doi
 from bibclust.ingest.interning import intern
 from bibclust.ingest.records.merging import Merged
-from bibclust.schema import conform
 
 
 @dataclass(frozen=True)

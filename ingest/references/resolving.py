@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints, meanwhile
+from bibclust.core.arrays import Ints, meanwhile
+from bibclust.core.schema import conform
 from bibclust.ingest.references import blocks, descriptions
 from bibclust.ingest.references.grammars import parse
 from bibclust.ingest.references.matching import match
 from bibclust.ingest.references.variants import SCHEMA, Variants
-from bibclust.schema import conform
 
 UNUSABLE = -1
 

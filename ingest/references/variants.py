@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from bibclust.arrays import Ints
+from bibclust.core.arrays import Ints
+from bibclust.core.schema import ID, Schema
 from bibclust.ingest.batch import GRAMMARS
 from bibclust.ingest.references.blocks import KEYS
-from bibclust.schema import ID, Schema
 
 SCHEMA: Schema = {"text": pl.String, "grammar": GRAMMARS, "count": pl.UInt32, "doc_id": ID, **KEYS}
 """What is kept of each variant, so that a later one can find its likes."""

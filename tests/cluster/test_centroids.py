@@ -3,9 +3,9 @@ import polars as pl
 import pytest
 from scipy.sparse import random_array
 
-from bibclust.arrays import sparse
 from bibclust.cluster.centroids import centrality, representatives
-from bibclust.tree import ClusterTree
+from bibclust.core.arrays import sparse
+from bibclust.core.tree import ClusterTree
 
 
 def test_cosines_and_representatives_agree_with_dense_arithmetic():

@@ -3,12 +3,12 @@ import numpy as np
 import polars as pl
 import pytest
 
-from bibclust.arrays import sparse
 from bibclust.cluster.agreement import themes, weighted_by_agreement
 from bibclust.cluster.evidence import gather, term_weights
 from bibclust.cluster.methods import cluster
 from bibclust.cluster.settings import Settings
 from bibclust.cluster.similarity import balanced, similarity_graph
+from bibclust.core.arrays import sparse
 from bibclust.datasets.synthetic import generate
 from bibclust.ingest.absorption import FREE
 from bibclust.text import record_terms

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bibclust.arrays import sparse
 from bibclust.cluster import graph as graph_module
 from bibclust.cluster import leiden as leiden_module
 from bibclust.cluster.graph import Graph
 from bibclust.cluster.leiden import leiden, quality
+from bibclust.core.arrays import sparse
 
 
 def graph_of(network, sizes=None):

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from bibclust.arrays import sparse
 from bibclust.cluster.options import SinglePassOptions
 from bibclust.cluster.single_pass import cluster, grow
 from bibclust.cluster.single_pass.growth import SCALE
+from bibclust.core.arrays import sparse
 from bibclust.datasets.synthetic import generate
 from bibclust.errors import InputError
 from bibclust.ingest.absorption import FREE, find_hosts

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from bibclust.arrays import sparse
 from bibclust.cluster import default
 from bibclust.cluster.graph import Graph
 from bibclust.cluster.methods import cluster
 from bibclust.cluster.settings import Settings
 from bibclust.cluster.sketch import sketch
+from bibclust.core.arrays import sparse
 from bibclust.datasets.synthetic import generate
 
 COUNT = 3000

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from bibclust.arrays import sparse
 from bibclust.cluster.topicality import topicality
+from bibclust.core.arrays import sparse
 
 ITEMS = np.arange(200)
 TOPIC = ITEMS // 20

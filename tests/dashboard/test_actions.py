@@ -175,7 +175,7 @@ def test_the_control_can_be_drawn_from_an_uploaded_population(workspace, client)
 
 
 def test_mapping_by_meaning_can_be_asked_for(workspace, client, monkeypatch):
-    monkeypatch.setattr("bibclust.taxonomy.encoder.find_spec", lambda _: None)
+    monkeypatch.setattr("bibclust.analyses.taxonomy.encoder.find_spec", lambda _: None)
     form = form_on(workspace, "/taxonomy", "map")
     assert "go" in send(client, "map", **form)
     assert "bibclust[semantic]" in send(client, "map", **form, semantic="on")["error"]

@@ -2,8 +2,8 @@ import polars as pl
 import pytest
 
 import bibclust
+from bibclust.analyses.layout.window import Window
 from bibclust.errors import InputError
-from bibclust.layout.window import Window
 from bibclust.project.figures import paper_map, style
 from bibclust.project.figures.catalogue import FIGURES
 from bibclust.project.figures.tree import colours_of

@@ -5,13 +5,13 @@ import polars as pl
 import pytest
 from scipy.spatial import KDTree
 
-from bibclust.analytics import trends
-from bibclust.analytics.cluster_network import citation_network, neighbouring_clusters
-from bibclust.analytics.overview import overview_tables
-from bibclust.analytics.paper import paper
+from bibclust.analyses.clusters.cluster_network import citation_network, neighbouring_clusters
+from bibclust.analyses.collection.overview import overview_tables
+from bibclust.analyses.collection.paper import paper
+from bibclust.analyses.trends import growth as trends
+from bibclust.core.tree import ClusterTree
 from bibclust.datasets.synthetic import generate
 from bibclust.project import Project, viewing
-from bibclust.tree import ClusterTree
 from support.corpora import make_corpus
 
 

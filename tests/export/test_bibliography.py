@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 import rispy
 
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
 from bibclust.export import bibliography
 from bibclust.export.bylines import surname_first
 from support.exportable import QUOTED, SCRIPT, make_exportable

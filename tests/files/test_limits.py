@@ -22,7 +22,7 @@ resource.setrlimit(resource.RLIMIT_DATA, (1500 * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 from bibclust.errors import InputError
 from bibclust.ingest.readers import read
-from bibclust.taxonomy.reading import read_taxonomy
+from bibclust.analyses.taxonomy.reading import read_taxonomy
 for path in sorted(pathlib.Path(sys.argv[1]).iterdir()):
     try:
         found = read_taxonomy(path) if "taxonomy" in path.name else read([path])

@@ -1,7 +1,7 @@
 import numpy as np
 
+from bibclust.core.tree import ClusterTree
 from bibclust.ingest.absorption import absorb_into_clusters, find_hosts, host_table
-from bibclust.tree import ClusterTree
 from support.corpora import make_corpus
 
 # Record 3 and work 4 are cited once. Record 1 is too, but has references of its own.

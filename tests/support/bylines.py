@@ -1,6 +1,6 @@
 import polars as pl
 
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
 
 
 def with_bylines(*bylines, places=None, cited=(), links=()):

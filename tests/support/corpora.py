@@ -1,6 +1,6 @@
 import polars as pl
 
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
 
 
 def make_corpus(records, links=(), cited_works=0, titles=None, years=None, **tables):

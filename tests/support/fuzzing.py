@@ -11,7 +11,9 @@ from functools import cache, partial
 import polars as pl
 
 from bibclust import names
-from bibclust.analytics.groups.roster import read_roster
+from bibclust.analyses.groups.roster import read_roster
+from bibclust.analyses.search import query
+from bibclust.analyses.taxonomy.reading import read_taxonomy
 from bibclust.cluster.settings import Settings
 from bibclust.errors import InputError
 from bibclust.files import File, read_table
@@ -24,8 +26,6 @@ from bibclust.ingest.openalex.sieve import Sieve
 from bibclust.ingest.readers import read
 from bibclust.ingest.readers.cleaning import CLEANERS
 from bibclust.ingest.readers.scopus_references import split_references
-from bibclust.search import query
-from bibclust.taxonomy.reading import read_taxonomy
 from support import exports
 from support.damage import flipped, garbled, garbled_inside, mistyped, nicked
 from support.taxonomy_files import SPELLINGS

@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from bibclust.analytics.impact import LEAST_REFERENCE_SET
+from bibclust.analyses.authors.impact import LEAST_REFERENCE_SET
 
 
 def h_index(counts):

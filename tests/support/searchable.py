@@ -5,11 +5,11 @@ import polars as pl
 
 from bibclust import Project
 from bibclust.cluster.methods import Clustering
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
+from bibclust.core.tree import ClusterTree
 from bibclust.ingest.absorption import FREE
 from bibclust.project.building import put_clustering
 from bibclust.project.store import Store
-from bibclust.tree import ClusterTree
 from support.corpora import bare_notes, make_corpus
 
 # title, year, author_id

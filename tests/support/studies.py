@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 from hypothesis import strategies as st
 
-from bibclust.corpus import SCHEMAS, Corpus
+from bibclust.core.corpus import SCHEMAS, Corpus
+from bibclust.core.tree import ClusterTree
 from bibclust.ingest.absorption import host_table
 from bibclust.project import Project
 from bibclust.project.store import Store
-from bibclust.tree import ClusterTree
 from support.corpora import bare_notes
 
 

@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from bibclust.analyses.taxonomy.concepts import Taxonomy
 from bibclust.project import Project
-from bibclust.taxonomy.concepts import Taxonomy
 
 CRAFTS = """id,parent_id,label,description
 animals,,Animal keeping,

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import sparse
-from bibclust.tree import ClusterTree
+from bibclust.core.arrays import sparse
+from bibclust.core.tree import ClusterTree
 
 DOCUMENTS = {
     1: [1, 4, 8, 11, 13, 14],

@@ -5,16 +5,16 @@ from typing import TypeAlias
 
 import numpy as np
 
-from bibclust.arrays import Bools, Floats, Ints, Sparse, sparse
 from bibclust.cluster.evidence import gather
 from bibclust.cluster.options import CliqueOptions
 from bibclust.cluster.settings import Settings
 from bibclust.cluster.similarity import votes_of
 from bibclust.cluster.term_vectors import blend, keyword_vectors, word_vectors
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Bools, Floats, Ints, Sparse, sparse
+from bibclust.core.corpus import Corpus
+from bibclust.core.tree import ClusterTree
 from bibclust.ingest.vectors import citation_vectors, unit_rows
 from bibclust.text import Terms
-from bibclust.tree import ClusterTree
 
 Scorer: TypeAlias = Callable[[Ints, Ints], Floats]
 """Gives the score of each pair of a record and a cluster."""

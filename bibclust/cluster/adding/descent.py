@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from bibclust.arrays import Ints
 from bibclust.cluster.adding.affinity import Scorer
-from bibclust.schema import ID
-from bibclust.tree import ClusterTree
+from bibclust.core.arrays import Ints
+from bibclust.core.schema import ID
+from bibclust.core.tree import ClusterTree
 
 NEARLY_AS_GOOD = 0.8
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints
 from bibclust.cluster.adding.affinity import by_centroids, by_neighbours
 from bibclust.cluster.adding.descent import descend
 from bibclust.cluster.adding.grafting import with_new_branches, with_rebuilt
 from bibclust.cluster.methods import Clustering, hosts_for
 from bibclust.cluster.settings import Settings
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Ints
+from bibclust.core.corpus import Corpus
+from bibclust.core.schema import conform
+from bibclust.core.tree import MEMBERSHIPS, UNPLACED, ClusterTree
 from bibclust.ingest.absorption import FREE, host_table
 from bibclust.progress import announce
-from bibclust.schema import conform
 from bibclust.text import Terms
-from bibclust.tree import MEMBERSHIPS, UNPLACED, ClusterTree
 
 
 @dataclass(frozen=True)

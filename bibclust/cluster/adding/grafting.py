@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints
 from bibclust.cluster.levels import typical_size
 from bibclust.cluster.methods import cluster
 from bibclust.cluster.settings import Settings
-from bibclust.corpus import Corpus
-from bibclust.schema import ID, conform
-from bibclust.tree import CLUSTERS, UNPLACED, ClusterTree
+from bibclust.core.arrays import Ints
+from bibclust.core.corpus import Corpus
+from bibclust.core.schema import ID, conform
+from bibclust.core.tree import CLUSTERS, UNPLACED, ClusterTree
 
 
 def with_new_branches(

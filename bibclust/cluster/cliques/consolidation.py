@@ -6,9 +6,9 @@ around it, so that none has the wanted number of clusters.
 
 import numpy as np
 
-from bibclust.arrays import Floats, Ints, Sparse, kernel
 from bibclust.cluster.cliques.graphs import Graph
 from bibclust.cluster.cliques.sets import Sets
+from bibclust.core.arrays import Floats, Ints, Sparse, kernel
 
 _OVERLAP = 0.8
 """A document also stays in a cluster to which it is tied at least this share of its best."""

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
-from bibclust.arrays import Floats, Ints
 from bibclust.cluster.cliques.limits import CLIQUE_LIMIT, MEETINGS_PER_CLIQUE, past_clique_limit
 from bibclust.cluster.cliques.sets import Sets
 from bibclust.cluster.options import CoverRule
+from bibclust.core.arrays import Floats, Ints
 from bibclust.errors import InputError
 
 

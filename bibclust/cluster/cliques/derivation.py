@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bibclust.arrays import Bools, Ints
 from bibclust.cluster.cliques.candidates import candidate_covers
 from bibclust.cluster.cliques.consolidation import best_sets
 from bibclust.cluster.cliques.graphs import AnyGraph, Graph
@@ -15,6 +14,7 @@ from bibclust.cluster.cliques.sets import Sets
 from bibclust.cluster.cliques.typicality import most_typical
 from bibclust.cluster.cliques.value import cover_value
 from bibclust.cluster.options import CliqueOptions
+from bibclust.core.arrays import Bools, Ints
 from bibclust.progress import announce
 
 

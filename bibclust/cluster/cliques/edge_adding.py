@@ -10,10 +10,10 @@ from collections.abc import Hashable, Iterable
 
 import numpy as np
 
-from bibclust.arrays import Bools, Ints, kernel
 from bibclust.cluster.cliques.bits import lowest_bit
 from bibclust.cluster.cliques.limits import CLIQUE_LIMIT, past_clique_limit
 from bibclust.cluster.cliques.sets import Sets
+from bibclust.core.arrays import Bools, Ints, kernel
 
 # A membership is a row of a table: its point, its clique, and the point's membership before it.
 _POINT, _CLIQUE, _EARLIER = range(3)

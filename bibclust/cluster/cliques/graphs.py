@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from bibclust.arrays import Bools, Floats, Ints, Sparse
+from bibclust.core.arrays import Bools, Floats, Ints, Sparse
 from bibclust.errors import InputError
 
 if TYPE_CHECKING:

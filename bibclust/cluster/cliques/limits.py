@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bibclust.arrays import Ints
+from bibclust.core.arrays import Ints
 from bibclust.errors import LimitError
 
 CLIQUE_LIMIT = 1_000_000

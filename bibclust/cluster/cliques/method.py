@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Ints, Sparse
 from bibclust.cluster.cliques.derivation import Class, derive
 from bibclust.cluster.cliques.similarity import similarity_graph
 from bibclust.cluster.options import CliqueOptions
 from bibclust.cluster.term_vectors import blend, keyword_vectors, presence, word_vectors
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Bools, Ints, Sparse
+from bibclust.core.corpus import Corpus
+from bibclust.core.tree import ClusterTree
 from bibclust.errors import InputError
 from bibclust.ingest.vectors import citation_vectors
 from bibclust.progress import announce
-from bibclust.tree import ClusterTree
 
 
 def cluster(

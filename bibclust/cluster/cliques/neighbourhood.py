@@ -11,11 +11,11 @@ neighbourhood, so that memory follows the number of edges.
 
 import numpy as np
 
-from bibclust.arrays import Ints, kernel
 from bibclust.cluster.cliques.bits import bit_count, lowest_bit
 from bibclust.cluster.cliques.graphs import AnyGraph, Graph
 from bibclust.cluster.cliques.limits import CLIQUE_LIMIT, DEGREE_LIMIT, past_limit, with_room
 from bibclust.cluster.cliques.sets import Sets
+from bibclust.core.arrays import Ints, kernel
 
 # The rows of a frame of the recursion: points still to be used, spent points, and the points
 # outside the frame's first neighbourhood, one of which is in every clique still to be found.

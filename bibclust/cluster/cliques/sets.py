@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from bibclust.arrays import Ints, Sparse, sparse
+from bibclust.core.arrays import Ints, Sparse, sparse
 
 _PAIRS_AT_A_TIME = 4_000_000
 

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from bibclust.arrays import Sparse
 from bibclust.cluster.cliques.graphs import Graph
 from bibclust.cluster.cliques.limits import ALL_PAIRS_LIMIT, past_limit
 from bibclust.cluster.neighbours import nearest_neighbours
 from bibclust.cluster.options import Similarity
+from bibclust.core.arrays import Sparse
 from bibclust.errors import InputError
 from bibclust.ingest.vectors import unit_rows, with_values
 

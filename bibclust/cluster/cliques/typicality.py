@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import eye_array, hstack, triu
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from bibclust.arrays import Sparse
 from bibclust.cluster.cliques.sets import Sets
+from bibclust.core.arrays import Sparse
 
 
 def distance(first: Sets, second: Sets) -> int:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bibclust.arrays import Floats
 from bibclust.cluster.cliques.graphs import AnyGraph, Graph
 from bibclust.cluster.cliques.sets import Sets
+from bibclust.core.arrays import Floats
 
 
 @dataclass(frozen=True)

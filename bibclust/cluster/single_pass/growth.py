@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Ints, Sparse, sparse
 from bibclust.cluster.single_pass import kernels
+from bibclust.core.arrays import Ints, Sparse, sparse
 from bibclust.errors import InputError
 from bibclust.ingest.vectors import unit_rows
 

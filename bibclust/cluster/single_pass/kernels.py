@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from bibclust.arrays import Floats, Ints, kernel
+from bibclust.core.arrays import Floats, Ints, kernel
 
 PARENT, LEVEL, ITEM, _FIRST, _NEXT, _COUNT, _SQUARE, _NOTE = range(8)
 """Columns of `nodes`. `_SQUARE` is the centroid's squared length, and `_NOTE` is scratch space."""

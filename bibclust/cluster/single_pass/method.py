@@ -8,16 +8,16 @@ from math import ceil
 import numpy as np
 import polars as pl
 
-from bibclust.arrays import Bools, Ints, Sparse, sparse
 from bibclust.cluster.levels import default_sizes
 from bibclust.cluster.options import SinglePassOptions
 from bibclust.cluster.single_pass.growth import GrownTree, grow
 from bibclust.cluster.term_vectors import blend, word_vectors
-from bibclust.corpus import Corpus
+from bibclust.core.arrays import Bools, Ints, Sparse, sparse
+from bibclust.core.corpus import Corpus
+from bibclust.core.schema import ID
+from bibclust.core.tree import ClusterTree
 from bibclust.ingest.vectors import citation_vectors
 from bibclust.progress import announce
-from bibclust.schema import ID
-from bibclust.tree import ClusterTree
 
 _FILL = 0.72
 """The typical size of a cluster as a share of its capacity."""

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
-from bibclust.analytics.groups.result import Comparison
+from bibclust.analyses.groups.result import Comparison
 from bibclust.errors import InputError
 from bibclust.project import Project
 from bibclust.project.figures.style import (

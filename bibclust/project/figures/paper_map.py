@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
-from bibclust.layout.window import Label, Window, fit_labels, level_in_view
+from bibclust.analyses.layout.window import Label, Window, fit_labels, level_in_view
 from bibclust.project import Project
 from bibclust.project.figures.colourings import Classes, Scale, colouring
 from bibclust.project.figures.style import (

@@ -7,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
+from bibclust.analyses.taxonomy.result import PLACED, STRADDLING, UNPLACED, TaxonomyMap
 from bibclust.project import Project
 from bibclust.project.figures import style
 from bibclust.project.figures.style import empty_figure, new_figure, plain
@@ -21,7 +22,6 @@ from bibclust.project.figures.taxonomy_layout import (
     Row,
     arrange,
 )
-from bibclust.taxonomy.result import PLACED, STRADDLING, UNPLACED, TaxonomyMap
 
 MOST_DOTS = 3000
 """The clusters that one picture has room for."""

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from bibclust.corpus import Corpus
+from bibclust.core.corpus import Corpus
 from bibclust.datasets.synthetic import generate
 from bibclust.ingest.authors import identify
 from bibclust.ingest.build import build, extend

@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 import bibclust
+from bibclust.analyses.taxonomy.reading import read_taxonomy
 from bibclust.cli import app
 from bibclust.errors import InputError, LimitError
 from bibclust.ingest.build import build, extend
@@ -15,7 +16,6 @@ from bibclust.ingest.openalex import ids
 from bibclust.ingest.openalex.client import KEY_VARIABLE, ServiceError
 from bibclust.ingest.readers import read
 from bibclust.project import fetching
-from bibclust.taxonomy.reading import read_taxonomy
 from support.openalex import LINK, Service, byline, named, topic, work
 
 OUT = Path("works.jsonl")

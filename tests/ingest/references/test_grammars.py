@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bibclust.core.schema import conform
 from bibclust.ingest.batch import GRAMMARS
 from bibclust.ingest.references.grammars import PARTS, parse
-from bibclust.schema import conform
 
 FIELDS = ["first_author", "year", "title", "venue", "volume", "first_page"]
 

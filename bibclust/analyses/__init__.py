@@ -1,0 +1,1 @@
+"""What is derived from a corpus and its cluster tree: one folder for each analysis."""

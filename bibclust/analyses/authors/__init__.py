@@ -1,0 +1,1 @@
+"""Indicators of papers and authors, and the relations between authors."""

@@ -1,0 +1,1 @@
+"""What each cluster holds, and how clusters are tied."""

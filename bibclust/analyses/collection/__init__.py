@@ -1,0 +1,1 @@
+"""The collection as a whole, and its single papers."""

@@ -1,0 +1,1 @@
+"""How the clusters have grown over the years."""

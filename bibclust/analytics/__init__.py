@@ -1,1 +1,0 @@
-"""Reports and statistics on clusters, authors and groups."""

@@ -1,5 +1,0 @@
-"""Names for clusters, made of distinctive phrases from titles and keywords."""
-
-from bibclust.labels.choice import label_clusters
-
-__all__ = ["label_clusters"]
