@@ -1,1 +1,1 @@
-"""Writing tables, networks and reports for other programs."""
+"""File formats for other programs. Each writer takes its content and a binary stream."""

@@ -8,6 +8,7 @@ import polars.selectors as cs
 from bibclust.core.corpus import Corpus
 from bibclust.export.bylines import surname_first
 from bibclust.export.text import one_line
+from bibclust.names import parse
 
 _TYPES = {
     "book": ("BOOK", "book", "series"),
@@ -51,7 +52,6 @@ _ROWS_AT_ONCE = 50_000
 
 def entries(corpus: Corpus, records: pl.DataFrame) -> pl.DataFrame:
     """Rows of `corpus.records` with their `abstract`, and lists of `authors` and `keywords`."""
-    from bibclust.names import parse
 
     def own(table: pl.DataFrame, column: str) -> pl.DataFrame:
         rows = table.join(records, on="doc_id", how="semi", maintain_order="left")

@@ -1,12 +1,11 @@
 """Plotly figures as SVG and PNG. Kaleido draws them in a browser that is installed here."""
 
 from collections.abc import Sequence
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
+
+import plotly.graph_objects as go
 
 from bibclust.errors import BibclustError
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 WIDTH = 1000
 _HEIGHT = 600
@@ -19,29 +18,29 @@ _OFFLINE = (
 )
 
 
-def write_image(extension: str, figure: "Figure", stream: IO[bytes]) -> None:
+def write_image(extension: str, figure: "go.Figure", stream: IO[bytes]) -> None:
     try:
-        import kaleido
-        from choreographer.browsers import Chromium
-        from choreographer.errors import BrowserFailedError, ChromeNotFoundError
+        import choreographer  # an optional extra
+        import kaleido  # an optional extra
     except ImportError:
         raise BibclustError(
             'Writing SVG and PNG needs an extra: pip install "bibclust[figures]". '
             "The dashboard saves its charts without it."
         ) from None
 
-    class OfflineChromium(Chromium):
+    class OfflineChromium(choreographer.browsers.Chromium):
         def get_cli(self) -> Sequence[str]:
             return [*super().get_cli(), *_OFFLINE]
 
     size = {"width": WIDTH, "height": figure.layout.height or _HEIGHT, "scale": _SCALES[extension]}
     # Left to itself, Kaleido fetches MathJax, which would also typeset any title with $ signs.
     browser = {"mathjax": False, "browser_cls": OfflineChromium, "timeout": _PATIENCE}
+    errors = choreographer.errors
     try:
         image = kaleido.calc_fig_sync(
             _vectors(figure), {"format": extension, **size}, kopts=browser
         )
-    except (ChromeNotFoundError, BrowserFailedError, TimeoutError) as error:
+    except (errors.ChromeNotFoundError, errors.BrowserFailedError, TimeoutError) as error:
         raise BibclustError(
             "Writing SVG and PNG needs Chrome, Chromium or Edge, and none was found that works. "
             "Install one, or set BROWSER_PATH to its program."
@@ -49,7 +48,7 @@ def write_image(extension: str, figure: "Figure", stream: IO[bytes]) -> None:
     stream.write(image)
 
 
-def _vectors(figure: "Figure") -> dict[str, Any]:
+def _vectors(figure: "go.Figure") -> dict[str, Any]:
     """WebGL's points would be a bitmap inside the SVG."""
     described: dict[str, Any] = figure.to_dict()
     for trace in described["data"]:

@@ -32,25 +32,19 @@ def graph(network: Network) -> "nx.Graph":
 
 
 def write_graphml(network: Network, stream: IO[bytes]) -> None:
-    import networkx as nx
-
-    nx.write_graphml_xml(graph(network), stream, named_key_ids=True)
+    _networkx().write_graphml_xml(graph(network), stream, named_key_ids=True)
 
 
 def write_gexf(network: Network, stream: IO[bytes]) -> None:
-    import networkx as nx
-
     nodes = network.nodes
     if "x" in nodes.columns:
         position = pl.struct(pl.col("x", "y") * 1000, z=0.0)  # in units near Gephi's own
         nodes = nodes.with_columns(viz=pl.struct(position=position)).drop("x", "y")
-    nx.write_gexf(_graph(nodes, network.links, network.is_directed), stream)
+    _networkx().write_gexf(_graph(nodes, network.links, network.is_directed), stream)
 
 
 def write_pajek(network: Network, stream: IO[bytes]) -> None:
     """Pajek knows a node by its quoted label alone, and has no way to escape a quote."""
-    import networkx as nx
-
     label = pl.col("label").str.replace_many({'"': "'", "\\": "/"})
     named = network.nodes.with_columns(name=pl.format("{} [{}]", label, "id"))
     square = (pl.col("x") + 1) / 2, (-pl.col("y") + 1) / 2  # from 0 to 1, downward
@@ -59,7 +53,7 @@ def write_pajek(network: Network, stream: IO[bytes]) -> None:
         named["id"], named["name"], return_dtype=pl.String
     )
     nodes, links = named.select(*places, id="name"), network.links.select(ends, "weight")
-    nx.write_pajek(_graph(nodes, links, network.is_directed), stream)
+    _networkx().write_pajek(_graph(nodes, links, network.is_directed), stream)
 
 
 def known(row: dict[str, Any]) -> dict[str, Any]:
@@ -67,11 +61,15 @@ def known(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def _graph(nodes: pl.DataFrame, links: pl.DataFrame, is_directed: bool) -> "nx.Graph":
-    import networkx as nx
-
-    made = nx.DiGraph() if is_directed else nx.Graph()
+    made = _networkx().DiGraph() if is_directed else _networkx().Graph()
     made.add_nodes_from((row.pop("id"), row) for row in map(known, nodes.iter_rows(named=True)))
     made.add_edges_from(
         (row.pop("source"), row.pop("target"), row) for row in links.iter_rows(named=True)
     )
     return made
+
+
+def _networkx() -> Any:
+    import networkx  # takes 0.2 s, and only these formats need it
+
+    return networkx

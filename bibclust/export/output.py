@@ -4,8 +4,16 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from bibclust.errors import InputError
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    """A stream to a draft, which takes the place of `path` if the block succeeds."""
+    with replacing(path) as draft, draft.open("wb") as stream:
+        yield stream
 
 
 @contextmanager

@@ -7,10 +7,10 @@ import html
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
 
 # The browser itself refuses any request. Plotly's WebGL needs `eval`.
 _POLICY = (
@@ -39,7 +39,7 @@ def tag(name: str, *content: object, **attributes: str) -> Html:
     return Html(f"<{opening}>{''.join(map(_markup, content))}</{name}>")
 
 
-def chart(title: str, caption: str, figure: "Figure") -> Html:
+def chart(title: str, caption: str, figure: "go.Figure") -> Html:
     data = Html(figure.to_json().replace("<", r"\u003c"))
     drawn = tag("div", tag("script", data, type="application/json"), kind="chart")
     return tag("figure", tag("h3", title), tag("figcaption", caption), drawn)
@@ -68,8 +68,6 @@ def table(
 
 
 def write_report(report: Report, stream: IO[bytes]) -> None:
-    from plotly.offline import get_plotlyjs
-
     sections = {heading: parts for heading, parts in report.sections.items() if any(parts)}
     anchors = {heading: heading.lower().replace(" ", "-") for heading in sections}
     numbers = [tag("div", tag("dt", k), tag("dd", v)) for k, v in report.numbers.items() if v]

@@ -9,14 +9,15 @@ import polars as pl
 import polars.selectors as cs
 
 from bibclust.errors import InputError
-from bibclust.export.output import replacing
+from bibclust.export.output import writing
 from bibclust.export.text import no_formula
+from bibclust.export.xlsx import write_xlsx
 
 
 def write_table(table: pl.DataFrame, path: Path) -> None:
     """Write in the format that the file's extension names."""
     write = _writer(path.suffix)
-    with replacing(path) as draft, draft.open("wb") as stream:
+    with writing(path) as stream:
         write(table, stream)
 
 
@@ -52,8 +53,6 @@ def _write_csv(table: pl.DataFrame, stream: IO[bytes]) -> None:
 
 
 def _write_xlsx(table: pl.DataFrame, stream: IO[bytes]) -> None:
-    from bibclust.export.xlsx import write_xlsx
-
     write_xlsx(_flat(table), stream)
 
 

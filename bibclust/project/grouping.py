@@ -172,7 +172,7 @@ class Grouping(Statistics, Mapping, Exploring):
 
     def workbook_bytes(self, name: str | None = None) -> bytes:
         """What `write_workbook` would write."""
-        from bibclust.export.workbook import workbook_bytes
+        from bibclust.analyses.groups.workbook import workbook_bytes
 
         parts = self.comparison(name), self.group_areas(name), self.group_concepts(name)
         years = self.corpus.records["year"]

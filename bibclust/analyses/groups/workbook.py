@@ -4,10 +4,10 @@ from textwrap import wrap
 
 import polars as pl
 
+from bibclust.analyses.groups import workbook_charts as charts
 from bibclust.analyses.groups.glossary import COLUMNS
 from bibclust.analyses.groups.result import Comparison
-from bibclust.export import sheet_charts as charts
-from bibclust.export.sheet import Block, Book, Sheet
+from bibclust.analyses.groups.worksheet import Block, Book, Sheet
 
 MOST_ROWS = 100_000
 """Of one sheet. Past it, each group's first rows are listed, and the sheet says so."""

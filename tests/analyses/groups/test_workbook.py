@@ -4,7 +4,7 @@ from zipfile import ZipFile
 import pytest
 from openpyxl import load_workbook
 
-from bibclust.export import workbook
+from bibclust.analyses.groups import workbook
 from support.studies import Paper, make_study, write_roster
 
 RISKY = ["=1+1", "{=SUM(1,2)}", "+cmd", "https://example.org", "<r><script>&</r>"]

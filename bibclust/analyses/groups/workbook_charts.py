@@ -4,7 +4,7 @@ from itertools import product
 from typing import Any
 
 from bibclust.analyses.groups.glossary import COLUMNS
-from bibclust.export.sheet import ACCENT, INK, MUTED, RULE, Block, Sheet
+from bibclust.analyses.groups.worksheet import ACCENT, INK, MUTED, RULE, Block, Sheet
 
 # Paul Tol's muted scheme, which colour-blind readers can tell apart.
 COLOURS = [
