@@ -85,6 +85,7 @@ class FileReport:
     problems: tuple[Problem, ...] = ()
     advice: tuple[str, ...] = ()
     encoding: str | None = None  # of a text file
+    path: str | None = None  # absolute, of the file or archive on disk; not for exports
 
 
 @dataclass(frozen=True)

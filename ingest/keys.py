@@ -5,6 +5,8 @@ from hashlib import sha256
 import numpy as np
 import polars as pl
 
+from bibclust.core.corpus import Corpus
+
 _CONTENT = ("title", "year", "first_author", "venue", "volume", "first_page")
 
 
@@ -52,3 +54,10 @@ def aliases(records: pl.DataFrame, identifiers: pl.DataFrame) -> pl.DataFrame:
     )
     names = pl.concat([records.select("doc_id", text="key"), others.sort("doc_id")])
     return names.filter(pl.col("text").is_first_distinct())
+
+
+def find_records(corpus: Corpus, keys: pl.Series) -> pl.Series:
+    """The `doc_id` of the record that has or had each key or id; null if none or several do."""
+    asked = keys.cast(pl.String).to_frame("text")
+    names = aliases(corpus.records, corpus.identifiers)
+    return asked.join(names, on="text", how="left", maintain_order="left")["doc_id"]

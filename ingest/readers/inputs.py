@@ -116,7 +116,8 @@ def _read_input(source: _Input) -> list[Parsed]:
     reports = [file.report for file in parsed]
     if source.is_named and not any(report.format for report in reports):
         raise _nothing_readable(source.name, reports)
-    return parsed
+    path = os.path.realpath(source.path)
+    return [replace(file, report=replace(file.report, path=path)) for file in parsed]
 
 
 def _nothing_readable(place: str, reports: Sequence[FileReport]) -> InputError:
