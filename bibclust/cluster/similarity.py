@@ -11,7 +11,7 @@ from bibclust.cluster.agreement import surroundings, themes, weighted_by_agreeme
 from bibclust.cluster.evidence import Evidence, term_weights
 from bibclust.cluster.neighbours import nearest_neighbours, strongest, strongest_products
 from bibclust.cluster.topicality import topical_weights
-from bibclust.core.arrays import Floats, Ints, Sparse, meanwhile
+from bibclust.core.arrays import Floats, Ints, Sparse, in_background
 from bibclust.ingest.vectors import scale_columns, scale_rows, unit_rows, weighted, with_values
 from bibclust.progress import announce
 
@@ -31,7 +31,7 @@ def similarity_graph(evidence: Evidence) -> Sparse:
     announce(_STAGE)
     has_text = evidence.terms is not None and evidence.terms.nnz > 0
 
-    with meanwhile(balanced if has_text else _balanced_both_ways, evidence.links) as direct:
+    with in_background(balanced if has_text else _balanced_both_ways, evidence.links) as direct:
         graph = nearest_neighbours(weighted(evidence.vectors), round(effort * _BY_CITATIONS))
         graph = balanced(graph)
         graph = graph if has_text else graph + graph.T

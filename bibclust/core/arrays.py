@@ -4,21 +4,21 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, update_wrapper
+from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
 
 from bibclust.errors import InputError
 from bibclust.progress import COMPILING, announce, heard_here
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-    Sparse: TypeAlias = csr_array
+    Sparse: TypeAlias = scipy.sparse.csr_array
 else:
-    Sparse = object  # scipy is imported only by what computes with it
+    Sparse = object  # so that an annotation does not load scipy.sparse
 
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -30,33 +30,66 @@ F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 R = TypeVar("R")
 
+_lock = Lock()
+_unregistered: list[Callable[..., Any]] = []
+
 
 def kernel(function: F) -> F:
     """Compile with numba, cached on disk and free of the interpreter lock.
 
+    numba is loaded when a kernel is first called, so importing a module of kernels costs nothing.
     The cache does not notice a change in another file, so kernels that call each other share one.
     """
-    from numba import njit
+    return cast(F, _Kernel(function))
 
-    _announce_compilation()
-    compiled = njit(nogil=True, error_model="numpy")(function)
-    with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
-        compiled.enable_caching()
-    return cast(F, compiled)
+
+def kernel_helper(function: F) -> F:
+    """Compile only as a part of the kernels that call it, which shortens the first run."""
+    _unregistered.append(function)
+    return function
+
+
+class _Kernel:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        update_wrapper(self, function)
+        self.function = function
+        self._compiled: Any = None
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return (self._compiled or self.compiled())(*arguments, **keywords)
+
+    def __reduce__(self) -> str:
+        """Travel to a Dask worker by name, as a function does."""
+        return self.function.__qualname__
+
+    def compiled(self) -> Any:
+        with _lock:
+            if self._compiled is None:
+                numba = _numba()
+                while _unregistered:
+                    numba.extending.register_jitable(error_model="numpy")(_unregistered.pop())
+                compiled = numba.njit(nogil=True, error_model="numpy")(self.function)
+                with suppress(RuntimeError):  # no folder can be written: each process compiles
+                    compiled.enable_caching()
+                self._compiled = compiled
+            return self._compiled
 
 
 @cache
-def _announce_compilation() -> None:
-    from numba.core import event
+def _numba() -> Any:
+    """numba, taught to announce its work and to accept a `_Kernel` inside another."""
+    import numba  # takes longer to import than most commands take to run
 
-    class Announcer(event.Listener):
+    class Announcer(numba.core.event.Listener):
         def on_start(self, event: object) -> None:
             announce(COMPILING)
 
         def on_end(self, event: object) -> None:
             pass
 
-    event.register("numba:compile", Announcer())
+    numba.core.event.register("numba:compile", Announcer())
+    numba.extending.typeof_impl.register(_Kernel, lambda held, _: numba.typeof(held.compiled()))
+    return numba
 
 
 def thread_count() -> int:
@@ -82,7 +115,7 @@ def in_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
 
 
 @contextmanager
-def meanwhile(function: Callable[[T], R], item: T) -> Iterator[Future[R]]:
+def in_background(function: Callable[[T], R], item: T) -> Iterator[Future[R]]:
     """Run `function(item)` in another thread during the block, to fill a core that would idle."""
     with ThreadPoolExecutor(1) as pool:
         yield pool.submit(heard_here(function), item)
@@ -103,8 +136,6 @@ def sparse(
     rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values: ArrayLike | None = None
 ) -> Sparse:
     """A float32 matrix from coordinates. Values default to 1, and repeated cells add up."""
-    from scipy.sparse import csr_array
-
     cells = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
     data = np.ones(len(cells[0]), np.float32) if values is None else np.asarray(values, np.float32)
-    return csr_array((data, cells), shape=shape)
+    return scipy.sparse.csr_array((data, cells), shape=shape)

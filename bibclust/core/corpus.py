@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 import polars as pl
+import scipy
 
 from bibclust.core.arrays import Ints, Sparse
 from bibclust.core.schema import ID, Schema, conform
@@ -192,9 +193,7 @@ class Corpus:
     @cached_property
     def citation_matrix(self) -> Sparse:
         """Records by documents, with a 1 where the row cites the column."""
-        from scipy.sparse import csr_array
-
         citing, cited = (end.to_numpy() for end in self.citations)
         starts = citing.searchsorted(np.arange(self.record_count + 1, dtype=np.uint32))
         arrays = np.ones(len(cited), np.float32), cited.astype(np.int32), starts.astype(np.int32)
-        return csr_array(arrays, shape=(self.record_count, self.documents.height))
+        return scipy.sparse.csr_array(arrays, shape=(self.record_count, self.documents.height))

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeAlias
 
 from bibclust.cluster.methods import Clustering, cluster
 from bibclust.cluster.settings import Settings
-from bibclust.core.arrays import meanwhile
+from bibclust.core.arrays import in_background
 from bibclust.core.corpus import Corpus
 from bibclust.core.workers import connected
 from bibclust.ingest.absorption import host_table
@@ -49,7 +49,7 @@ class Building(ProjectBase):
         if output is not None:
             check_destination(Path(output), overwrite=overwrite)
         with connected(scheduler):
-            with meanwhile(load_kernels, None):
+            with in_background(load_kernels, None):
                 batch = read(as_paths(inputs))
             from bibclust.ingest.authors import identify
             from bibclust.ingest.build import build
@@ -68,7 +68,7 @@ class Building(ProjectBase):
                 return corpus
 
             announce("Identifying authors")
-            with meanwhile(finished, ingested.corpus) as people:
+            with in_background(finished, ingested.corpus) as people:
                 if is_large:
                     people.result()
                 _cluster_into(draft, ingested.corpus, chosen)

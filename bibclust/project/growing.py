@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from bibclust.core.arrays import meanwhile
+from bibclust.core.arrays import in_background
 from bibclust.core.corpus import Corpus
 from bibclust.core.schema import ID
 from bibclust.core.tree import ClusterTree
@@ -53,7 +53,7 @@ class Growing(Building):
         from bibclust.ingest.readers import read
 
         with self.store.change() as change:
-            with meanwhile(Corpus.tables, self.corpus), meanwhile(load_kernels, None):
+            with in_background(Corpus.tables, self.corpus), in_background(load_kernels, None):
                 batch, state = read(as_paths(inputs)), self.store.tables(INGEST)
             from bibclust.ingest.authors import identify
             from bibclust.ingest.build import extend
@@ -61,7 +61,7 @@ class Growing(Building):
             before, tree, absorbed = self.corpus, self.tree, self.store.table("absorbed")
             ingested = extend(before, state, batch)
             corrections = self.store.table(CORRECTIONS) if CORRECTIONS in self.store else None
-            with meanwhile(
+            with in_background(
                 lambda grown: identify(grown, corrections, before, ingested.origins),
                 ingested.corpus,
             ) as people:

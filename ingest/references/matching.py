@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from bibclust.core.arrays import Ints, in_threads, meanwhile
+from bibclust.core.arrays import Ints, in_background, in_threads
 from bibclust.ingest.grouping import Groups
 from bibclust.ingest.references import comparison as kinds
 from bibclust.ingest.references.blocks import Blocking, arranged, blockings
@@ -41,7 +41,7 @@ def match(table: pl.DataFrame, record_count: int, lists: pl.DataFrame | None = N
     `work` of the references of merged records.
     """
     table = table.with_row_index("item")
-    with meanwhile(compiled, table) as compiling:
+    with in_background(compiled, table) as compiling:
         groups = Groups(_marks(table, record_count))
         groups.join_equal(table["work"])
         arrangements = [arranged(blocking) for blocking in blockings(table)]

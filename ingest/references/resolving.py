@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.core.arrays import Ints, meanwhile
+from bibclust.core.arrays import Ints, in_background
 from bibclust.core.schema import conform
 from bibclust.ingest.references import blocks, descriptions
 from bibclust.ingest.references.grammars import parse
@@ -34,7 +34,7 @@ def resolve(
     parsed = parse(variants.new.with_columns(is_new=True), stated, record_dois)
     bare_ids, parsed = parsed.filter(_is_bare_id()), parsed.filter(~_is_bare_id())
     records = records if parsed.height or known.height else records.clear()
-    with meanwhile(descriptions.of_records, records) as describing:
+    with in_background(descriptions.of_records, records) as describing:
         described = descriptions.of_references(parsed)
     citable = describing.result()
     if known.height:

@@ -12,7 +12,7 @@ from bibclust.analyses.authors.portfolios import (
     reals,
     row_reduction,
 )
-from bibclust.core.arrays import meanwhile
+from bibclust.core.arrays import in_background
 from bibclust.core.corpus import Corpus
 from bibclust.core.schema import ID
 from bibclust.core.tree import ClusterTree
@@ -38,7 +38,7 @@ def author_statistics(
         return _clusters(authors, tree) | coauthors | _cited_works(corpus, authors)
 
     people = corpus.authors.head(authors.matrix.shape[0])
-    with meanwhile(over_others, None) as others:
+    with in_background(over_others, None) as others:
         facts = papers.drop("doc_id", "reference_level", "reference_size")
         summed = authors.described(facts.with_columns(leader=_leaders(corpus)), over_papers)
     summed.insert_column(summed.get_column_index("g_index") + 1, summed.drop_in_place("m_index"))

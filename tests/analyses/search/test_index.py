@@ -32,7 +32,8 @@ def test_the_index_is_stored_and_a_word_query_needs_no_more(tmp_path):
     files = sorted(tmp_path.iterdir())
     program = (
         "import sys, bibclust; project = bibclust.load(sys.argv[1]);"
-        "print(project.search('sorting')['doc_id'].to_list(), {'scipy', 'numba'} & {*sys.modules})"
+        "print(project.search('sorting')['doc_id'].to_list(), end=' ');"
+        "print({'scipy.sparse', 'numba'} & {*sys.modules})"
     )
     printed = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True)
     assert printed.strip() == f"{expected} set()"
