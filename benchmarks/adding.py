@@ -10,7 +10,7 @@ import numpy as np
 import bibclust as api
 from benchmarks.harness import bibclust, print_table, real_data, timed, work_folder
 from benchmarks.labelled import labelled
-from benchmarks.quality import curve, pair_precision
+from benchmarks.quality import Curve, mean_size, paper_precision, partition_of
 
 HEADER = "FN Clarivate Analytics Web of Science\nVR 1.0\n"
 KEYWORD_FIELDS = re.compile(r"^(?:DE|ID) .*\n(?:   .*\n)*", re.MULTILINE)
@@ -67,29 +67,27 @@ def speed():
 def quality():
     earlier, later = split(0.1, hide_keywords=True)
     truth = labelled("WoS archaeology")
-    by_key = truth.labels.join(truth.corpus.records, on="doc_id").select("key", "label")
+    by_key = truth.judges["keywords"].join(truth.corpus.records, on="doc_id").select("key", "label")
 
     def judged(project):
         return by_key.join(project.corpus.records, on="key").select("doc_id", "label")
-
-    def leaves(project):
-        return project.tree.primary(0, project.corpus.record_count)
 
     rows = []
     for method in "leiden", "single-pass", "cliques":
         grown = api.run(earlier, method=method)
         grown.add(later)
-        size, precision = pair_precision(leaves(grown), judged(grown))
+        leaves = partition_of(grown)
+        size, precision = mean_size(leaves), paper_precision(leaves, judged(grown))
         whole = api.run([earlier, later], method=method)
 
         def rebuilt(setting, whole=whole):
-            whole.recluster(sizes=[round(2 * setting), 300, 1500])
-            return leaves(whole)
+            whole.recluster(sizes=[round(setting), 300, 1500])
+            return partition_of(whole)
 
-        (expected,), _ = curve(rebuilt, judged(whole), [size])
+        expected = Curve(rebuilt).precision(size, judged(whole))
         rows.append([method, size, precision, expected, precision / (expected or np.nan)])
-    header = ["Method", "Typical size", "After add", "Rebuilt, at that size", "Ratio"]
-    print_table("Pair precision after adding 10%", header, rows)
+    header = ["Method", "Mean size", "After add", "Rebuilt, at that size", "Ratio"]
+    print_table("Paper precision after adding 10%", header, rows)
 
 
 if __name__ == "__main__":

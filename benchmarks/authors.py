@@ -88,8 +88,7 @@ def scores(corpus, truth):
         full=fold(pl.col("name")).str.replace_all(r"\W", ""),
         initial=pl.col("surname") + "," + pl.col("given").str.head(1),
     )
-    found = (b_cubed(bylines, name) for name in ("author_id", "full", "initial"))
-    return bylines.height, *(f"{score:.4f}" for score in found)
+    return bylines.height, *(b_cubed(bylines, name) for name in ("author_id", "full", "initial"))
 
 
 def speeds():

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 
 from benchmarks.harness import print_table, timed
-from benchmarks.labelled import labelled
+from benchmarks.labelled import whole
 from benchmarks.point_removal import point_removal
 from bibclust.cluster.cliques import (
     Graph,
@@ -20,7 +20,7 @@ COLLECTIONS = ["CACM", "VIS", "WoS social networks"]
 
 
 def similarities(name):
-    return similarity_graph(citation_vectors(labelled(name).corpus), "tanimoto")
+    return similarity_graph(citation_vectors(whole(name)), "tanimoto")
 
 
 def at_degree(graph, degree):

@@ -1,94 +1,87 @@
-"""Pair precision, small clusters and stability of the default method beside three peers."""
+"""Paper precision, small clusters and stability of the default method beside five peers."""
 
 import sys
 
 import numpy as np
-import polars as pl
 
 from benchmarks.harness import print_table
-from benchmarks.labelled import LINKS_ONLY, OTHERS, WITH_TEXT, labelled
-from benchmarks.peers import PEERS, peer_method
-from benchmarks.quality import curve
-from bibclust.cluster.methods import cluster
-from bibclust.cluster.settings import Settings
+from benchmarks.labelled import LINKS_ONLY, OTHERS, labelled
+from benchmarks.peers import BY_LINKS, BY_TEXT_TOO, cosines_added, direct_cpm
+from benchmarks.quality import Curve, our_method, pair_agreement, sizes_by_record
 
 SIZES = [10, 30, 100]
 KINDS = (
-    dict.fromkeys(WITH_TEXT, "the five with text")
-    | dict.fromkeys(LINKS_ONLY, "the two of links alone")
-    | dict.fromkeys(OTHERS, "the six further exports")
+    dict.fromkeys(["WoS archaeology", "WoS social networks", *OTHERS], "Exports")
+    | dict.fromkeys(["VIS", "CACM", "Cora hierarchical"], "Test collections with text")
+    | dict.fromkeys(LINKS_ONLY, "Links alone")
 )
+STEADY = {our_method: "bibclust", cosines_added: "Cosines added", direct_cpm: "Direct, CPM"}
 
 
-def our_method(corpus):
-    def run(size, seed=0):
-        tree = cluster(corpus, Settings.of(sizes=[max(round(size), 2)], seed=seed)).tree
-        return tree.primary(0, corpus.record_count)
-
-    return run
-
-
-def method_of(name, corpus):
-    return our_method(corpus) if name == "bibclust" else peer_method(name, corpus)
-
-
-def pair_agreement(first, second):
-    """Of the pairs that share a cluster in either partition, the Dice share that do in both."""
-    placed = (first >= 0) & (second >= 0)
-    first, second = first[placed].astype(np.int64), second[placed].astype(np.int64)
-
-    def pairs(clusters):
-        return np.square(np.unique(clusters, return_counts=True)[1]).sum() - len(clusters)
-
-    return float(2 * pairs(first * (second.max() + 1) + second) / (pairs(first) + pairs(second)))
-
-
-def steadiness(name, corpus, method, setting, has_evidence):
+def steadiness(maker, corpus, curve):
     """The percentage in clusters under 5; agreement across seeds, and after dropping 5%."""
-    found = method(setting)
-    sizes = np.where(found < 0, 1, np.bincount(found + 1)[found + 1])
+    setting = curve.nearest_setting(30)
+    found = curve.partitions[setting]
     kept = np.flatnonzero(np.random.default_rng(0).random(corpus.record_count) >= 0.05)
     return (
-        round(100 * float(np.mean(sizes[has_evidence] < 5)), 1),
-        round(pair_agreement(found, method(setting, seed=1)), 2),
-        round(pair_agreement(found[kept], method_of(name, corpus.part(kept))(setting)), 2),
+        100 * np.mean(sizes_by_record(found) < 5),
+        pair_agreement(found, curve.method(setting, seed=1)),
+        pair_agreement(found[kept], maker(corpus.part(kept))(setting)),
+    )
+
+
+def best_of(curves, labels):
+    """At each size, the highest precision of those methods that reach it, or else NaN."""
+    return np.array(
+        [
+            max(filter(None, (curve.precision(size, labels) for curve in curves)), default=np.nan)
+            for size in SIZES
+        ]
     )
 
 
 def measure(collection):
-    corpus, labels = labelled(collection).corpus, labelled(collection).labels
-    is_linked = np.isin(np.arange(corpus.record_count), corpus.citations.to_numpy())
-    has_evidence = is_linked | corpus.records["title"].is_not_null().to_numpy()
-    # The peers cannot place a record without links, so none is judged.
-    labels = labels.filter(pl.Series(is_linked).gather(labels["doc_id"]))
-    precision, steady = {}, []
-    for name in ["bibclust", *PEERS]:
-        method = method_of(name, corpus)
-        precision[name], settings = curve(method, labels, SIZES)
-        steady.append(steadiness(name, corpus, method, settings[1], has_evidence))
-    return precision, steady
+    """For each judge the precisions of bibclust and the two kinds of peer; and the steadiness."""
+    corpus, judges = labelled(collection).corpus, labelled(collection).judges
+    sides = [[our_method], BY_TEXT_TOO, BY_LINKS]
+    curves = {maker: Curve(maker(corpus)) for side in sides for maker in side}
+    precisions = {
+        judge: [best_of([curves[maker] for maker in side], labels) for side in sides]
+        for judge, labels in judges.items()
+    }
+    return precisions, [steadiness(maker, corpus, curves[maker]) for maker in STEADY]
+
+
+def cell(values, digits=3):
+    return "/".join("–" if np.isnan(value) else f"{value:.{digits}f}" for value in values)
 
 
 def main(collections):
-    rows, steady_rows, ratios = [], [], {}
+    rows, ratios, steady = [], {}, []
     for collection in collections:
-        precision, steady = measure(collection)
-        steady_rows.append([collection, *(" / ".join(map(str, s)) for s in steady)])
-        for size, ours, *peers in zip(SIZES, *precision.values(), strict=True):
-            if any(peers):
-                ratio = (ours or 0) / max(filter(None, peers))
-                ratios.setdefault(KINDS[collection], []).append(ratio)
-                rows.append(
-                    [collection, size, *(v and f"{v:.3f}" for v in [ours, *peers]), f"{ratio:.2f}"]
-                )
-    print_table("Pair precision", ["Collection", "Size", "bibclust", *PEERS, "Ratio"], rows)
+        precisions, figures = measure(collection)
+        steady.append(figures)
+        for judge, (ours, *peers) in precisions.items():
+            rows.append([collection, judge, *map(cell, [ours, *peers])])
+            ratios.setdefault((KINDS[collection], judge), []).append(ours / np.array(peers))
+            print(*rows[-1], file=sys.stderr)
+    header = ["Collection", "Judge", "bibclust", "Best text peer", "Best link peer"]
+    print_table("Paper precision at sizes 10/30/100", header, rows)
+
+    def summary(found):
+        return f"{np.nanmean(found):.2f} ({np.nanmin(found):.2f}–{np.nanmax(found):.2f})"
+
     print_table(
-        "Ratio to the best peer",
-        ["Collections", "Mean", "Least"],
-        [[kind, f"{np.mean(v):.3f}", f"{min(v):.3f}"] for kind, v in ratios.items()],
+        "bibclust's ratio to the best peer: mean (least–most)",
+        ["Collections", "Judge", "To text peers", "To link peers"],
+        [[*key, *map(summary, np.stack(found, axis=1))] for key, found in ratios.items()],
     )
-    title = "At size 30: % in clusters under 5 / agreement across seeds / after dropping 5%"
-    print_table(title, ["Collection", "bibclust", *PEERS], steady_rows)
+    means = np.mean(steady, axis=0).round(2).tolist()
+    print_table(
+        "At size 30, as the mean over the collections",
+        ["Method", "% in clusters under 5", "Agreement of two seeds", "After dropping 5%"],
+        [[name, *figures] for name, figures in zip(STEADY.values(), means, strict=True)],
+    )
 
 
 if __name__ == "__main__":

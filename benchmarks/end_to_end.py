@@ -10,15 +10,14 @@ from benchmarks.harness import bibclust, measured, print_table, real_data, work_
 
 
 def metaknowledge_and_igraph(folder):
-    """Parse, make the citation and coupling networks, and cluster the coupling network once."""
+    """Parse, make the coupling network, and cluster it once."""
     import igraph
     import metaknowledge
 
     records = metaknowledge.RecordCollection(folder)
-    citations = records.networkCitation()
     coupling = records.networkBibCoupling()
     found = igraph.Graph.from_networkx(coupling).community_leiden("modularity", "weight")
-    print(len(records), len(citations), len(found))
+    print(len(records), len(found))
 
 
 def polars_and_igraph(path):

@@ -6,6 +6,7 @@ import numpy as np
 
 from benchmarks.harness import real_data
 
+TOP = 1000
 FILES = {
     "cacm": ("cacm.all.gz", "query.text", "qrels.text"),
     "cisi": ("CISI.ALL.gz", "CISI.QRY", "CISI.REL"),
@@ -33,3 +34,15 @@ def judged_queries(name):
 def average_precision(ranking, relevant):
     ranks = np.flatnonzero([document in relevant for document in ranking]) + 1
     return float((np.arange(1, len(ranks) + 1) / ranks).sum() / len(relevant))
+
+
+def effectiveness(project, queries, search):
+    """Each query's average precision and precision at 10. `search` turns a text into `doc_id`s."""
+    numbers = project.corpus.records["key"].str.extract(r"(\d+)$").cast(int).to_numpy()
+    results = [(numbers[search(text)], relevant) for text, relevant in queries]
+    at_ten = [len(relevant & set(ranking[:10])) / 10 for ranking, relevant in results]
+    return np.array([average_precision(*result) for result in results]), np.array(at_ten)
+
+
+def in_mode(project, mode):
+    return lambda text: project.search(text, top=TOP, mode=mode)["doc_id"].to_numpy()

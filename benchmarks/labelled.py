@@ -1,5 +1,6 @@
-"""Real collections whose records carry labels, with the labels taken out of the corpus."""
+"""Real collections with judges: labels of their records that are taken out of the corpus."""
 
+import zlib
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,10 +11,11 @@ from bibclust.core.corpus import Corpus
 from bibclust.ingest.authors import identify
 from bibclust.ingest.build import build
 from bibclust.ingest.readers import read
+from bibclust.names import parse
 
-WITH_TEXT = ["CACM", "VIS", "Cora hierarchical", "WoS social networks", "WoS archaeology"]
 LINKS_ONLY = ["Cora", "PubMed-Diabetes"]
-# Exports that are judged by author keywords too, most of them small or merged from several sources.
+WITH_SUBJECTS = ["CACM", "Cora hierarchical", *LINKS_ONLY]
+# Further exports, most of them small or merged from several sources.
 OTHERS = {
     "Scopus DYNA": "collections/scopus-dyna",
     "Merged bibexpy": "same-topic/bibexpy",
@@ -27,9 +29,9 @@ OTHERS = {
 @dataclass(frozen=True)
 class Labelled:
     corpus: Corpus
-    """Without any keywords or categories."""
-    labels: pl.DataFrame
-    """`doc_id` and `label`; a record may have none or several."""
+    """Without any keywords or categories, and without the references that judge."""
+    judges: dict[str, pl.DataFrame]
+    """Tables of `doc_id` and `label`; a record may have no label or several."""
 
 
 def inputs(name):
@@ -61,13 +63,43 @@ def inputs(name):
 
 
 @cache
+def whole(name):
+    return identify(build(read(inputs(name))).corpus)
+
+
+@cache
 def labelled(name):
-    corpus = identify(build(read(inputs(name))).corpus)
-    hidden = {k: v for k, v in corpus.tables().items() if k not in ("keywords", "categories")}
-    return Labelled(Corpus.of(**hidden), _labels(name, corpus).unique().sort("doc_id", "label"))
+    """Exports are judged by keywords and references, and the test collections by subjects."""
+    corpus = whole(name)
+    shown = {k: v for k, v in corpus.tables().items() if k not in ("keywords", "categories")}
+    if name in WITH_SUBJECTS:
+        judges = {"subjects": _subjects(name, corpus).unique()}
+    else:
+        keywords = corpus.keywords.filter("by_author")
+        is_hidden = pl.col("cited_id").is_in(_hidden_works(corpus.documents).implode())
+        shown["citations"] = corpus.citations.filter(~is_hidden)
+        judges = {
+            "keywords": _telling(keywords, "doc_id", pl.col("keyword").str.to_lowercase()),
+            "references": _telling(corpus.citations.filter(is_hidden), "citing_id", "cited_id"),
+        }
+    return Labelled(Corpus.of(**shown), {k: v.sort("doc_id", "label") for k, v in judges.items()})
 
 
-def _labels(name, corpus):
+def _hidden_works(documents):
+    """A quarter of the works, by their first author's surname so that variants fall together."""
+    names = documents["first_author"].drop_nulls().unique()
+    surnames = parse(names)["surname"]
+    chosen = [bool(surname) and zlib.crc32(surname.encode()) % 4 == 0 for surname in surnames]
+    return documents.filter(pl.col("first_author").is_in(names.filter(chosen).implode()))["doc_id"]
+
+
+def _telling(table, record, label):
+    """The labels that 3 to 100 records use."""
+    labels = table.select(doc_id=record, label=label).unique()
+    return labels.filter(pl.len().over("label").is_between(3, 100))
+
+
+def _subjects(name, corpus):
     corpora = real_data() / "corpora"
     match name:
         case "CACM":
@@ -80,10 +112,6 @@ def _labels(name, corpus):
         case "PubMed-Diabetes":
             path = corpora / "pubmed-diabetes/undirected-labels.csv"
             by_key = _columns(path, "key", "label", separator=",")
-        case _:
-            label = pl.col("keyword").str.to_lowercase()
-            keywords = corpus.keywords.filter("by_author").select("doc_id", label=label).unique()
-            return keywords.filter(pl.len().over("label").is_between(3, 100))
     ids = pl.concat(
         [corpus.records.select("doc_id", "key"), corpus.identifiers.select("doc_id", key="value")]
     )

@@ -1,10 +1,10 @@
-"""The two published methods beside the default one: pair precision, tree shape and time."""
+"""The two published methods beside the default one: paper precision, tree shape and time."""
 
 from functools import partial
 
 from benchmarks.harness import print_table, timed
-from benchmarks.labelled import labelled
-from benchmarks.quality import curve
+from benchmarks.labelled import labelled, whole
+from benchmarks.quality import Curve
 from bibclust.cluster.levels import typical_size
 from bibclust.cluster.methods import cluster
 from bibclust.cluster.settings import Settings
@@ -21,13 +21,14 @@ def finest(corpus, method, size):
 
 
 def precisions(name):
-    corpus, labels = labelled(name).corpus, labelled(name).labels
-    found = [curve(partial(finest, corpus, method), labels, [10])[0][0] for method in METHODS]
+    corpus, judges = labelled(name).corpus, labelled(name).judges
+    labels = judges["subjects" if "subjects" in judges else "keywords"]
+    found = [Curve(partial(finest, corpus, method)).precision(10, labels) for method in METHODS]
     return [name, *found, *(precision / found[0] for precision in found[1:])]
 
 
 def shape(name, method):
-    corpus = labelled(name).corpus
+    corpus = whole(name)
     seconds, result = timed(lambda: cluster(corpus, Settings.of(method=method)))
     tree = result.tree
     counts = [tree.clusters.filter(level=level).height for level in reversed(range(tree.depth))]
@@ -39,7 +40,7 @@ def shape(name, method):
 
 def main():
     header = ["Collection", *METHODS, *(f"{method} / leiden" for method in METHODS[1:])]
-    print_table("Pair precision at size 10", header, [precisions(name) for name in COLLECTIONS])
+    print_table("Paper precision at size 10", header, [precisions(name) for name in COLLECTIONS])
     header = ["Collection", "Method", "Clusters per level", "Typical leaf", "Largest leaf"]
     header += ["Leaves per record", "Seconds"]
     rows = [shape(name, method) for name in [*COLLECTIONS, "WoS archaeology"] for method in METHODS]

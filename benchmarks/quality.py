@@ -1,65 +1,110 @@
-"""Pair precision at equal granularity."""
+"""Paper precision, compared at equal cluster size.
+
+A partition is an array with each record's cluster; a record with a negative one stands alone.
+"""
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from bibclust.cluster.levels import typical_size
-from bibclust.core.arrays import sparse
+import bibclust
+
+_NEAR = 2  # two runs are interpolated once their sizes are within this factor
+_TRIES = 6
 
 
-def pair_precision(assignment, labels):
-    """The typical size and the pair precision of a partition, both over labelled records.
+def partition_of(project, level=0):
+    members = project.memberships.filter("is_primary", level=level)
+    partition = np.full(project.corpus.record_count, -1)
+    partition[members["doc_id"]] = members["cluster_id"]
+    return partition
 
-    `assignment` gives each record's cluster; a negative one stands alone. Precision is the share
-    of the labelled pairs within clusters that have a label in common.
+
+def our_method(corpus, **settings):
+    """A function from a rough cluster size and a seed to bibclust's partition."""
+
+    def run(size, seed=0):
+        sizes = [max(round(size), 2)]
+        return partition_of(
+            bibclust.Project.from_corpus(corpus, sizes=sizes, seed=seed, **settings)
+        )
+
+    return run
+
+
+def sizes_by_record(partition):
+    return np.where(partition < 0, 1, np.bincount(partition + 1)[partition + 1])
+
+
+def mean_size(partition):
+    """The geometric mean, over records, of the size of a record's cluster."""
+    return float(np.exp(np.log(sizes_by_record(partition)).mean()))
+
+
+def paper_precision(partition, labels):
+    """The mean, over labelled records, of the share of their fellows with a label in common.
+
+    A record's fellows are the other labelled records of its cluster. Without any it scores 0.
     """
-    rows, codes = labels["doc_id"].to_numpy(), labels["label"].rank("dense").to_numpy() - 1
-    records, row = np.unique(rows, return_inverse=True)
-    clusters = np.where(assignment[records] < 0, -1 - np.arange(len(records)), assignment[records])
-    _, cluster, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
-    _, cell = np.unique(cluster[row] * (int(codes.max()) + 1) + codes, return_inverse=True)
-    if len(rows) == len(records):  # one label each: pairs can be counted without listing them
-        agreeing = np.square(np.bincount(cell)).sum() - len(records)
-    else:
-        cells = sparse(row, cell, (len(records), cell.max() + 1))
-        agreeing = (cells @ cells.T).nnz - len(records)
-    return typical_size(sizes), agreeing / max(np.square(sizes).sum() - len(records), 1)
+    records, row = np.unique(labels["doc_id"].to_numpy(), return_inverse=True)
+    clusters = partition[records].astype(np.int64)
+    clusters = np.where(clusters < 0, -1 - np.arange(len(records)), clusters)
+    codes = labels["label"].rank("dense").to_numpy()
+    _, cell = np.unique(clusters[row] * (int(codes.max()) + 1) + codes, return_inverse=True)
+    cells = csr_array((np.ones(len(row), bool), (row, cell)))
+    agreeing = np.diff((cells @ cells.T).indptr) - 1
+    fellows = sizes_by_record(partition[records]) - 1
+    return float(np.mean(agreeing / np.maximum(fellows, 1)))
 
 
-def at_size(points, size):
-    """Precision at a typical size, interpolated on log size; None outside the measured range."""
-    sizes, precisions = zip(*sorted(points), strict=True)
-    if not sizes[0] <= size <= sizes[-1]:
-        return None
-    return float(np.interp(np.log(size), np.log(sizes), precisions))
+def pair_agreement(first, second):
+    """Of the pairs that share a cluster in either partition, the Dice share that do in both."""
+    placed = (first >= 0) & (second >= 0)
+    first, second = first[placed].astype(np.int64), second[placed].astype(np.int64)
+
+    def pairs(clusters):
+        return np.square(np.unique(clusters, return_counts=True)[1]).sum() - len(clusters)
+
+    return float(2 * pairs(first * (second.max() + 1) + second) / (pairs(first) + pairs(second)))
 
 
-def curve(method, labels, sizes):
-    """Precision at each typical size, and the settings that came nearest to those sizes.
+class Curve:
+    """A method's paper precision as a function of the mean cluster size.
 
-    `method` takes a rough size. It is run at others until each wanted size is closely bracketed,
-    or proves out of reach.
+    The method takes a rough size, and is run at as many as it takes to bracket a wanted one.
     """
-    runs = {}
 
-    def run(setting):
+    def __init__(self, method):
+        self.method = method
+        self.partitions, self.sizes = {}, {}  # both by the setting that was tried
 
-        runs[setting] = pair_precision(method(setting), labels)
+    def precision(self, size, labels):
+        """Interpolated on the logarithm of the size; None if the method cannot reach it."""
+        settings = self._bracket(size)
+        if None in settings:
+            return None
+        sizes = [self.sizes[setting] for setting in settings]
+        found = [paper_precision(self.partitions[setting], labels) for setting in settings]
+        return float(np.interp(np.log(size), np.log(sizes), found))
 
-    run(sizes[len(sizes) // 2])
-    for size in sizes:
-        for _ in range(5):
-            below = max(
-                (s for s in runs if runs[s][0] <= size), key=lambda s: runs[s][0], default=None
-            )
-            above = min(
-                (s for s in runs if runs[s][0] >= size), key=lambda s: runs[s][0], default=None
-            )
-            if below and above and runs[above][0] / runs[below][0] < 3.5:
-                break
+    def nearest_setting(self, size):
+        return min(self.sizes, key=lambda setting: abs(np.log(self.sizes[setting] / size)))
+
+    def _bracket(self, size):
+        for attempt in range(_TRIES + 1):
+            by_size = sorted(self.sizes, key=self.sizes.get)
+            below = next((s for s in reversed(by_size) if self.sizes[s] <= size), None)
+            above = next((s for s in by_size if self.sizes[s] >= size), None)
             if below and above:
-                run(np.sqrt(below * above))
+                if self.sizes[above] <= _NEAR * self.sizes[below]:
+                    break
+                setting = np.sqrt(below * above)
+            elif below:
+                setting = max(self.sizes) * np.clip(1.2 * size / self.sizes[below], 1.5, 4)
+            elif above:
+                setting = min(self.sizes) / np.clip(1.2 * self.sizes[above] / size, 1.5, 4)
             else:
-                run(max(runs) * 2.5 if below else min(runs) / 2.5)
-    points = list(runs.values())
-    nearest = [min(runs, key=lambda s, size=size: abs(np.log(runs[s][0] / size))) for size in sizes]
-    return [at_size(points, size) for size in sizes], nearest
+                setting = size
+            if attempt < _TRIES:
+                self.partitions[setting] = self.method(setting)
+                self.sizes[setting] = mean_size(self.partitions[setting])
+        return below, above

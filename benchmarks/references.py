@@ -108,7 +108,11 @@ def scores(table):
     groups = single.with_columns(doi=pl.col("dois").list.first()).select(
         (shared / pl.len().over(name)).mean().alias(name) for name in ("work", "doi")
     )
-    return [f"{100 * p:.2f} / {100 * r:.2f}" for p, r in (links.row(0), groups.row(0))]
+    return [(100 * p, 100 * r) for p, r in (links.row(0), groups.row(0))]
+
+
+def cells(table):
+    return [f"{precision:.2f} / {recall:.2f}" for precision, recall in scores(table)]
 
 
 def accuracy(batches):
@@ -123,8 +127,8 @@ def accuracy(batches):
         texts = judged.select("text").unique()
         tables = [outcomes(judged, *resolve(batch, texts)) for resolve in methods.values()]
         paged = tables[0].filter(pl.col("text").str.contains(r", V[^,]+, [Pp][^,]+$"))
-        linking, grouping = zip(*map(scores, tables), strict=True)
-        links.append([name, tables[0]["is_due"].sum(), *linking, scores(paged)[0]])
+        linking, grouping = zip(*map(cells, tables), strict=True)
+        links.append([name, tables[0]["is_due"].sum(), *linking, cells(paged)[0]])
         groups.append([name, *grouping])
     header = ["Collection", "Links due", *methods, "bibclust, references with a page"]
     print_table("DOIs hidden: links to records, precision / recall (%)", header, links)

@@ -7,13 +7,11 @@ import numpy as np
 
 import bibclust
 from benchmarks.harness import print_table
-from benchmarks.judged import average_precision, collection_file, judged_queries
+from benchmarks.judged import TOP, collection_file, effectiveness, in_mode, judged_queries
 from benchmarks.search_peer import Peer
 from bibclust.analyses.search.query import parse
 from bibclust.analyses.search.request import resolve
 from bibclust.analyses.search.tally import best
-
-TOP = 1000
 
 
 def searches(project):
@@ -23,29 +21,23 @@ def searches(project):
         products = index.words.records.products(resolve(index, parse(text)).words)
         return best(np.bincount(*products), TOP)
 
-    def in_mode(mode):
-        return lambda text: project.search(text, top=TOP, mode=mode)["doc_id"].to_numpy()
-
     return {
         "bm25s": lambda text: peer.search(text, TOP),
-        "ranked (default)": in_mode("ranked"),
+        "ranked (default)": in_mode(project, "ranked"),
         "its BM25 alone": words_alone,
-        "serial": in_mode("serial"),
-        "broad": in_mode("broad"),
+        "serial": in_mode(project, "serial"),
+        "broad": in_mode(project, "broad"),
     }
 
 
 def rows(name):
     project, queries = bibclust.run(collection_file(name)), judged_queries(name)
-    numbers = project.corpus.records["key"].str.extract(r"(\d+)$").cast(int).to_numpy()
     peer_precisions = None
     for label, search in searches(project).items():
-        results = [(numbers[search(text)], relevant) for text, relevant in queries]
-        precisions = np.array([average_precision(*result) for result in results])
-        at_ten = np.mean([len(relevant & set(ranking[:10])) / 10 for ranking, relevant in results])
+        precisions, at_ten = effectiveness(project, queries, search)
         peer_precisions = precisions if peer_precisions is None else peer_precisions
         wins = f"{sum(precisions > peer_precisions)} / {sum(precisions < peer_precisions)}"
-        means = f"{precisions.mean():.3f}", f"{at_ten:.3f}"
+        means = f"{precisions.mean():.3f}", f"{at_ten.mean():.3f}"
         yield [f"{name.upper()}, {len(queries)} queries", label, *means, wins]
 
 

@@ -59,7 +59,11 @@ def rates(clusters, guesses, truth):
     right = (
         pl.col(name).eq_missing(pl.col(f"{name}_guess")).mean() for name in ("node_id", "area_id")
     )
-    return "{:.1%} / {:.1%}".format(*judged.select(right).row(0)) if judged.height else None
+    return judged.select(right).row(0) if judged.height else None
+
+
+def cell(shares):
+    return shares and "{:.1%} / {:.1%}".format(*shares)
 
 
 def vote(clusters, labels):
@@ -68,40 +72,55 @@ def vote(clusters, labels):
     return counts.sort("len", "node_id", descending=True).unique("cluster_id", keep="first")
 
 
-def judge(mapping, clusters, truth):
-    """The rates for all labelled papers, for those in placed clusters and for the others."""
+def leaves(project):
+    return project.memberships.filter("is_primary", level=0).select("doc_id", "cluster_id")
+
+
+def judge(project, file, truth, **options):
+    """The rates for all papers, those in placed clusters and the others; and the share placed."""
+    mapping, clusters = project.map(file, **options), leaves(project)
     best = mapping.table.filter(rank=1).join(mapping.concepts, on="node_id")
     placed = clusters.join(best.filter(status="placed"), on="cluster_id")
     inside, outside = (truth.join(placed, on="doc_id", how=how) for how in ("semi", "anti"))
     parts = [rates(clusters, best, part) for part in (truth, inside, outside)]
-    return [*parts, f"{inside.height / truth.height:.0%}"]
+    return *parts, inside.height / truth.height
+
+
+def cora_truth():
+    """The topics' file, each labelled paper's topic, and that split into given and the rest."""
+    file, topics = cora_taxonomy()
+    labels = labelled("Cora hierarchical").judges["subjects"]
+    truth = labels.join(topics, on="label", maintain_order="left")
+    is_given = np.random.default_rng(0).random(truth.height) < GIVEN
+    return file, truth, truth.filter(is_given), truth.filter(~is_given)
+
+
+def cora_project(given=None, **settings):
+    """Hierarchical Cora, whose records carry the `given` topics as codes."""
+    tables = labelled("Cora hierarchical").corpus.tables()
+    if given is not None:
+        tables["categories"] = given.select("doc_id", scheme=pl.lit("categories"), code="node_id")
+    return Project.from_corpus(Corpus.of(**tables), **settings)
 
 
 def accuracy(**settings):
-    cora, (file, topics) = labelled("Cora hierarchical"), cora_taxonomy()
-    truth = cora.labels.join(topics, on="label", maintain_order="left")
-    is_given = np.random.default_rng(0).random(truth.height) < GIVEN
-    given, rest = truth.filter(is_given), truth.filter(~is_given)
-    bare = Project.from_corpus(cora.corpus, **settings)
-    codes = given.select("doc_id", scheme=pl.lit("categories"), code="node_id")
-    coded = Project.from_corpus(
-        Corpus.of(**cora.corpus.tables() | {"categories": codes}), **settings
-    )
-    clusters, with_codes = (
-        each.memberships.filter("is_primary", level=0).select("doc_id", "cluster_id")
-        for each in (bare, coded)
-    )
-    rows = [["Names alone", *judge(bare.map(file), clusters, truth)]]
+    file, truth, given, rest = cora_truth()
+    bare, coded = cora_project(**settings), cora_project(given, **settings)
+
+    def mapped(*arguments, **options):
+        *parts, placed = judge(*arguments, **options)
+        return *map(cell, parts), f"{placed:.0%}"
+
+    def voted(project, voters, judged):
+        return cell(rates(leaves(project), vote(leaves(project), voters), judged)), *[None] * 3
+
+    rows = [["Names alone", *mapped(bare, file, truth)]]
     if find_spec("onnxruntime"):
-        rows.append(["Names, semantic", *judge(bare.map(file, semantic=True), clusters, truth)])
+        rows.append(["Names, semantic", *mapped(bare, file, truth, semantic=True)])
     rows += [
-        ["20% of labels given", *judge(coded.map(file), with_codes, rest)],
-        [
-            "A plain vote of those 20%",
-            rates(with_codes, vote(with_codes, given), rest),
-            *[None] * 3,
-        ],
-        ["Best possible", rates(clusters, vote(clusters, truth), truth), *[None] * 3],
+        ["20% of labels given", *mapped(coded, file, rest)],
+        ["A plain vote of those 20%", *voted(coded, given, rest)],
+        ["Best possible", *voted(bare, truth, truth)],
     ]
     size = round(bare.info()["levels"][0]["typical_size"])
     return [[size, *row] for row in rows]
