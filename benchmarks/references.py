@@ -9,11 +9,13 @@ import numpy as np
 import polars as pl
 
 from benchmarks.harness import print_table, real_data, timed
-from bibclust.ingest.batch import SCHEMAS, Batch
+from bibclust.ingest.batch import Batch
 from bibclust.ingest.build import build, extend
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import read
-from bibclust.ingest.references.variants import unpacked
+from bibclust.ingest.records.merging import merge
+from bibclust.ingest.references.linking import link
+from bibclust.ingest.references.mentions import CitedTexts
 
 COLLECTIONS = {
     "archaeology": ["collections/wos-archaeology"],
@@ -37,10 +39,9 @@ def hidden(batch):
 
 def by_bibclust(batch, texts):
     """Like its peers: the `work` of each `text`, and the `work` of each record's `doi`."""
-    ingested = build(batch)
-    variants = unpacked(ingested.state["variants"], ingested.corpus.documents)
-    works = variants.select("text", work="doc_id")
-    return works, ingested.corpus.records.select("doi", work="doc_id")
+    linked = link(merge(batch), batch, CitedTexts.of(batch))
+    works = linked.variants.select("text", work="doc_id").drop_nulls()
+    return works, linked.documents.filter("is_record").select("doi", work="doc_id")
 
 
 def as_cited(batch):
@@ -135,33 +136,12 @@ def accuracy(batches):
     print_table("DOIs hidden: grouping of variants", ["Collection", *methods], groups)
 
 
-def part(batch, keep):
-    """The records of a batch whose `row` meets a condition."""
-    rows = batch.records.filter(keep)["row"]
-    row = pl.col("row").replace_strict(rows, np.arange(rows.len()))
-    names = [name for name, schema in SCHEMAS.items() if "row" in schema]
-    return Batch.of(**{n: getattr(batch, n).filter(keep).with_columns(row) for n in names})
-
-
-def shared_links(one, other):
-    """The F1 between the links to records of two corpora."""
-    links = [
-        {
-            (keys[citing], keys[cited])
-            for citing, cited in corpus.citations.filter(pl.col("cited_id") < len(keys)).rows()
-        }
-        for corpus in (one, other)
-        for keys in [corpus.records["key"].to_list()]
-    ]
-    return 2 * len(links[0] & links[1]) / (len(links[0]) + len(links[1]))
-
-
 def speed(archaeology, small):
     seconds, whole = timed(lambda: build(archaeology), 2)
     rows = [["archaeology", whole.account.references_read, seconds]]
-    is_late = pl.col("row") % 100 == 0
-    before, late = build(part(archaeology, ~is_late)), part(archaeology, is_late)
-    seconds, after = timed(lambda: extend(before.corpus, before.state, late), 2)
+    is_late = archaeology.records["row"] % 100 == 0
+    before, late = build(archaeology.filter(~is_late)), archaeology.filter(is_late)
+    seconds, _ = timed(lambda: extend(before.corpus, before.state, late), 2)
     rows.append(["adding its last 1%", late.references.height, seconds])
     rows.append(["500 records", small.references.height, timed(lambda: build(small), 3)[0]])
     random = np.random.default_rng(0)
@@ -172,12 +152,6 @@ def speed(archaeology, small):
     edges = Batch.of(links=pl.DataFrame(ends))
     rows.append(["edge list of 1M nodes", 10**7, timed(lambda: build(edges))[0]])
     print_table("Merging and resolving", ["Input", "References", "Seconds"], rows)
-    counts = whole.account.cited_works, after.account.cited_works
-    print_table(
-        "Adding 1% against building at once",
-        ["F1 of links to records", "Cited works at once", "Cited works after adding"],
-        [[f"{shared_links(whole.corpus, after.corpus):.5f}", *counts]],
-    )
 
 
 def main():

@@ -39,7 +39,7 @@ class Account:
     unusable: int
 
     @classmethod
-    def of(cls, corpus: Corpus, versions: pl.DataFrame, totals: Mapping[str, int]) -> Self:
+    def of(cls, corpus: Corpus, versions: pl.DataFrame, dropped: Mapping[str, int]) -> Self:
         merged = versions.filter(~pl.col("doc_id").is_first_distinct())
         by_file = merged.group_by(pl.col("file").fill_null("")).len().sort("file")
         to_records = int((corpus.citations["cited_id"] < corpus.record_count).sum())
@@ -52,5 +52,6 @@ class Account:
             cited_works=corpus.documents.height - corpus.record_count,
             linked_to_records=to_records,
             linked_to_cited_works=corpus.citations.height - to_records,
-            **totals,
+            references_read=corpus.citations.height + sum(dropped.values()),
+            **dropped,
         )

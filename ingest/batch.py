@@ -1,7 +1,9 @@
 """What every reader returns: records as one source states them, before any merging."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
+from pathlib import PurePath
 from typing import Self
 
 import polars as pl
@@ -66,6 +68,7 @@ SCHEMAS: dict[str, Schema] = {
     "categories": _by_row("categories"),
     "identifiers": _by_row("identifiers"),  # other than `key` and `doi`: "pmid", "mag", "arxiv", …
 }
+BY_ROW = [name for name, schema in SCHEMAS.items() if "row" in schema]
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,20 @@ class FileReport:
     advice: tuple[str, ...] = ()
     encoding: str | None = None  # of a text file
     path: str | None = None  # absolute, of the file or archive on disk; not for exports
+
+
+def named_apart(files: Iterable[FileReport], taken: Iterable[str] = ()) -> list[FileReport]:
+    """Give a file whose name is in use its folder as well, or else a number."""
+    used, named = set(taken), []
+    for file in files:
+        parts, first = PurePath(file.path or "").parts[1:], file.name.partition("/")[0]
+        depth = max((i for i, part in enumerate(parts) if part == first), default=0)
+        in_folder = ["/".join([parts[depth - 1], file.name])] if depth else []
+        numbered = (f"{file.name} ({number})" for number in count(2))
+        name = next(name for name in chain([file.name], in_folder, numbered) if name not in used)
+        used.add(name)
+        named.append(replace(file, name=name.encode(errors="replace").decode()))
+    return named
 
 
 @dataclass(frozen=True)
@@ -123,3 +140,14 @@ class Batch:
             offset += batch.records.height
         files = [report for batch in batches for report in batch.files]
         return cls.of(files, **{name: pl.concat(part) for name, part in parts.items() if part})
+
+    def filter(self, is_kept: pl.Series) -> Self:
+        """Some of the records, numbered afresh, with all that is said of them."""
+        if is_kept.all():
+            return self
+        rows = self.records["row"].filter(is_kept)
+        renumbered = pl.col("row").replace_strict(rows, range(rows.len()), return_dtype=ID)
+        tables = {
+            name: getattr(self, name).filter(pl.col("row").is_in(rows.implode())) for name in BY_ROW
+        }
+        return replace(self, **{name: t.with_columns(renumbered) for name, t in tables.items()})

@@ -1,19 +1,21 @@
-"""From a batch of records as the files state them to a corpus, at once or file by file."""
+"""From a batch of records as the files state them to a corpus, at once or file by file.
 
-from collections.abc import Mapping
+Adding derives everything again from all that the files have stated, so the result cannot depend on
+when a file arrived. Only the numbering of the records remembers that.
+"""
+
 from dataclasses import dataclass, replace
 
 import polars as pl
 
 from bibclust.core.corpus import Corpus
-from bibclust.core.schema import conform
+from bibclust.ingest import kept
 from bibclust.ingest.account import Account
-from bibclust.ingest.batch import Batch
-from bibclust.ingest.records import versions
+from bibclust.ingest.batch import Batch, FileReport
 from bibclust.ingest.records.merging import merge
-from bibclust.ingest.references import variants
-from bibclust.ingest.references.grammars import PARTS
+from bibclust.ingest.records.renumbering import renumbered
 from bibclust.ingest.references.linking import link
+from bibclust.ingest.references.mentions import CitedTexts
 from bibclust.progress import announce
 
 
@@ -23,63 +25,48 @@ class Ingested:
     state: dict[str, pl.DataFrame]  # what `extend` needs
     account: Account
     origins: pl.Series  # the `doc_id` that each document had before; null for a new one
+    files: tuple[FileReport, ...]  # those not added before, under names that no earlier one has
 
 
 def build(batch: Batch) -> Ingested:
     """Merge the versions of each work into one record, and resolve the references."""
-    return extend(Corpus.of(), {}, batch)
+    return _derived(batch, {})
 
 
-def extend(corpus: Corpus, state: Mapping[str, pl.DataFrame], batch: Batch) -> Ingested:
-    """Add a batch to a corpus, looking only at the earlier references that are like its own.
+def extend(corpus: Corpus, state: kept.State, batch: Batch) -> Ingested:
+    """What `build` gives for the earlier files and the batch together, with the old records first.
 
-    Records keep their `doc_id` and `key`, new records follow them, and cited works are numbered
-    afresh. What the same file has said before is passed over. `state` is the one that came with
-    the corpus, or empty for a corpus that was made in another way.
+    They keep their order, and so their `doc_id` unless new evidence joins two of them. A file that
+    was added before is passed over. `state` is the one that came with the corpus, or empty for a
+    corpus that was made in another way.
     """
-    state = state or _state_of(corpus)
+    state = state or kept.state_of(corpus)
+    earlier = kept.unpacked(state)
+    batch = kept.new_files(batch, earlier)
+    fresh = _derived(Batch.concat([earlier, batch]), dict(state["dropped"].iter_rows()))
+    versions = fresh.state["versions"]
+    grown, doc_ids, origins = renumbered(fresh.corpus, versions, corpus, state["versions"])
+    state = fresh.state | {"versions": versions.with_columns(doc_ids.gather(versions["doc_id"]))}
+    return Ingested(grown, state, fresh.account, origins, batch.files)
+
+
+def _derived(batch: Batch, dropped: dict[str, int]) -> Ingested:
     announce("Merging records")
-    new, batch = versions.unseen_versions(batch, state["versions"])
-    merged = merge(corpus, state["versions"], new, batch)
+    merged = merge(batch)
 
     announce("Resolving references")
-    stated = _fullest(pl.concat([state["stated_works"], batch.cited_works]))
-    fresh = batch.references.filter(~pl.col("row").is_in(merged.copies.implode()))
-    known = variants.unpacked(state["variants"], corpus.documents)
-    linked = link(corpus, known, stated, merged, replace(batch, references=fresh))
+    texts = CitedTexts.of(batch)
+    linked = link(merged, batch, texts)
 
-    totals = state["totals"].with_columns(
-        pl.col("references_read") + batch.references.height + batch.links.height,
-        pl.col("repeated") + linked.repeated + batch.references.height - fresh.height,
-        pl.col("self_references") + linked.self_references,
-        pl.col("unusable") + linked.unusable,
-    )
-    enlarged = Corpus.of(documents=linked.documents, citations=linked.citations, **merged.details)
-    kept = {
-        "versions": merged.versions,
-        "variants": variants.packed(linked.variants, linked.documents),
-        "stated_works": stated,
-    }
-    account = Account.of(enlarged, merged.versions, totals.row(0, named=True))
-    return Ingested(enlarged, kept | {"totals": totals}, account, linked.origins)
-
-
-def _state_of(corpus: Corpus) -> dict[str, pl.DataFrame]:
-    """The state that a corpus would have if each of its documents had been stated once."""
-    works = corpus.documents.slice(corpus.record_count)
-    named = works.select("doc_id", "doi", text="key", grammar=pl.lit("id"), count=1)
-    totals = {"repeated": 0, "self_references": 0, "unusable": 0}
-    return {
-        "versions": conform(corpus.records, versions.SCHEMA),
-        "variants": conform(named, variants.SCHEMA),
-        "stated_works": conform(works.rename({"key": "text"}), PARTS),
-        "totals": pl.DataFrame(totals | {"references_read": corpus.citations.height}),
-    }
-
-
-def _fullest(stated: pl.DataFrame) -> pl.DataFrame:
-    """One statement for each reference: the one that has most fields."""
-    missing = pl.sum_horizontal(pl.all().is_null())
-    return stated.sort("text", missing, pl.exclude("text")).filter(
-        pl.col("text").is_first_distinct()
+    identifiers = merged.details["identifiers"].filter(pl.col("scheme") != kept.EARLIER_RECORD)
+    details = merged.details | {"identifiers": identifiers}
+    corpus = Corpus.of(documents=linked.documents, citations=linked.citations, **details)
+    counts = {fate: count + dropped.get(fate, 0) for fate, count in linked.dropped.items()}
+    doc_ids = merged.versions.sort("row")["doc_id"]
+    return Ingested(
+        corpus,
+        kept.packed(replace(batch, records=batch.records.with_columns(doc_ids)), texts, dropped),
+        Account.of(corpus, merged.versions, counts),
+        pl.Series("doc_id", dtype=doc_ids.dtype).extend_constant(None, corpus.documents.height),
+        batch.files,
     )

@@ -10,14 +10,28 @@ from bibclust.core.corpus import Corpus
 _CONTENT = ("title", "year", "first_author", "venue", "volume", "first_page")
 
 
-def record_keys(fields: pl.DataFrame) -> pl.Series:
-    """Each record's own id, or else its DOI, or else a digest of how it would be cited."""
-    keys = fields.select(pl.coalesce("key", "doi")).to_series()
-    missing = keys.is_null().arg_true()
+def record_keys(records: pl.DataFrame, versions: pl.DataFrame) -> pl.Series:
+    """Each record's own id, or else its DOI, or else a digest of how it would be cited.
+
+    An id that the `versions` of several records have is followed by the digest in all of them, so
+    that no key passes from one record to another when files are added.
+    """
+    stated = pl.concat(versions.select("doc_id", id=name) for name in ("key", "doi")).drop_nulls()
+    is_repeated = pl.col("id").is_duplicated()
+    shared = stated.filter(is_repeated).unique().filter(is_repeated)["id"]
+    keys = records.select(pl.coalesce("key", "doi")).to_series()
+    rows = (keys.is_null() | keys.is_in(shared.implode())).arg_true()
+    digested = [
+        f"{key}~{digest[:6]}" if key else f"record:{digest}"
+        for key, digest in zip(keys[rows], _digests(records[rows]), strict=True)
+    ]
+    return distinct_keys(keys.scatter(rows, pl.Series(digested, dtype=pl.String)))
+
+
+def _digests(records: pl.DataFrame) -> list[str]:
     content = pl.concat_str(pl.col(_CONTENT).cast(pl.String).fill_null(""), separator="|")
-    texts = fields[missing].select(content.str.to_lowercase()).to_series()
-    digests = [f"record:{sha256(text.encode()).hexdigest()[:12]}" for text in texts]
-    return keys.scatter(missing, pl.Series(digests, dtype=pl.String))
+    texts = records.select(content.str.to_lowercase()).to_series()
+    return [sha256(text.encode()).hexdigest()[:12] for text in texts]
 
 
 def key_order() -> list[pl.Expr]:
@@ -42,7 +56,7 @@ def _repeated(hashes: pl.Series) -> pl.Series:
 
 
 def aliases(records: pl.DataFrame, identifiers: pl.DataFrame) -> pl.DataFrame:
-    """Each `text` that names a record, with its `doc_id`. A key outranks any other id."""
+    """Each `text` that names one record only, with its `doc_id`. A key outranks other ids."""
     is_telling = pl.col("value").str.contains(r"\D") | pl.col("scheme").is_in(["table", "smart"])
     others = pl.concat(
         [
@@ -52,12 +66,14 @@ def aliases(records: pl.DataFrame, identifiers: pl.DataFrame) -> pl.DataFrame:
             ),
         ]
     )
-    names = pl.concat([records.select("doc_id", text="key"), others.sort("doc_id")])
+    unshared = others.unique().filter(pl.col("text").is_unique())
+    names = pl.concat([records.select("doc_id", text="key"), unshared])
     return names.filter(pl.col("text").is_first_distinct())
 
 
 def find_records(corpus: Corpus, keys: pl.Series) -> pl.Series:
     """The `doc_id` of the record that has or had each key or id; null if none or several do."""
     asked = keys.cast(pl.String).to_frame("text")
-    names = aliases(corpus.records, corpus.identifiers)
+    keyed = pl.concat([corpus.records.select("doc_id", "key"), corpus.former_keys])
+    names = aliases(keyed, corpus.identifiers)
     return asked.join(names, on="text", how="left", maintain_order="left")["doc_id"]

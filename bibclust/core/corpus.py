@@ -60,6 +60,20 @@ SCHEMAS: dict[str, Schema] = {
     },
     "identifiers": {"doc_id": ID, "scheme": pl.String, "value": pl.String},
     "outside_citations": {"doc_id": ID, "source": pl.String, "count": pl.Int64},
+    "duplicates": {
+        "doc_id": ID,
+        "key": pl.String,
+        "other_key": pl.String,  # of a version merged into the record, or of another record
+        "status": pl.String,  # "merged", "suspected" or "kept apart"
+        "reason": pl.String,
+        "title": pl.String,
+        "other_title": pl.String,
+        "file": pl.String,
+        "line": pl.UInt32,
+        "other_file": pl.String,
+        "other_line": pl.UInt32,
+    },
+    "former_keys": {"doc_id": ID, "key": pl.String},
 }
 
 
@@ -183,6 +197,16 @@ class Corpus:
     @property
     def outside_citations(self) -> pl.DataFrame:
         return self.table("outside_citations")
+
+    @property
+    def duplicates(self) -> pl.DataFrame:
+        """Every merge, and the pairs of records that came close to one."""
+        return self.table("duplicates")
+
+    @property
+    def former_keys(self) -> pl.DataFrame:
+        """The keys that records had before further files were added."""
+        return self.table("former_keys")
 
     @property
     def record_links(self) -> Sparse:

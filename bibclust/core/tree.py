@@ -84,6 +84,12 @@ class ClusterTree:
         filled = clusters.drop("size", strict=False).join(sizes, on="cluster_id")
         return cls(conform(filled, CLUSTERS).sort("cluster_id"), memberships)
 
+    def renumbered(self, origins: pl.Series) -> Self:
+        """The tree for records that had the `doc_id` in `origins`. Others leave it."""
+        moves = origins.to_frame("doc_id").with_row_index("new_id")
+        leaves = self.memberships.filter(level=0).join(moves, on="doc_id")
+        return self.from_leaves(self.clusters, leaves.with_columns(doc_id="new_id"))
+
     @property
     def depth(self) -> int:
         """The number of levels; 0 if no record is placed."""

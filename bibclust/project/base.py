@@ -21,7 +21,11 @@ T = TypeVar("T")
 TERMS = "terms"
 PEOPLE = "people/"
 """Begins the name of whatever is cached and rests on who is who, so that a correction drops it."""
-ANALYSIS = (*corpus.SCHEMAS, "clusters", "memberships")
+ANALYSIS = (
+    *sorted(corpus.SCHEMAS.keys() - {"duplicates", "former_keys"}),
+    "clusters",
+    "memberships",
+)
 """The tables from which everything else is derived."""
 
 
@@ -44,7 +48,10 @@ class ProjectBase:
 
     @property
     def corpus(self) -> Corpus:
-        return self.memo("corpus", lambda: Corpus(self.store.table))
+        def table(name: str) -> pl.DataFrame:
+            return self.store.table(name) if name in self.store else Corpus.of().table(name)
+
+        return self.memo("corpus", lambda: Corpus(table))
 
     @property
     def tree(self) -> ClusterTree:

@@ -20,7 +20,7 @@ from bibclust.project.building import (
     put_clustering,
 )
 from bibclust.project.people import TABLE as CORRECTIONS
-from bibclust.text import grown_terms
+from bibclust.text import grown_terms, record_terms
 
 if TYPE_CHECKING:
     from bibclust.cluster.adding import Filing
@@ -57,22 +57,29 @@ class Growing(Building):
                 batch, state = read(as_paths(inputs)), self.store.tables(INGEST)
             from bibclust.ingest.authors import identify
             from bibclust.ingest.build import extend
+            from bibclust.ingest.kept import from_format_1
 
             before, tree, absorbed = self.corpus, self.tree, self.store.table("absorbed")
+            if "variants" in state:
+                names = [file["name"] for file in change.notes["files"]]
+                state = from_format_1(before, state, names)[0]
+            change.stale.append(INGEST)
             ingested = extend(before, state, batch)
+            survivors = ingested.origins.head(ingested.corpus.record_count).drop_nulls()
+            tree = tree.renumbered(survivors)
             corrections = self.store.table(CORRECTIONS) if CORRECTIONS in self.store else None
             with in_background(
                 lambda grown: identify(grown, corrections, before, ingested.origins),
                 ingested.corpus,
             ) as people:
-                filing = self._filed(ingested.corpus, overlap, rebuild)
+                filing = self._filed(ingested.corpus, tree, survivors, overlap, rebuild)
                 put_clustering(change, ingested.corpus, filing.clustering)
                 announce("Identifying authors")
             corpus, grown = people.result(), filing.clustering.tree
             change.tables.update(corpus.tables())
             change.tables.update({INGEST + name: table for name, table in ingested.state.items()})
             change.tables[edits.TABLE] = edits.kept(edits.stored(self.store), grown)
-            files = change.notes["files"] + [asdict(file) for file in batch.files]
+            files = change.notes["files"] + [asdict(file) for file in ingested.files]
             change.notes |= {"files": files, "account": asdict(ingested.account)}
             announce("Saving")
         # Cited works are renumbered, so releases are counted by host.
@@ -80,24 +87,30 @@ class Growing(Building):
         counts = hosted[0].join(hosted[1], on="absorbed_by", how="left").fill_null(0).cast(pl.Int64)
         return Addition(
             records_read=batch.records.height,
-            new_records=corpus.record_count - before.record_count,
+            new_records=corpus.record_count - survivors.len(),
             released=int((counts["len"] - counts["len_right"]).clip(0).sum()),
-            moves=self._moves(tree, before.record_count),
+            moves=self._moves(tree, survivors.len()),
             new_clusters=sorted(
                 set(grown.clusters["cluster_id"]) - set(tree.clusters["cluster_id"])
             ),
             rebuilt=filing.rebuilt,
         )
 
-    def _filed(self, grown: Corpus, overlap: bool, rebuild: bool) -> "Filing":
+    def _filed(
+        self, grown: Corpus, tree: ClusterTree, survivors: pl.Series, overlap: bool, rebuild: bool
+    ) -> "Filing":
         from bibclust.cluster.adding import file_records
 
         settings, absorbed = self.settings, self.store.table("absorbed")["doc_id"]
         uses_terms = settings.method == "leiden" and settings.text
-        terms = grown_terms(self.terms, self.corpus, grown) if uses_terms else None
-        guests = absorbed.filter(absorbed < self.corpus.record_count).to_numpy()
+        terms = None
+        if uses_terms and survivors.len() == self.corpus.record_count:
+            terms = grown_terms(self.terms, self.corpus, grown)
+        elif uses_terms:
+            terms = record_terms(grown)
+        were_absorbed = survivors.is_in(absorbed.implode()).arg_true().to_numpy()
         return file_records(
-            grown, settings, terms, self.tree, guests, overlap=overlap, rebuild=rebuild
+            grown, settings, terms, tree, were_absorbed, overlap=overlap, rebuild=rebuild
         )
 
     def _moves(self, before: ClusterTree, earlier_records: int) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from pathlib import Path
 from bibclust.core.workers import for_workers, spread
 from bibclust.errors import InputError, LimitError
 from bibclust.files import files_in
-from bibclust.ingest.batch import Batch, FileReport
+from bibclust.ingest.batch import Batch, FileReport, named_apart
 from bibclust.ingest.readers.formats import read_file
 from bibclust.ingest.readers.parsed import Parsed, batch_of, passed_over
 from bibclust.ingest.readers.report import with_encoding
@@ -43,7 +43,8 @@ def read(paths: Sequence[Path]) -> Batch:
     if not any(file.report.format for file in files):
         place = ", ".join(map(str, paths)) or "the input"
         raise _nothing_readable(place, [file.report for file in files])
-    return batch_of(files)
+    reports = named_apart(file.report for file in files)  # an archive may hold a name twice
+    return batch_of([replace(f, report=report) for f, report in zip(files, reports, strict=True)])
 
 
 def _inputs(paths: list[Path]) -> list[_Input]:
@@ -57,7 +58,7 @@ def _inputs(paths: list[Path]) -> list[_Input]:
         else:
             found[Path(os.path.realpath(path))] = _Input(path, path.name, True)
     inputs = sorted(found.values(), key=lambda source: (source.name, source.path.absolute()))
-    return _named_apart(inputs)
+    return _with_folders(inputs)
 
 
 def _files_below(folder: Path) -> list[Path]:
@@ -81,7 +82,7 @@ def _is_project(folder: Path) -> bool:
     )
 
 
-def _named_apart(inputs: list[_Input]) -> list[_Input]:
+def _with_folders(inputs: list[_Input]) -> list[_Input]:
     """Add parent folders to names that clash: every export is called savedrecs.txt."""
     while True:
         uses = Counter(source.name for source in inputs)

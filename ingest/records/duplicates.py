@@ -5,7 +5,7 @@ import polars as pl
 from bibclust.core.arrays import Ints
 from bibclust.ingest import match_keys
 from bibclust.ingest.grouping import Groups
-from bibclust.ingest.records import evidence
+from bibclust.ingest.records import rules as evidence
 from bibclust.ingest.records.versions import DATABASES
 
 WINDOW = 6
@@ -13,9 +13,9 @@ WINDOW = 6
 
 _SHARED_BY_MANY = ["isbn", "issn"]
 _ROUNDS = {
-    evidence.SAME_ID: ["doc_id"],
-    evidence.SAME_PLACE: ["doc_id"],
-    evidence.SAME_TITLE: ["doc_id", "doi", "volume", "page"],
+    evidence.SAME_ID: [],
+    evidence.SAME_PLACE: [],
+    evidence.SAME_TITLE: ["doi", "volume", "page"],
 }
 
 
@@ -32,15 +32,14 @@ def find_duplicates(versions: pl.DataFrame, identifiers: pl.DataFrame) -> Ints:
         .then("source")
         .when(has_key)
         .then(pl.col("file").fill_null("")),
-        is_new=pl.col("doc_id").is_null(),
+        is_new=True,
         volume=match_keys.volume_number(pl.col("volume")),
         page=match_keys.page_number(pl.col("first_page")),
     )
     # Databases may paginate a paper differently, so only pages that no id vouches for are marks.
     page = pl.when(pl.col("key").is_null() & pl.col("doi").is_null() & (pl.col("page") > 1))
-    groups = Groups(table.select("doc_id", "doi", "volume", page=page.then("page")))
-    groups.join_equal(table["doc_id"])
-    groups.join(*_copies(table), ["doc_id"])
+    groups = Groups(table.select("doi", "volume", page=page.then("page")))
+    groups.join(*_copies(table))
     ids = _shared_ids(table, identifiers)
     by_content = table["numbering"].n_unique() > 1 or table["numbering"].has_nulls()
     if not by_content:

@@ -2,23 +2,18 @@
 
 import polars as pl
 
-from bibclust.core.corpus import SCHEMAS, Corpus
+from bibclust.core.corpus import SCHEMAS
 from bibclust.core.schema import conform
 from bibclust.ingest.batch import Batch
-from bibclust.ingest.records.bylines import merged_bylines
-from bibclust.ingest.records.versions import trust_order
+from bibclust.ingest.records.authorships import merged_bylines
 
 _FIELDS = [
     name for name in SCHEMAS["documents"] if name not in {"doc_id", "is_record", "reference"}
 ]
-_DETAILS = (
-    *("abstracts", "authorships", "affiliations", "keywords"),
-    *("categories", "identifiers", "outside_citations"),
-)
 
 
 def merged_fields(versions: pl.DataFrame) -> pl.DataFrame:
-    """One row for each `doc_id`, with each field from the most trusted version that has it."""
+    """One row for each `doc_id`, with each field from the first of the versions that has it."""
     table = versions.with_columns(
         venue=pl.coalesce("venue", "venue_short"), year=pl.coalesce("year", "early_year")
     )
@@ -29,46 +24,25 @@ def merged_fields(versions: pl.DataFrame) -> pl.DataFrame:
         "title": title.get((title != title.str.to_uppercase()).arg_max(), null_on_oob=True),
         "times_cited": pl.col("times_cited").max(),
     }
-    merged = table.filter(has_others).sort(trust_order()).group_by("doc_id").agg(**chosen)
+    merged = table.filter(has_others).group_by("doc_id").agg(**chosen)
     return pl.concat([table.filter(~has_others).select("doc_id", *_FIELDS), merged])
 
 
-def merged_details(corpus: Corpus, versions: pl.DataFrame, batch: Batch) -> dict[str, pl.DataFrame]:
-    """The corpus's tables on records, with what the batch says of its `versions` merged in.
-
-    What the corpus already holds on a record counts as one more version, of rank 0.
-    """
-    places = versions.select("row", "doc_id", rank=pl.int_range(1, pl.len() + 1, dtype=pl.UInt32))
-    stated = _stated(versions, batch)
-    has_others = pl.col("doc_id").is_duplicated() | (pl.col("doc_id") < corpus.record_count)
-    is_merged = pl.col("doc_id").is_in(
-        (merged_ids := versions.filter(has_others)["doc_id"]).implode()
-    )
+def merged_details(versions: pl.DataFrame, batch: Batch) -> dict[str, pl.DataFrame]:
+    """The corpus's tables on records, from what the batch says of their `versions`."""
+    places = versions.select("row", "doc_id", has_others=pl.col("doc_id").is_duplicated())
+    places = places.with_row_index("rank")
     parts = {
-        name: conform(
-            stated[name].join(places, on="row", maintain_order="left"),
-            {**SCHEMAS[name], "rank": pl.UInt32},
-        )
-        for name in _DETAILS
+        name: table.join(places, on="row", maintain_order="left")
+        for name, table in _stated(versions, batch).items()
     }
-    tables = {name: [corpus.table(name), part.drop("rank")] for name, part in parts.items()}
-    if merged_ids.len():
-        rivals = {
-            name: pl.concat(
-                [corpus.table(name).with_columns(rank=pl.lit(0, pl.UInt32)), part]
-            ).filter(is_merged)
-            for name, part in parts.items()
-        }
-        for name, merged in _merged(rivals).items():
-            tables[name] = [
-                *(t.filter(~is_merged) for t in tables[name]),
-                conform(merged, SCHEMAS[name]),
-            ]
+    merged = _merged({name: part.filter("has_others") for name, part in parts.items()})
     return {
-        name: pl.concat(pieces).sort(
-            "doc_id", *(["position"] if name == "authorships" else []), maintain_order=True
-        )
-        for name, pieces in tables.items()
+        name: pl.concat(
+            conform(piece, SCHEMAS[name])
+            for piece in (part.filter(~pl.col("has_others")), merged[name])
+        ).sort("doc_id", *(["position"] if name == "authorships" else []), maintain_order=True)
+        for name, part in parts.items()
     }
 
 
@@ -86,7 +60,7 @@ def _stated(versions: pl.DataFrame, batch: Batch) -> dict[str, pl.DataFrame]:
         "affiliations": batch.affiliations,
         "keywords": batch.keywords,
         "categories": batch.categories,
-        "identifiers": pl.concat(identifiers).drop_nulls("value").unique(maintain_order=True),
+        "identifiers": pl.concat(identifiers).drop_nulls().unique(maintain_order=True),
         "outside_citations": versions.select("row", "source", count="times_cited").drop_nulls(),
     }
 

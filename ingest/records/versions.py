@@ -1,6 +1,5 @@
 """Versions: records as single files state them, in an order that owes nothing to the files'."""
 
-from dataclasses import replace
 from zlib import crc32
 
 import numpy as np
@@ -16,53 +15,58 @@ DATABASES = (
 )
 """Sources whose ids mean the same in every file, in the order in which their fields are trusted."""
 
-SCHEMA: Schema = {
-    **{k: v for k, v in batches.SCHEMAS["records"].items() if k not in {"row", "line", "abstract"}},
-    "first_author": pl.String,
-    "fingerprint": pl.UInt64,
-    "doc_id": ID,
-}
+SCHEMA: Schema = {**batches.SCHEMAS["records"], "first_author": pl.String, "doc_id": ID}
 
-_PARTS = [name for name, schema in batches.SCHEMAS.items() if "row" in schema and name != "records"]
+_PREPRINT_SERVER = (
+    r"(?i)rxiv|preprint|^(?:ssrn|research square|authorea|corr$|social science research network)"
+)
+# arXiv, Research Square, SSRN, Preprints.org, ChemRxiv, TechRxiv, Authorea, the OSF's servers, and
+# bioRxiv and medRxiv, whose publisher's journals have letters after the slash.
+_PREPRINT_DOI = (
+    r"^10\.(?:48550/|21203/|2139/|20944/|26434/|36227/|22541/|1101/[0-9])|osf\.io/|preprint"
+)
+
+
+def is_preprint() -> pl.Expr:
+    """A database may leave a preprint's DOI on the article, which then has a volume."""
+    return pl.any_horizontal(
+        pl.col("type") == "preprint",
+        pl.col("venue").str.contains(_PREPRINT_SERVER) & pl.col("first_page").is_null(),
+        pl.col("doi").str.contains(_PREPRINT_DOI) & pl.col("volume").is_null(),
+    ).fill_null(False)
 
 
 def trust_order() -> list[pl.Expr]:
-    """Sort keys that put the most trusted version first: a final one before an early-access one."""
+    """Sort keys that put a final version before an early-access one, and that before a preprint."""
     trust = pl.col("source").replace_strict(
         DATABASES, range(len(DATABASES)), default=len(DATABASES)
     )
     is_early = pl.col("volume").is_null() & pl.col("first_page").is_null()
-    return [is_early, trust, pl.col("source"), pl.col("key"), pl.col("fingerprint")]
+    return [is_preprint(), is_early, trust, pl.col("source"), pl.col("key")]
 
 
-def unseen_versions(batch: Batch, known: pl.DataFrame) -> tuple[pl.DataFrame, Batch]:
-    """The batch's versions in trust order, and the batch without those that were added before."""
+def versions_of(batch: Batch) -> pl.DataFrame:
+    """The batch's records in trust order, with `first_author` and `fingerprint`."""
     first_authors = batch.authors.group_by("row").agg(
         first_author=pl.col("name").get(pl.col("position").arg_min())
     )
-    versions = (
-        batch.records.with_columns(fingerprint=_fingerprints(batch))
-        .join(known, on=["file", "fingerprint"], how="anti", nulls_equal=True)
+    return (
+        batch.records.with_columns(fingerprint=fingerprints(batch))
         .join(first_authors, on="row", how="left")
-        .sort(*trust_order(), "file", "row")
+        .sort(*trust_order(), "fingerprint", "first_author", "row")
     )
-    if versions.height == batch.records.height:
-        return versions, batch
-    is_unseen = pl.col("row").is_in(versions["row"].implode())
-    return versions, replace(batch, **{n: getattr(batch, n).filter(is_unseen) for n in _PARTS})
 
 
-def _fingerprints(batch: Batch) -> pl.Series:
-    """A hash of all that a version says. Another polars may hash differently, to no ill effect."""
+def fingerprints(batch: Batch) -> pl.Series:
+    """A hash of all that each record says. Another polars may hash differently."""
     totals = np.zeros(batch.records.height, np.uint64)
-    for table in [batch.records.drop("file", "line"), *(getattr(batch, name) for name in _PARTS)]:
-        for column in table.drop("row"):
+    for name in batches.BY_ROW:
+        table = getattr(batch, name)
+        for column in table.drop("row", "file", "line", strict=False):
             if column.null_count() < column.len():
                 texts = column.list.join(" ") if column.dtype == pl.List else column
                 plain = texts.cast(pl.String) if texts.dtype == pl.Enum else texts
-                np.add.at(
-                    totals,
-                    table["row"].to_numpy(),
-                    plain.hash(crc32(column.name.encode())).to_numpy(),
-                )
+                # A missing value counts for nothing, whatever other records have in its column.
+                hashes = plain.hash(crc32(column.name.encode())) * plain.is_not_null()
+                np.add.at(totals, table["row"].to_numpy(), hashes.to_numpy())
     return pl.Series(totals[batch.records["row"].to_numpy()])

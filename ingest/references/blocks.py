@@ -7,15 +7,6 @@ import numpy as np
 import polars as pl
 
 from bibclust.core.arrays import Ints
-from bibclust.core.schema import Schema
-
-KEYS: Schema = {
-    "doi": pl.String,
-    "year": pl.Int32,
-    "name": pl.String,  # the start of the first author's surname
-    "place": pl.Int64,  # volume and page
-    "opening": pl.String,  # the first initials of the title, or else of the source
-}
 
 _ORDER_BITS = 9
 
@@ -47,20 +38,6 @@ def blockings(table: pl.DataFrame) -> Iterator[Blocking]:
     anonymous = table.filter(pl.col("name").is_null())
     books = table.filter(_shares(["year", "opening"], anonymous) & pl.col("place").is_null())
     yield Blocking(books, ["year", "opening"], [pl.coalesce("title", "source").str.head(4).hash()])
-
-
-def is_near(known: pl.DataFrame, arrivals: pl.DataFrame) -> pl.Series:
-    """Whether each row with `KEYS` is in a block with one of the arriving descriptions."""
-    is_anonymous, is_unplaced = pl.col("name").is_null(), pl.col("place").is_null()
-    near = pl.any_horizontal(
-        _shares(["doi"], arrivals),
-        _shares(["place", "year"], arrivals),
-        _shares(["name", "year"], arrivals),
-        _shares(["name", "opening"], arrivals),
-        _shares(["year", "opening"], arrivals.filter(is_unplaced)) & is_anonymous,
-        _shares(["year", "opening"], arrivals.filter(is_anonymous)) & is_unplaced,
-    )
-    return known.lazy().select(near).collect().to_series()  # lazily, each key is hashed once
 
 
 def arranged(blocking: Blocking) -> tuple[Ints, Ints]:

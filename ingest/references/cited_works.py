@@ -10,13 +10,9 @@ from bibclust.ingest.references.resolving import Resolved
 _FILLED = ["doi", "title", "year", "first_author", "venue", "volume", "first_page"]
 
 
-def described_afresh(works: pl.DataFrame, resolved: Resolved, record_count: int) -> pl.DataFrame:
-    """The cited `works` that were not examined, followed by those that were, old or new.
-
-    Each field comes from the commonest variant that has it.
-    """
-    examined = resolved.parsed["doc_id"]
-    numbers = resolved.works[examined.to_numpy()]
+def described_afresh(resolved: Resolved, record_count: int) -> pl.DataFrame:
+    """The cited works, each field from the commonest variant that has it."""
+    numbers = resolved.works[resolved.parsed["doc_id"].to_numpy()]
     variants = resolved.parsed.select(
         *("count", "text", *_FILLED),
         id=pl.when("is_id").then("text"),
@@ -37,5 +33,4 @@ def described_afresh(works: pl.DataFrame, resolved: Resolved, record_count: int)
     fresh = pl.concat([several, single]).with_columns(
         key=pl.coalesce("id", "doi", "reference"), is_record=False
     )
-    untouched = works.filter(~pl.col("doc_id").is_in(examined.implode()))
-    return pl.concat([untouched, conform(fresh, SCHEMAS["documents"])])
+    return conform(fresh, SCHEMAS["documents"])

@@ -4,38 +4,21 @@ import polars as pl
 
 from bibclust.core.arrays import Ints
 from bibclust.core.schema import ID
-from bibclust.ingest.records.merging import Merged
 
 NAMED_BONUS = 1.25
 """How much longer a list of bare ids must be to be preferred to a list of named works."""
 
 
-def rival_lists(
-    merged: Merged, earlier: pl.DataFrame, rows: pl.Series, works: Ints
-) -> pl.DataFrame:
+def rival_lists(versions: pl.DataFrame, rows: pl.Series, works: Ints) -> pl.DataFrame:
     """The `citing_id`, `list` and `work` of each `mention` by a record that has several lists.
 
-    Mentions are numbered through the `earlier` citations and then the references of `rows`, and
-    `works` has what each of them cites. A record's earlier citations count as one list.
+    Mentions are the references of the versions in `rows`, and `works` has what each of them cites.
     """
-    source = pl.col("source").fill_null("")
-    mixed = merged.versions.filter(pl.col("doc_id").is_duplicated()).filter(
-        source.n_unique().over("doc_id") > 1
-    )
-    new = merged.rows.join(mixed, on="doc_id", how="semi")
-    old = (
-        merged.known.join(new, on="doc_id", how="semi")
-        .group_by(citing_id="doc_id")
-        .agg(list=pl.when(source.n_unique() == 1).then(source.first()).otherwise(pl.lit("")))
-    )
-    references = rows.to_frame("row").with_row_index("mention", earlier.height)
-    table = pl.concat(
-        part.select("mention", "citing_id", "list")
-        for part in (
-            earlier.with_row_index("mention").join(old, on="citing_id"),
-            references.join(new.select("row", citing_id="doc_id", list=source), on="row"),
-        )
-    ).filter(pl.col("list").n_unique().over("citing_id") > 1)
+    has_rivals = pl.col("list").n_unique().over("citing_id") > 1
+    lists = versions.select("row", citing_id="doc_id", list=pl.col("source").fill_null(""))
+    mixed = lists.filter(pl.col("citing_id").is_duplicated()).filter(has_rivals)
+    mentions = rows.to_frame("row").with_row_index("mention")
+    table = mentions.join(mixed, on="row", maintain_order="left").drop("row").filter(has_rivals)
     return table.with_columns(work=pl.Series(works[table["mention"].to_numpy()], dtype=ID))
 
 

@@ -1,6 +1,11 @@
-"""The references and links of a batch as numbers, and the records that they name by an id."""
+"""The references and links of a batch as numbers, and the records that they name by an id.
+
+A variant is a distinct text that is not a record's id. Until variants are matched, each stands for
+a work of its own, numbered after the records.
+"""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -16,90 +21,107 @@ from bibclust.ingest.records.merging import Merged
 
 
 @dataclass(frozen=True)
+class CitedTexts:
+    """The `distinct` texts of a batch's references and links, and the place of each among them."""
+
+    distinct: pl.Series
+    references: Ints
+    link_starts: Ints
+    link_ends: Ints
+
+    @classmethod
+    def of(cls, batch: Batch) -> Self:
+        codes, distinct = intern(pl.concat([batch.references["text"], *batch.links]))
+        cuts = np.cumsum([batch.references.height, batch.links.height])
+        return cls(distinct, *np.split(codes, cuts))
+
+
+@dataclass(frozen=True)
 class Mentions:
-    """Record `citing[i]` cites row `cited[i]` of `texts`. References come first, then links."""
+    """Record `citing[i]` cites work `cited[i]`. References come first, then links."""
 
     citing: Ints
     cited: Ints
     rows: pl.Series  # of the batch, for each reference
-    texts: pl.DataFrame  # each `text` once: `grammar`, `count`, and `doc_id` if it is a record's id
+    variants: pl.DataFrame  # `doc_id`, `text`, `grammar` and `count`
     records: pl.DataFrame  # the merged ones, then those that only an edge list names
-    aliases: pl.DataFrame  # each id of a record, as `text` and `doc_id`
 
 
-def find_mentions(batch: Batch, merged: Merged) -> Mentions:
-    """Number the texts in an order that owes nothing to that of the files."""
-    places = merged.rows.select("row", "doc_id", "file").sort("doc_id", maintain_order=True)
-    references = places.join(batch.references, on="row", maintain_order="left_right")
-    references = _with_local_ids(references, merged)
-    codes, distinct = intern(
-        pl.concat([references["text"], *batch.links.select("cited", "citing")])
-    )
-    cited, link_starts = np.split(codes, [references.height + batch.links.height])
-    grammars = np.full(distinct.len(), len(GRAMMARS.categories) - 1, np.uint8)
-    np.minimum.at(
-        grammars, codes[: references.height], references["grammar"].to_physical().to_numpy()
-    )
-    aliases = keys.aliases(merged.records, merged.details["identifiers"])
-    texts = pl.DataFrame(
-        {
-            "text": distinct,
-            "grammar": GRAMMARS.categories.cast(GRAMMARS).gather(grammars),
-            "count": np.bincount(cited, minlength=distinct.len()).astype(np.uint32),
-        }
-    ).join(aliases, on="text", how="left", maintain_order="left")
-    # Alone, an edge list makes a record of every node; beside a table, of every citing node.
-    nodes = link_starts if merged.versions.height else codes
-    texts, bare = _with_bare_records(texts, nodes, merged.records.height)
-    link_sources = texts["doc_id"].fill_null(0).to_numpy()[link_starts]
-    if merged.versions.height and batch.links.height:
-        texts, cited = _link_ends_sorted(
-            texts, cited, codes[: references.height].max(initial=-1) + 1
+def find_mentions(merged: Merged, batch: Batch, texts: CitedTexts) -> Mentions:
+    """Number the variants in an order that owes nothing to that of the files.
+
+    A version that says just what another version of its record says is left out.
+    """
+    originals = merged.versions.filter(pl.struct("doc_id", "fingerprint").is_first_distinct())
+    references = (
+        originals.select("row", "doc_id")
+        .sort("doc_id", maintain_order=True)
+        .join(
+            batch.references.with_columns(text=texts.references), "row", maintain_order="left_right"
         )
+    )
+    codes = references["text"].to_numpy()
+    table = _described(texts, codes, references["grammar"]).join(
+        keys.aliases(merged.records, merged.details["identifiers"]),
+        on="text",
+        how="left",
+        maintain_order="left",
+    )
+    # Alone, an edge list makes a record of every node; beside a table, of every citing node.
+    is_node = np.full(table.height, merged.records.is_empty())
+    is_node[texts.link_starts] = True
+    unknown = table.with_columns(is_node=is_node).filter(pl.col("doc_id").is_null()).drop("doc_id")
+    nodes = unknown.filter("is_node").rename({"text": "key"}).sort(keys.key_order())
+    nodes = nodes.with_row_index("doc_id", merged.records.height)
+    variants = unknown.filter(~pl.col("is_node")).sort("first_use", "text")
+    variants = variants.with_row_index("doc_id", merged.records.height + nodes.height)
+
+    works = table["doc_id"].fill_null(0).to_numpy(writable=True)
+    for part in (nodes, variants):
+        works[part["code"].to_numpy()] = part["doc_id"].to_numpy()
+    cited = works[codes]
+    local = _local_ids(merged.versions, references, table)
+    cited[local["mention"].to_numpy()] = local["work"].to_numpy()
+    bare = nodes.with_columns(doi=pl.when(is_doi(pl.col("key"))).then("key"), is_record=True)
     return Mentions(
-        np.concatenate([references["doc_id"].to_numpy(), link_sources]),
-        cited,
+        np.concatenate([references["doc_id"].to_numpy(), works[texts.link_starts]]),
+        np.concatenate([cited, works[texts.link_ends]]),
         references["row"],
-        texts,
-        pl.concat([merged.records, bare]),
-        pl.concat([aliases, bare.select("doc_id", text="key")]),
+        variants.select("doc_id", "text", "grammar", "count"),
+        pl.concat([merged.records, conform(bare, SCHEMAS["documents"])]),
     )
 
 
-def _with_local_ids(references: pl.DataFrame, merged: Merged) -> pl.DataFrame:
-    """Where two tables use one id for different works, each means its own."""
-    named = merged.versions.select("file", work="doc_id", text="key").drop_nulls()
-    named = named.filter(pl.col("text").is_duplicated())
-    shared = named.filter(pl.col("work").n_unique().over("text") > 1)
-    if shared.is_empty():
-        return references
-    own = shared.sort("work").unique(["file", "text"], keep="first")
-    own = own.with_columns(merged.records["key"].gather(own["work"]))
-    joined = references.join(own, on=["file", "text"], how="left", maintain_order="left")
-    return joined.with_columns(text=pl.coalesce("key", "text"))
+def _described(texts: CitedTexts, codes: Ints, grammars: pl.Series) -> pl.DataFrame:
+    """Each distinct text, with how it is written, how often it is cited and where first."""
+    size = texts.distinct.len()
+    grammar = np.full(size, len(GRAMMARS.categories) - 1, np.uint8)
+    np.minimum.at(grammar, codes, grammars.to_physical().to_numpy())
+    first_use = np.full(size, len(codes))
+    np.minimum.at(first_use, codes, np.arange(len(codes)))
+    count = np.bincount(codes, minlength=size) + np.bincount(texts.link_ends, minlength=size)
+    table = {
+        "text": texts.distinct,
+        "grammar": GRAMMARS.categories.cast(GRAMMARS).gather(grammar),
+        "count": count.astype(np.uint32),
+        "first_use": first_use,
+    }
+    return pl.DataFrame(table).with_row_index("code")
 
 
-def _with_bare_records(
-    texts: pl.DataFrame, nodes: Ints, first_id: int
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    is_node = np.zeros(texts.height, np.bool_)
-    is_node[nodes] = True
-    key = pl.col("key")
-    bare = (
-        texts.with_row_index("place")
-        .filter(pl.Series(is_node) & pl.col("doc_id").is_null())
-        .select("place", key="text")
-        .sort(keys.key_order())
-        .with_row_index("doc_id", first_id)
-        .with_columns(doi=pl.when(is_doi(key)).then(key), is_record=True)
+def _local_ids(
+    versions: pl.DataFrame, references: pl.DataFrame, texts: pl.DataFrame
+) -> pl.DataFrame:
+    """Where two tables use one id for different works, the `work` that each `mention` means."""
+    named = versions.select("file", "key", work="doc_id").filter(pl.col("key").is_duplicated())
+    own = (
+        named.unique()
+        .filter(pl.col("key").is_duplicated(), pl.struct("file", "key").is_unique())
+        .join(texts.select(key="text", text=pl.col("code").cast(pl.Int32)), on="key")
     )
-    doc_ids = texts["doc_id"].clone().scatter(bare["place"], bare["doc_id"])
-    return texts.with_columns(doc_ids), conform(bare, SCHEMAS["documents"])
-
-
-def _link_ends_sorted(texts: pl.DataFrame, cited: Ints, first: int) -> tuple[pl.DataFrame, Ints]:
-    """Sort the cited works that only links name, since the lines of edge lists have no order."""
-    ends = texts.with_row_index("place").slice(first).filter(pl.col("doc_id").is_null())
-    order = np.arange(texts.height)
-    order[ends["place"].to_numpy()] = ends.sort("text")["place"].to_numpy()
-    return texts[order], np.argsort(order).astype(np.int32)[cited]
+    return (
+        references.with_row_index("mention")
+        .filter(pl.col("text").is_in(own["text"].implode()))
+        .join(versions.select("row", "file"), on="row")
+        .join(own, on=["file", "text"])
+    )

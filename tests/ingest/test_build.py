@@ -9,6 +9,7 @@ from polars.testing import assert_frame_equal
 
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.build import build, extend
+from bibclust.ingest.keys import find_records
 from bibclust.ingest.readers import read
 from support.batches import check_invariants, links_by_key, make_batch
 from support.corpora import make_corpus
@@ -43,16 +44,18 @@ def scopus():
 def added(*batches):
     ingested = build(batches[0])
     for batch in batches[1:]:
-        before = ingested.corpus.records["key"].to_list()
+        keys = ingested.corpus.records["key"]
         ingested = extend(ingested.corpus, ingested.state, batch)
-        assert ingested.corpus.records["key"].to_list()[: len(before)] == before
+        origins = ingested.origins.head(ingested.corpus.record_count).drop_nulls()
+        assert find_records(ingested.corpus, keys[origins]).to_list() == list(range(len(origins)))
         check_invariants(ingested)
     return ingested
 
 
 def assert_same(one, other):
     for name, table in one.tables().items():
-        assert_frame_equal(table, other.table(name))
+        if name != "duplicates":
+            assert_frame_equal(table, other.table(name))
 
 
 @pytest.mark.parametrize("make", [lambda *b: build(Batch.concat(b)), added])
@@ -137,7 +140,7 @@ def test_an_edge_list_beside_a_table_joins_by_id_or_doi():
 
 def test_a_later_table_describes_the_nodes_of_an_edge_list():
     table = make_batch(DUNES | {"key": "b"}, {"key": "c"}, source="table")
-    corpus = added(make_batch(links=[("a", "b")]), table).corpus
+    corpus = added(make_batch(links=[("a", "b"), ("a", "x")]), table).corpus
     assert corpus.records.select("key", "title").rows() == [
         ("a", None),
         ("b", "Dunes"),

@@ -104,7 +104,7 @@ def test_two_tables_that_count_from_one_keep_their_own_works_and_links():
     tables = [table("a", "Tides", "Dunes and wind"), table("b", "Compilers", "Sorting")]
     corpus = build(Batch.concat(tables)).corpus
     titles = corpus.documents["title"]
-    assert sorted(corpus.documents["key"]) == ["1", "1~2", "2", "2~2"]
+    assert corpus.documents["key"].str.head(2).to_list() == ["1~", "1~", "2~", "2~"]
     assert {(titles[a], titles[b]) for a, b in corpus.citations.rows()} == {
         ("Dunes and wind", "Tides"),
         ("Sorting", "Compilers"),

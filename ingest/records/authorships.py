@@ -19,19 +19,19 @@ def merged_bylines(
         surname=first_word(name_words(pl.col("surname")))
     )
     byline = _of_best_version(named, pl.len(), pl.col("name").str.count_matches(r"\p{Ll}").sum())
-    seats = _seats(named, byline)
+    places = _places(named, byline)
     ids = (
-        named.join(seats, on=[*_VERSION, "position"])
-        .group_by("doc_id", position="seat")
+        named.join(places, on=[*_VERSION, "position"])
+        .group_by("doc_id", position="place")
         .agg(pl.col("ids").explode().drop_nulls().unique().sort())
     )
     fullest = _of_best_version(
         affiliations, *(pl.col(name).count() > 0 for name in ("position", "country", "institution"))
     )
-    seated = fullest.join(seats, on=[*_VERSION, "position"], how="left", maintain_order="left")
+    placed = fullest.join(places, on=[*_VERSION, "position"], how="left", maintain_order="left")
     return (
         byline.drop("ids").join(ids, on=["doc_id", "position"], how="left"),
-        seated.with_columns(position="seat"),
+        placed.with_columns(position="place"),
     )
 
 
@@ -46,25 +46,27 @@ def _of_best_version(table: pl.DataFrame, *merits: pl.Expr) -> pl.DataFrame:
     return table.join(best, on=_VERSION, how="semi", maintain_order="left")
 
 
-def _seats(named: pl.DataFrame, byline: pl.DataFrame) -> pl.DataFrame:
+def _places(named: pl.DataFrame, byline: pl.DataFrame) -> pl.DataFrame:
     """The place in the chosen byline of each author of each version, where the names show it."""
-    seats = byline.select("doc_id", "surname", seat="position")
-    single = seats.filter(pl.struct("doc_id", "surname").is_unique())
+    places = byline.select("doc_id", "surname", place="position")
+    single = places.filter(pl.struct("doc_id", "surname").is_unique())
     written = pl.col("name").str.normalize("NFKD").str.to_lowercase().str.replace_all(r"\P{L}", "")
     # A version may write the given name first, or only a part of a double surname.
     is_in_place = (
         pl.col("surname").eq_missing(pl.col("surname_there"))
-        | written.str.contains(pl.col("surname_there"), literal=True) & pl.col("seat").is_null()
+        | written.str.contains(pl.col("surname_there"), literal=True) & pl.col("place").is_null()
     )
     return (
         named.join(single, on=["doc_id", "surname"], how="left")
         .join(
-            seats.rename({"seat": "position"}),
+            places.rename({"place": "position"}),
             on=["doc_id", "position"],
             how="left",
             suffix="_there",
         )
-        .select(*_VERSION, "position", seat=pl.when(is_in_place).then("position").otherwise("seat"))
-        .drop_nulls("seat")
+        .select(
+            *_VERSION, "position", place=pl.when(is_in_place).then("position").otherwise("place")
+        )
+        .drop_nulls("place")
         .unique([*_VERSION, "position"])
     )
