@@ -16,7 +16,7 @@ from benchmarks import collections
 from benchmarks.harness import print_table
 from bibclust.analyses.search.evaluation import measures
 from bibclust.analyses.search.modes import respond
-from bibclust.analyses.search.query import Query, plain_terms
+from bibclust.analyses.search.query import SearchQuery, plain_terms
 from bibclust.analyses.search.request import resolve
 from bibclust.errors import InputError
 from bibclust.text import record_texts
@@ -29,10 +29,10 @@ QUERIES = 3204  # all of CACM
 def queries(project, kind, step):
     for doc_id, *texts in record_texts(project.corpus).gather_every(step).iter_rows():
         if kind == "citations":
-            yield doc_id, Query(like=(doc_id,))
+            yield doc_id, SearchQuery(like=(doc_id,))
         else:
             text = " ".join(filter(None, texts[:1] if kind == "title" else texts))
-            yield doc_id, Query(terms=tuple(plain_terms(text)))
+            yield doc_id, SearchQuery(terms=tuple(plain_terms(text)))
 
 
 def answer(index, doc_id, request, mode):

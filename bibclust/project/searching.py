@@ -8,12 +8,12 @@ import polars as pl
 from bibclust.analyses.search import Mode
 from bibclust.analyses.search.directory import AUTHORS
 from bibclust.analyses.search.feedback import Feedback
-from bibclust.analyses.search.index import Index, Source
-from bibclust.analyses.search.lists import Reader, Tables
+from bibclust.analyses.search.index import Index, IndexInputs
 from bibclust.analyses.search.modes import respond
 from bibclust.analyses.search.query import Papers, Years, parse
 from bibclust.analyses.search.request import resolve
 from bibclust.analyses.search.results import Catalogue
+from bibclust.analyses.search.stored import Reader, Tables
 from bibclust.project import edits
 from bibclust.project.base import PEOPLE
 from bibclust.project.exploring import Exploring
@@ -88,7 +88,7 @@ class Searching(Exploring):
         return self.memo(
             "search index",
             lambda: Index(
-                Source(self.corpus, lambda: self.tree, lambda: self.terms, table, derived)
+                IndexInputs(self.corpus, lambda: self.tree, lambda: self.terms, table, derived)
             ),
         )
 

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from bibclust import names
-from bibclust.analyses.search.lists import Derived, Stored, Tables
+from bibclust.analyses.search.stored import Derived, Stored, Tables
 from bibclust.core.arrays import LOW, Ints, packed
 from bibclust.core.corpus import Corpus
 from bibclust.core.schema import ID

@@ -9,9 +9,10 @@ import polars as pl
 
 from bibclust.analyses.search import THETA
 from bibclust.analyses.search.modes import respond
-from bibclust.analyses.search.query import Query
+from bibclust.analyses.search.query import SearchQuery
 from bibclust.analyses.search.request import resolve
 from bibclust.analyses.search.results import Catalogue
+from bibclust.core.arrays import Bools
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,9 @@ class Feedback:
     query: str
     node: int | None
     """A `cluster_id`, or None at the root."""
-    _parse: Callable[[str], Query] = field(repr=False, compare=False)
+    _parse: Callable[[str], SearchQuery] = field(repr=False, compare=False)
     _catalogue: Callable[[], Catalogue] = field(repr=False, compare=False)
+    _within: Bools | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         self._catalogue().check(self.node)
@@ -36,7 +38,7 @@ class Feedback:
         """
         catalogue = self._catalogue()
         tree = catalogue.index.tree
-        request = resolve(catalogue.index, self._parse(self.query))
+        request = resolve(catalogue.index, self._parse(self.query), within=self._within)
         below = np.array(tree.children(tree.root if self.node is None else self.node), int)
         below = below[(below != tree.unplaced) & (tree.counts(request.allowed)[below] > 0)]
         scores = np.zeros(len(below))
@@ -47,7 +49,7 @@ class Feedback:
     def recall(self, top: int = 20) -> pl.DataFrame:
         """The records under the node, ranked, with the columns of `Project.search`."""
         catalogue = self._catalogue()
-        request = resolve(catalogue.index, self._parse(self.query), self.node)
+        request = resolve(catalogue.index, self._parse(self.query), self.node, self._within)
         return catalogue.records(respond(catalogue.index, request, mode="recall", top=top))
 
     def path(self) -> pl.DataFrame:

@@ -9,7 +9,7 @@ import polars as pl
 from bibclust.analyses.search import directory, indexing
 from bibclust.analyses.search.descent import SearchTree
 from bibclust.analyses.search.inverted import InvertedFile
-from bibclust.analyses.search.lists import Derived, Lists, Numbered, Reader, Stored, Tables
+from bibclust.analyses.search.stored import Derived, Lists, Numbered, Reader, Stored, Tables
 from bibclust.analyses.search.tally import Tallies
 from bibclust.analyses.search.vocabulary import Vocabulary
 from bibclust.core.arrays import Ints
@@ -21,7 +21,7 @@ _SHOWN = "doc_id", "key", "title", "first_author", "year", "venue", "doi"
 
 
 @dataclass(frozen=True)
-class Source:
+class IndexInputs:
     """What the index needs of a project."""
 
     corpus: Corpus
@@ -41,7 +41,7 @@ class Space:
 
     def __init__(self, index: "Index", name: str, build: Callable[[], Tables]) -> None:
         def opened(part: str, tables: Callable[[], Tables]) -> InvertedFile:
-            derived = index.source.derived
+            derived = index.inputs.derived
             return InvertedFile(derived(part, tables, "lists"), derived(part, tables, "lengths"))
 
         def summed(power: int) -> Callable[[], Tables]:
@@ -53,26 +53,26 @@ class Space:
 
 
 class Index:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, inputs: IndexInputs) -> None:
         def words() -> Tables:
-            return indexing.word_tables(corpus, source.terms())
+            return indexing.word_tables(corpus, inputs.terms())
 
         def context() -> Tables:
-            return indexing.context_tables(corpus, source.tree())
+            return indexing.context_tables(corpus, inputs.tree())
 
-        corpus, documents = source.corpus, source.table("documents")
-        self.source = source
+        corpus, documents = inputs.corpus, inputs.table("documents")
+        self.inputs = inputs
         self.documents = Numbered(
             lambda plan: documents(lambda d: plan(d.select(_SHOWN))), "doc_id"
         )
-        self.references = Stored(source.table("citations"), "citing_id")
+        self.references = Stored(inputs.table("citations"), "citing_id")
         self.words = Space(self, "words", words)
-        self.vocabulary = Vocabulary(source.derived("words", words, "terms"))
+        self.vocabulary = Vocabulary(inputs.derived("words", words, "terms"))
         self.citations = Space(self, "citations", lambda: indexing.citation_tables(corpus))
-        self.neighbours = Lists(source.derived("context", context, "neighbours"))
-        self.members = Lists(source.derived("context", context, "members"))
-        self._home = source.derived("context", context, "home")
-        self.directory = directory.Directory(corpus, source.derived)
+        self.neighbours = Lists(inputs.derived("context", context, "neighbours"))
+        self.members = Lists(inputs.derived("context", context, "members"))
+        self._home = inputs.derived("context", context, "home")
+        self.directory = directory.Directory(corpus, inputs.derived)
 
     @cached_property
     def home(self) -> Ints:
@@ -96,10 +96,10 @@ class Index:
         return self.documents.read(lambda rows: rows.head(self.record_count).select("year"))["year"]
 
     def members_of(self, cluster_id: int) -> Ints:
-        memberships = self.source.table("memberships")
+        memberships = self.inputs.table("memberships")
         rows = memberships(lambda rows: rows.filter(cluster_id=cluster_id).select("doc_id"))
         return rows["doc_id"].to_numpy()
 
     @cached_property
     def tree(self) -> SearchTree:
-        return SearchTree(self.source.tree(), self.record_count)
+        return SearchTree(self.inputs.tree(), self.record_count)

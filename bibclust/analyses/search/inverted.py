@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from bibclust.analyses.search.lists import Lists, Reader
+from bibclust.analyses.search.stored import Lists, Reader
 from bibclust.core.arrays import Floats, Ints, Sparse, sparse
 
 

@@ -10,7 +10,7 @@ from bibclust.analyses.search import Mode
 from bibclust.analyses.search.descent import Descent, SearchTree, descend
 from bibclust.analyses.search.index import Index
 from bibclust.analyses.search.ranking import in_context
-from bibclust.analyses.search.request import Request, holders
+from bibclust.analyses.search.request import SearchRequest, holders
 from bibclust.analyses.search.tally import best
 from bibclust.core.arrays import Floats, Ints
 from bibclust.errors import InputError
@@ -28,7 +28,7 @@ class Response:
 
 def respond(
     index: Index,
-    request: Request,
+    request: SearchRequest,
     *,
     mode: Mode = "ranked",
     top: int = 20,
@@ -54,7 +54,7 @@ def respond(
 
 
 def _broad(
-    tree: SearchTree, request: Request, start: int, counts: Ints, breadth: int | None
+    tree: SearchTree, request: SearchRequest, start: int, counts: Ints, breadth: int | None
 ) -> Descent:
     """Unless told a breadth, spend up to a tenth of the serial search's comparisons."""
     compare = request.comparer("profiles")
@@ -78,7 +78,7 @@ def _check(mode: str, top: int, nmax: int | None, breadth: int | None) -> None:
             raise InputError(f"--{name} applies only with --mode {owner}.")
 
 
-def _listed(index: Index, request: Request, top: int) -> Response:
+def _listed(index: Index, request: SearchRequest, top: int) -> Response:
     """What passes the filters, newest first."""
     assert request.allowed is not None
     records = np.flatnonzero(request.allowed)
@@ -87,7 +87,7 @@ def _listed(index: Index, request: Request, top: int) -> Response:
     return Response(records, np.ones(len(records)))
 
 
-def _ranked(index: Index, request: Request, top: int, *, is_exact: bool) -> Response:
+def _ranked(index: Index, request: SearchRequest, top: int, *, is_exact: bool) -> Response:
     allowed, parts = request.allowed, []
     for space, vector in request.vectors:
         words = request.words if space is index.words else None
@@ -110,7 +110,7 @@ def _ranked(index: Index, request: Request, top: int, *, is_exact: bool) -> Resp
 
 
 def _compared(
-    request: Request, records: Ints, top: int, *, earlier: int = 0, with_zeros: bool = False
+    request: SearchRequest, records: Ints, top: int, *, earlier: int = 0, with_zeros: bool = False
 ) -> Response:
     """Rank some records by their cosine with the query."""
     if request.allowed is not None:

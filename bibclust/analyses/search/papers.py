@@ -11,6 +11,7 @@ from bibclust.analyses.search.query import Paper, Term, plain_terms
 from bibclust.analyses.search.reference_lists import readings
 from bibclust.core.arrays import Ints
 from bibclust.errors import InputError
+from bibclust.ingest.references.look_up import look_up
 
 
 def find_papers(index: Index, papers: Sequence[Paper], *, records_only: bool = False) -> list[int]:
@@ -73,17 +74,15 @@ def _columns(index: Index, paper: int) -> Ints:
 
 
 def _cited(index: Index, references: str) -> Ints:
-    from bibclust.ingest.references.look_up import look_up
-
     # One reading at a time: two references wrongly read as one would be taken for the same work.
-    found = (look_up(index.source.corpus, pl.Series(texts)) for texts in readings(references))
+    found = (look_up(index.inputs.corpus, pl.Series(texts)) for texts in readings(references))
     return np.array(sorted({work for works in found for work in works.drop_nulls()}), int)
 
 
 def _texts(index: Index, papers: list[int]) -> list[str]:
     def column(table: str, name: str) -> list[str]:
         chosen = pl.col("doc_id").is_in(papers)
-        rows = index.source.table(table)(lambda rows: rows.filter(chosen).select(name))
+        rows = index.inputs.table(table)(lambda rows: rows.filter(chosen).select(name))
         return rows[name].drop_nulls().to_list()
 
     fields = ("documents", "title"), ("keywords", "keyword"), ("abstracts", "abstract")

@@ -10,6 +10,7 @@ from Stemmer import Stemmer
 
 from bibclust.analyses.search.reference_lists import is_reference_list
 from bibclust.errors import InputError, LimitError
+from bibclust.ingest.doi import is_doi
 from bibclust.text import STOP_WORDS, fold, words
 
 Paper: TypeAlias = int | str
@@ -38,7 +39,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Query:
+class SearchQuery:
     terms: tuple[Term, ...] = ()
     like: tuple[Paper, ...] = ()
     references: str = ""
@@ -62,7 +63,7 @@ def parse(
     references: str | None = None,
     years: Years = None,
     author: int | str | None = None,
-) -> Query:
+) -> SearchQuery:
     if len(text) + len(references or "") > MAX_CHARACTERS:
         raise LimitError(f"A query may have up to {MAX_CHARACTERS:,} characters. Shorten it.")
     fields: dict[str, list[str]] = {"author": [], "year": [], "doi": [], "key": []}
@@ -73,10 +74,10 @@ def parse(
         for name, quoted, bare in _FIELD.findall(rest):
             fields[name.lower()].append(quoted or bare)
         rest = _FIELD.sub(" ", rest)
-    if _DOI.search(rest) and _is_doi(rest.strip()):
+    if _DOI.search(rest) and pl.select(is_doi(pl.lit(rest.strip()))).item():
         fields["doi"], rest = [rest.strip()], ""
     is_pasted = is_list or len(rest.split()) > _MOST_TYPED_WORDS
-    return Query(
+    return SearchQuery(
         terms=tuple(plain_terms(rest) if is_pasted else _terms(rest)),
         like=_several(like),
         references=references or "",
@@ -125,12 +126,6 @@ def _spellings(texts: list[str]) -> list[list[str]]:
     if all(text.isascii() for text in texts):  # polars would take longer than the search itself
         return [re.findall("[a-z0-9]+", text.lower()) for text in texts]
     return pl.select(words(fold(pl.lit(pl.Series(texts))))).to_series().to_list()
-
-
-def _is_doi(text: str) -> bool:
-    from bibclust.ingest.doi import is_doi
-
-    return bool(pl.select(is_doi(pl.lit(text))).item())
 
 
 def _span(years: Years) -> tuple[int | None, int | None]:

@@ -11,13 +11,13 @@ from bibclust.analyses.search.descent import Compare
 from bibclust.analyses.search.index import Index, Space
 from bibclust.analyses.search.inverted import Comparer, Vector
 from bibclust.analyses.search.papers import citation_features, find_papers
-from bibclust.analyses.search.query import Query, Term
+from bibclust.analyses.search.query import SearchQuery, Term
 from bibclust.core.arrays import Bools, Ints, distinct
 from bibclust.errors import InputError
 
 
 @dataclass(frozen=True)
-class Request:
+class SearchRequest:
     words: Vector | None
     """Weighted as the user asked; BM25 has each word's rarity in the records' weights."""
     vectors: list[tuple[Space, Vector]]
@@ -33,8 +33,13 @@ class Request:
         return lambda chosen: np.mean([part(chosen) for part in parts], axis=0)
 
 
-def resolve(index: Index, query: Query, cluster: int | None = None) -> Request:
-    """Raises `InputError`, with a remedy, if the query gives nothing to search by."""
+def resolve(
+    index: Index, query: SearchQuery, cluster: int | None = None, within: Bools | None = None
+) -> SearchRequest:
+    """Raises `InputError`, with a remedy, if the query gives nothing to search by.
+
+    Records that are not `within` are never returned, but still cite and still set the weights.
+    """
     papers = find_papers(index, query.like)
     citations, borrowed = citation_features(index, papers, query.references)
     terms = [*query.terms, *borrowed]
@@ -45,6 +50,8 @@ def resolve(index: Index, query: Query, cluster: int | None = None) -> Request:
         rarities = index.vocabulary.rarities[words.features]
         vectors.append((index.words, Vector(words.features, words.weights * rarities)))
     kept = _filters(index, query, cluster)
+    if within is not None:
+        kept.append(np.flatnonzero(within))
     if not vectors and (query.wanted or papers or query.references or not kept):
         raise InputError(_nothing_to_search_by(index, query))
     excluded = (term.stems for term in query.terms if term.is_excluded)
@@ -52,7 +59,7 @@ def resolve(index: Index, query: Query, cluster: int | None = None) -> Request:
     if papers:
         dropped.append(np.array([paper for paper in papers if paper < index.record_count], int))
     allowed = _allowed(index.record_count, kept, dropped)
-    return Request(words, vectors, allowed, cluster, [known[stem] for stem in query.wanted])
+    return SearchRequest(words, vectors, allowed, cluster, [known[stem] for stem in query.wanted])
 
 
 def holders(index: Index, words: list[list[int]]) -> Ints:
@@ -76,7 +83,7 @@ def _word_vector(terms: list[Term], known: dict[str, list[int]]) -> Vector | Non
     return Vector(np.array(features), np.array(values, np.float32))
 
 
-def _filters(index: Index, query: Query, cluster: int | None) -> list[Ints]:
+def _filters(index: Index, query: SearchQuery, cluster: int | None) -> list[Ints]:
     """For each filter, the records that pass it."""
     kept = [index.directory.written_by(author) for author in query.authors]
     for first, last in query.years:
@@ -102,7 +109,7 @@ def _allowed(count: int, kept: list[Ints], dropped: list[Ints]) -> Bools | None:
     return allowed
 
 
-def _nothing_to_search_by(index: Index, query: Query) -> str:
+def _nothing_to_search_by(index: Index, query: SearchQuery) -> str:
     if not index.record_count:
         return "There are no records, so no titles to search. Add some with `bibclust add`."
     if query.like:

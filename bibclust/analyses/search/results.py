@@ -7,8 +7,8 @@ import polars as pl
 
 from bibclust.analyses.search.characterisation import characterise
 from bibclust.analyses.search.index import Index
-from bibclust.analyses.search.lists import gathered
 from bibclust.analyses.search.modes import Response
+from bibclust.analyses.search.stored import gathered
 from bibclust.core.arrays import Floats, Ints
 from bibclust.core.schema import ID
 from bibclust.errors import InputError

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import polars as pl
+from rapidfuzz import fuzz, process
 from Stemmer import Stemmer
 
-from bibclust.analyses.search.lists import Reader, Stored
+from bibclust.analyses.search.stored import Reader, Stored
 from bibclust.core.arrays import Floats
 
 _MOST_COMPLETIONS = 200
@@ -38,8 +39,6 @@ class Vocabulary(Stored):
 
     def nearest(self, stems: Iterable[str]) -> list[str]:
         """Known words of which these may be misspellings."""
-        from rapidfuzz import fuzz, process
-
         known = self.read(lambda rows: rows.sort("rarity", "stem").select("stem", "word"))
         commonest_first = known["stem"].to_list()
         matches = (

@@ -1,6 +1,7 @@
 """A taxonomy: concepts, each under any number of broader ones."""
 
-from collections import Counter
+import json
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -24,6 +25,7 @@ SCHEMA: Schema = {
 }
 MOST_CONCEPTS = 500_000
 MOST_LEVELS = 50
+_SIBLINGS_KEPT = 20  # by an anchor, on each side of each concept on its path
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,54 @@ class Taxonomy:
             listed = "".join(f"\n  {node_id}: {path}" for node_id, path in choices.iter_rows())
             raise InputError(f"Several concepts are called {wanted!r}. Give an id:{listed}")
         return str(found["node_id"][0])
+
+    def anchor(self, node_id: str) -> str:
+        """A text by which `anchored` finds the concept again after the taxonomy is edited."""
+        ids, labels = self.concepts["node_id"], self.concepts["label"]
+        nearby = {}
+        step: str | None = node_id
+        while step is not None:
+            row = self.rows[step]
+            step = self.concepts["parent_id"][row]
+            siblings = self.concepts["parent_id"].eq_missing(step).arg_true().to_list()
+            place = siblings.index(row)
+            for other in siblings[max(place - _SIBLINGS_KEPT, 0) : place + _SIBLINGS_KEPT + 1]:
+                nearby[ids[other]] = _plain(labels[other])
+        path = self.concepts["path"][self.rows[node_id]].to_list()
+        is_unique = len(self._labelled[nearby[node_id]]) == 1
+        return json.dumps({"path": path, "id": node_id, "is_unique": is_unique, "nearby": nearby})
+
+    def anchored(self, anchor: str) -> str | None:
+        """The id of the concept that an `anchor` of an earlier version stands for, if any.
+
+        That is the concept with the same path; else the one with the same id, unless the concepts
+        near it show that the numbering has shifted; else the only one that has, and had, its label.
+        """
+        old = json.loads(anchor)
+        path = list(map(_plain, old["path"]))
+        namesakes, paths = self._labelled.get(path[-1], []), self.concepts["path"]
+        in_place = [n for n in namesakes if list(map(_plain, paths[self.rows[n]])) == path]
+        if len(in_place) == 1:
+            return in_place[0]
+        has_shifted = any(
+            node_id not in self._labelled.get(label, [node_id])
+            for node_id, label in old["nearby"].items()
+        )
+        if old["id"] in self.rows and not has_shifted:
+            return str(old["id"])
+        return namesakes[0] if old["is_unique"] and len(namesakes) == 1 else None
+
+    @cached_property
+    def _labelled(self) -> dict[str, list[str]]:
+        """The ids of the concepts with each label."""
+        ids = defaultdict(list)
+        for node_id, label in self.concepts.select("node_id", "label").iter_rows():
+            ids[_plain(label)].append(node_id)
+        return dict(ids)
+
+
+def _plain(label: str) -> str:
+    return "".join(label.casefold().split())
 
 
 def check_count(concepts: int, source: str) -> None:

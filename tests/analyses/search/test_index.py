@@ -5,7 +5,7 @@ import numpy as np
 import polars as pl
 
 import bibclust
-from bibclust.analyses.search.lists import Lists
+from bibclust.analyses.search.stored import Lists
 from support.searchable import found, library
 
 

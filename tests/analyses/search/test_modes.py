@@ -27,6 +27,18 @@ def thesis():
     return project_with_tree(make_corpus(11, titles=titles), thesis_tree())
 
 
+@pytest.mark.parametrize("mode", [*MODES, "recall"])
+def test_a_mask_applies_before_the_cut_and_leaves_the_weights(thesis, mode):
+    index, query = thesis.search_index, parse(f"term{min(Q)}")
+    serial = respond(index, resolve(index, query), mode="serial")
+    last = serial.records[-1]
+    assert len(serial.records) > 1
+    masked = respond(index, resolve(index, query, within=np.arange(11) == last), mode=mode, top=1)
+    assert masked.records.tolist() == [last]
+    if mode not in ("ranked", "exact"):
+        assert masked.scores[0] == serial.scores[-1]
+
+
 def test_results_name_their_cluster(project):
     row = project.search("quicksort").row(0, named=True)
     assert (row["key"], row["title"], row["score"]) == ("d3", "Quicksort analysed", 1)

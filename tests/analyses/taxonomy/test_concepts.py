@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bibclust.analyses.taxonomy.reading import read_taxonomy
 from bibclust.errors import InputError, LimitError
 from support.taxonomies import taxonomy_of
 
@@ -60,3 +61,34 @@ def test_find_takes_an_id_or_one_label():
         taxonomy.find("AB")
     with pytest.raises(InputError, match="no concept"):
         taxonomy.find("ef")
+
+
+PLANTS = "1 Plants|1.1 Lichens|1.2 Mosses|1.3 Other|"
+ANIMALS = "2 Animals|2.1 Bees|2.2 Other"
+
+
+@pytest.mark.parametrize(
+    ("pinned", "edited", "expected"),
+    [
+        ("1.2", "1 Plants|1.1 Ferns|1.2 Lichens|1.3 Mosses|" + ANIMALS, "1.3"),
+        ("1.3", "1 Fungi|2 PLANTS|2.1 oth er|3 Animals|3.1 Other", "2.1"),
+        ("1.2", "Plants|  Lichens|  Mosses|Animals", "Plants > Mosses"),
+        # Relabelled, itself or above.
+        ("1.2", PLANTS.replace("Mosses", "Bryophytes") + ANIMALS, "1.2"),
+        ("1.3", PLANTS.replace("Plants", "Flora") + ANIMALS, "1.3"),
+        # Removed, and another concept has its number.
+        ("1.1", "1 Plants|1.1 Mosses|1.2 Other|" + ANIMALS, None),
+        ("1.2", "1 Plants|1.1 Ferns|1.2 Algae|1.3 Lichens|" + ANIMALS, None),
+        ("1.1", "1 Animals|1.1 Bees|1.2 Other|2 Fungi", None),
+        # Moved; but the "Other" that is left is not the one that was removed.
+        ("1.1", "1 Plants|1.1 Mosses|2 Fungi|2.1 Lichens", "2.1"),
+        ("1.3", "1 Plants|1.1 Lichens|1.2 Mosses|" + ANIMALS, None),
+    ],
+)
+def test_an_anchor_finds_its_concept_in_an_edited_outline(tmp_path, pinned, edited, expected):
+    def outline(lines):
+        (tmp_path / "fields.txt").write_text(lines.replace("|", "\n"))
+        return read_taxonomy(tmp_path / "fields.txt")
+
+    anchor = outline(PLANTS + ANIMALS).anchor(pinned)
+    assert outline(edited).anchored(anchor) == expected
