@@ -1,12 +1,10 @@
 """Comparing descriptions of works, each with its neighbours in a block. All of it is compiled."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
-from bibclust.core.arrays import Ints, kernel
+from bibclust.core.arrays import Ints, kernel, kernel_helper
 
 # Kinds of match, the surest first.
 NONE = 0
@@ -21,14 +19,6 @@ WINDOW = 8
 """How many of its successors in a block a description is compared with."""
 
 _SPACE = 32
-
-
-F = TypeVar("F", bound=Callable[..., Any])
-
-
-def _helper(function: F) -> F:
-    """Compile as a part of `compare_neighbours` only, which shortens the first run by seconds."""
-    return register_jitable(error_model="numpy")(function)
 
 
 class Work(NamedTuple):
@@ -68,19 +58,19 @@ class _Evidence(NamedTuple):
     has_one_title: bool
 
 
-@_helper
+@kernel_helper
 def _word_end(letters: Ints, start: int) -> int:
     while letters[start] != _SPACE:
         start += 1
     return start
 
 
-@_helper
+@kernel_helper
 def _is_digit(letter: int) -> bool:
     return 48 <= letter <= 57
 
 
-@_helper
+@kernel_helper
 def _is_numeral(letters: Ints, start: int, end: int) -> bool:
     """Whether a word is a number, in digits or in the letters i, v and x."""
     for at in range(start, end):
@@ -89,7 +79,7 @@ def _is_numeral(letters: Ints, start: int, end: int) -> bool:
     return True
 
 
-@_helper
+@kernel_helper
 def _differ_by_a_slip(letters: Ints, a: int, a_end: int, b: int, b_end: int) -> bool:
     """Whether two words of some length differ in one letter, or in two that were swapped."""
     if min(a_end - a, b_end - b) < 5:
@@ -103,7 +93,7 @@ def _differ_by_a_slip(letters: Ints, a: int, a_end: int, b: int, b_end: int) -> 
     return max(a_end - a, b_end - b) <= 1
 
 
-@_helper
+@kernel_helper
 def _words_match(letters: Ints, a: int, a_end: int, b: int, b_end: int) -> bool:
     """Whether the shorter word is the longer, or stands for it, as "natl" for "national"."""
     if letters[a] != letters[b]:
@@ -124,7 +114,7 @@ def _words_match(letters: Ints, a: int, a_end: int, b: int, b_end: int) -> bool:
     return (at == a_end and a_end - a <= 6) or _differ_by_a_slip(letters, a, a_end, b, b_end)
 
 
-@_helper
+@kernel_helper
 def _count_words(letters: Ints, start: int, end: int) -> tuple[int, int]:
     """The numbers of words and of numerals in a text."""
     words = numerals = 0
@@ -134,14 +124,14 @@ def _count_words(letters: Ints, start: int, end: int) -> tuple[int, int]:
     return words, numerals
 
 
-@_helper
+@kernel_helper
 def _length(letters: Ints, starts: Ints, text: int) -> int:
     """A text's words. In a script without spaces, four characters count as one."""
     start, end = starts[text], starts[text + 1]
     return int(max(_count_words(letters, start, end)[0], (end - start) // 12))
 
 
-@_helper
+@kernel_helper
 def _phrases_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
     """Compare titles or sources word by word, either of which may be abbreviated or cut short."""
     if not one or not other:
@@ -175,7 +165,7 @@ def _phrases_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
     return RELATED if 2 * matched >= fewer else DIFFERENT
 
 
-@_helper
+@kernel_helper
 def _has_word(letters: Ints, start: int, end: int, word: int, word_end: int) -> bool:
     """Whether a text has a word of three letters or more."""
     while start < end and word_end - word >= 3:
@@ -188,7 +178,7 @@ def _has_word(letters: Ints, start: int, end: int, word: int, word_end: int) -> 
     return False
 
 
-@_helper
+@kernel_helper
 def _authors_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
     """SAME for surname and initials, CLOSE for a slip or no initials, RELATED for a shared part."""
     if not one or not other:
@@ -219,12 +209,12 @@ def _authors_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
     return RELATED if is_turned else DIFFERENT
 
 
-@_helper
+@kernel_helper
 def _numbers_agree(one: int, other: int) -> int:
     return UNKNOWN if not one or not other else SAME if one == other else DIFFERENT
 
 
-@_helper
+@kernel_helper
 def _by_doi(e: _Evidence) -> int:
     if e.title >= CLOSE or (e.page == SAME and e.author >= RELATED):
         return DOI_AND_PLACE
@@ -233,7 +223,7 @@ def _by_doi(e: _Evidence) -> int:
     return NONE if e.author == DIFFERENT and is_elsewhere else SAME_DOI
 
 
-@_helper
+@kernel_helper
 def _by_page(e: _Evidence, a: Work, b: Work) -> int:
     """For the same page. Page 1 is not telling: an issue or a numbered article starts there."""
     is_telling = a.page > 1
@@ -255,7 +245,7 @@ def _by_page(e: _Evidence, a: Work, b: Work) -> int:
     return ONE_SLIP if is_in_proceedings and e.author == SAME and is_telling else NONE
 
 
-@_helper
+@kernel_helper
 def _by_title(e: _Evidence, a: Work, b: Work) -> int:
     """For titles that agree. The shorter they are, the more else has to agree."""
     same_outlet = e.source >= CLOSE or e.volume == SAME or e.page == SAME
@@ -280,7 +270,7 @@ def _by_title(e: _Evidence, a: Work, b: Work) -> int:
     return (RECORD_TITLE if to_record else SAME_TITLE) if is_exact else LIKE_TITLE
 
 
-@_helper
+@kernel_helper
 def _by_source_alone(e: _Evidence, a: Work, b: Work) -> int:
     """Where an author is missing, only the title of a book can tell."""
     if e.book < CLOSE or e.year != SAME or e.page != UNKNOWN:
@@ -292,7 +282,7 @@ def _by_source_alone(e: _Evidence, a: Work, b: Work) -> int:
     return NO_AUTHOR if is_long and (is_whole or e.has_one_title) else NONE
 
 
-@_helper
+@kernel_helper
 def _by_author_and_source(e: _Evidence, a: Work, b: Work) -> int:
     to_record, has_volume = a.is_record or b.is_record, a.volume or b.volume
     if (a.is_early_access and b.volume) or (b.is_early_access and a.volume):
@@ -323,7 +313,7 @@ def _by_author_and_source(e: _Evidence, a: Work, b: Work) -> int:
     return LESS_DETAIL if e.source >= CLOSE else NONE
 
 
-@_helper
+@kernel_helper
 def _evidence(a: Work, b: Work, author: int, letters: Ints, starts: Ints) -> _Evidence:
     source = _phrases_agree(letters, starts, a.source, b.source)
     # In a reference without a title, a book's title stands where a journal's name would.
@@ -348,7 +338,7 @@ def _evidence(a: Work, b: Work, author: int, letters: Ints, starts: Ints) -> _Ev
     )
 
 
-@_helper
+@kernel_helper
 def _may_share_title(a: Work, b: Work, letters: Ints, starts: Ints) -> bool:
     """A quick test, which spares most pairs the comparison of their words."""
     if a.title and b.title:
@@ -357,7 +347,7 @@ def _may_share_title(a: Work, b: Work, letters: Ints, starts: Ints) -> bool:
     return bool(a.title or b.title) and letters[one] == letters[other]
 
 
-@_helper
+@kernel_helper
 def _match(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
     """The kind of match between two descriptions."""
     doi = _numbers_agree(a.doi, b.doi)
@@ -386,7 +376,7 @@ def _match(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
     return _by_author_and_source(e, a, b) if author >= CLOSE else NONE
 
 
-@_helper
+@kernel_helper
 def _likeness(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
     """Points for two references in the lists that two databases give for the same paper."""
     e = _evidence(a, b, _authors_agree(letters, starts, a.author, b.author), letters, starts)
@@ -397,7 +387,7 @@ def _likeness(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
     return points if points >= 4 else NONE
 
 
-@_helper
+@kernel_helper
 def _work(fields: Ints, item: int) -> Work:
     f = fields[item]
     return Work(f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7], f[8], f[9], f[10], f[11], f[12])
