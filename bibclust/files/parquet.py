@@ -1,8 +1,7 @@
 """Parquet files, as typed columns or as text."""
 
 import io
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Collection
 
 import polars as pl
 
@@ -11,7 +10,7 @@ from bibclust.files.cells import whole_number
 from bibclust.files.file import File
 from bibclust.files.opening import refusing_damage
 
-_FOOTER_FAULTS = (LookupError, TypeError, ValueError, RecursionError)
+_FOOTER_FAULTS = (LookupError, TypeError, ValueError, NotImplementedError)
 
 
 def schema_of(file: File) -> pl.Schema:
@@ -47,45 +46,15 @@ def text_of(file: File) -> pl.DataFrame:
 
 
 def _check_size(file: File, columns: list[str]) -> None:
-    """By the sizes in the footer, which polars does not show. Thrift numbers its fields."""
-    length = int.from_bytes(file.data[-8:-4], "little")
-    footer = dict(_fields(io.BytesIO(file.data[-8 - length : -8])))
-    chunks = [chunk[3] for row_group in footer[4] for chunk in row_group[1]]
-    chunks = [chunk for chunk in chunks if chunk[3][0].decode() in columns]
-    limits.check_cells(file.name, sum(chunk[5] for chunk in chunks), len(file.data))
-    limits.check_unpacked(file.name, sum(chunk[6] for chunk in chunks), len(file.data))
+    """By the sizes in the footer, which polars does not show."""
+    import pyarrow.parquet  # takes 0.1 s, and few inputs are Parquet
 
-
-def _fields(stream: io.BytesIO) -> Iterator[tuple[int, Any]]:
-    """The number and value of each field of a struct in Thrift's compact protocol."""
-    number = 0
-    while head := stream.read(1)[0]:
-        step, kind = divmod(head, 16)
-        number = number + step if step else _unsigned(stream) // 2
-        yield number, kind == 1 if kind in (1, 2) else _value(stream, kind)
-
-
-def _value(stream: io.BytesIO, kind: int) -> Any:
-    match kind:
-        case 1 | 2 | 3:
-            return stream.read(1)[0]
-        case 4 | 5 | 6:
-            return _unsigned(stream) // 2  # the lowest bit is the sign, and sizes have none
-        case 7 | 8:
-            return stream.read(8 if kind == 7 else _unsigned(stream) % 2**32)
-        case 9 | 10:
-            count, kind = divmod(stream.read(1)[0], 16)
-            return [_value(stream, kind) for _ in range(count if count < 15 else _unsigned(stream))]
-        case 12:
-            return dict(_fields(stream))
-    raise ValueError("its footer is damaged")
-
-
-def _unsigned(stream: io.BytesIO) -> int:
-    number = 0
-    for shift in range(0, 70, 7):
-        byte = stream.read(1)[0]
-        number |= (byte & 127) << shift
-        if byte < 128:
-            break
-    return number
+    footer = pyarrow.parquet.read_metadata(io.BytesIO(file.data))
+    groups = map(footer.row_group, range(footer.num_row_groups))
+    chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
+    # A nested column's path goes on after its name.
+    starts = tuple(f"{name}." for name in columns)
+    chunks = [chunk for chunk in chunks if f"{chunk.path_in_schema}.".startswith(starts)]
+    size = sum(chunk.total_uncompressed_size for chunk in chunks)
+    limits.check_cells(file.name, sum(chunk.num_values for chunk in chunks), len(file.data))
+    limits.check_unpacked(file.name, size, len(file.data))
