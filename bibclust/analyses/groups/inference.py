@@ -22,6 +22,7 @@ def interval(values: Floats, seed: int) -> tuple[float, float]:
     if count > MOST_RESAMPLED:
         margin = 1.96 * values.std() / sqrt(count)
         return max(float(values.mean() - margin), 0.0), float(values.mean() + margin)
+    # `scipy.stats.bootstrap` gives the same numbers, but its import adds 0.6 s to every comparison.
     draws = np.random.default_rng(seed).integers(count, size=(BOOTSTRAP_SAMPLES, count))
     low, high = np.quantile(np.sort(values)[draws].mean(axis=1), [0.025, 0.975])
     return float(low), float(high)

@@ -13,13 +13,13 @@ def test_a_hand_worked_interval():
     assert np.isnan([interval(values, 0) for values in (np.arange(4.0), np.zeros(9))]).all()
 
 
-@pytest.mark.parametrize("count", [80, MOST_RESAMPLED + 1])
-def test_intervals_agree_with_scipy(count):
+@pytest.mark.parametrize(("count", "slack"), [(80, 1e-9), (MOST_RESAMPLED + 1, 0.08)])
+def test_intervals_agree_with_scipy(count, slack):
     values = np.random.default_rng(1).lognormal(size=count)
     low, high = stats.bootstrap(
-        [values], np.mean, method="percentile", n_resamples=2000, rng=2
+        [np.sort(values)], np.mean, method="percentile", n_resamples=1000, rng=0
     ).confidence_interval
-    assert interval(values, seed=0) == pytest.approx((low, high), abs=0.08 * (high - low))
+    assert interval(values, seed=0) == pytest.approx((low, high), abs=slack * (high - low))
     assert interval(values[::-1], seed=0) == pytest.approx(interval(values, seed=0))
 
 
