@@ -8,6 +8,7 @@ import polars.selectors as cs
 from bibclust.core.corpus import Corpus
 from bibclust.export.bylines import surname_first
 from bibclust.export.text import one_line
+from bibclust.files.signatures import MARK
 from bibclust.names import parse
 
 _TYPES = {
@@ -112,6 +113,7 @@ def write_bibtex(rows: pl.DataFrame, stream: IO[bytes]) -> None:
     head = "@" + _type(1) + "{" + pl.col("citation_key") + ",\n"
     entry = head + pl.concat_str(lines, separator=",\n", ignore_nulls=True) + "\n}\n\n"
     _write(_with_keys(rows), entry, stream)
+    stream.write(f"% {MARK}\n".encode())
 
 
 def _with_keys(rows: pl.DataFrame) -> pl.DataFrame:

@@ -20,22 +20,21 @@ _OFFLINE = (
 
 def write_image(extension: str, figure: "go.Figure", stream: IO[bytes]) -> None:
     try:
-        import choreographer  # an optional extra
         import kaleido  # an optional extra
+        from choreographer import browsers, errors  # comes with it
     except ImportError:
         raise BibclustError(
             'Writing SVG and PNG needs an extra: pip install "bibclust[figures]". '
             "The dashboard saves its charts without it."
         ) from None
 
-    class OfflineChromium(choreographer.browsers.Chromium):
+    class OfflineChromium(browsers.Chromium):
         def get_cli(self) -> Sequence[str]:
             return [*super().get_cli(), *_OFFLINE]
 
     size = {"width": WIDTH, "height": figure.layout.height or _HEIGHT, "scale": _SCALES[extension]}
     # Left to itself, Kaleido fetches MathJax, which would also typeset any title with $ signs.
     browser = {"mathjax": False, "browser_cls": OfflineChromium, "timeout": _PATIENCE}
-    errors = choreographer.errors
     try:
         image = kaleido.calc_fig_sync(
             _vectors(figure), {"format": extension, **size}, kopts=browser

@@ -9,9 +9,10 @@ import polars as pl
 import polars.selectors as cs
 
 from bibclust.errors import InputError
-from bibclust.export.output import writing
 from bibclust.export.text import no_formula
 from bibclust.export.xlsx import write_xlsx
+from bibclust.files.output import writing
+from bibclust.files.signatures import MARK
 
 
 def write_table(table: pl.DataFrame, path: Path) -> None:
@@ -58,7 +59,7 @@ def _write_xlsx(table: pl.DataFrame, stream: IO[bytes]) -> None:
 
 WRITERS: dict[str, Callable[[pl.DataFrame, IO[bytes]], None]] = {
     "csv": _write_csv,
-    "parquet": lambda table, stream: table.write_parquet(stream),
+    "parquet": lambda table, stream: table.write_parquet(stream, metadata={"source": MARK}),
     "json": lambda table, stream: table.write_json(cast(BytesIO, stream)),
     "xlsx": _write_xlsx,
 }

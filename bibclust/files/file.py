@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal
 
+from chardet import detect
+
 from bibclust.errors import InputError
 
 # What databases and spreadsheets write. Windows-1250 is left out: given that choice, the detector
@@ -76,8 +78,6 @@ class File:
 
     @cached_property
     def _codec(self) -> str:
-        from chardet import detect
-
         codec = detect(
             self.data,
             max_bytes=len(self.data) + 1,

@@ -6,6 +6,7 @@ import zipfile
 from collections import Counter
 from functools import reduce
 
+import fastexcel
 import polars as pl
 
 from bibclust.errors import LimitError
@@ -19,8 +20,6 @@ _ODS_REPEATS = re.compile(rb'-repeated="([0-9]{1,18})"')
 
 def sheets_of(file: File) -> dict[str, pl.DataFrame]:
     """Each visible sheet's cells as text, by name. Row i of a grid is row i + 1 of the sheet."""
-    import fastexcel
-
     with refusing_damage(file, "a spreadsheet", fastexcel.FastExcelError, *ZIP_FAULTS):
         if file.data.startswith(b"PK"):
             _check_size(file)

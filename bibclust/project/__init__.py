@@ -6,7 +6,6 @@ from bibclust.project.base import ANALYSIS
 from bibclust.project.building import Building, Location
 from bibclust.project.exploring import Exploring
 from bibclust.project.exporting import Exporting
-from bibclust.project.fetching import fetch, fetch_topics, snapshot
 from bibclust.project.grouping import Grouping
 from bibclust.project.growing import Growing
 from bibclust.project.mapping import Mapping
@@ -17,7 +16,7 @@ from bibclust.project.statistics import Statistics
 from bibclust.project.store import Store
 from bibclust.project.viewing import Viewing
 
-__all__ = ["Project", "fetch", "fetch_topics", "load", "run", "snapshot"]
+__all__ = ["Project", "load", "run"]
 
 
 class Project(

@@ -13,7 +13,7 @@ import polars as pl
 
 from bibclust.errors import InputError
 from bibclust.export.catalogue import choose
-from bibclust.export.output import replacing
+from bibclust.files.output import writing
 from bibclust.project.base import ProjectBase
 from bibclust.project.building import Location
 from bibclust.project.store import MANIFEST, is_project
@@ -51,7 +51,7 @@ class Exporting(ProjectBase):
         write = self._exporter(what, path.name, options)
         if path.name.lower() == MANIFEST and is_project(path.parent):
             raise InputError(f"{path} is part of a project. Choose another name.")
-        with replacing(path) as draft, draft.open("wb") as stream:
+        with writing(path) as stream:
             write(stream)
 
     def export_bytes(self, what: str, file_name: str, /, **options: Any) -> bytes:

@@ -7,18 +7,25 @@ from dataclasses import dataclass
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from bibclust.analyses.groups.roster import read_roster
 from bibclust.core.workers import connected
 from bibclust.errors import InputError
-from bibclust.export.output import replacing
+from bibclust.export.tables import write_table
+from bibclust.files.output import writing
+from bibclust.ingest.openalex.client import Client, ServiceError
+from bibclust.ingest.openalex.download import Download, Estimate
+from bibclust.ingest.openalex.enrichment import Export
+from bibclust.ingest.openalex.journal import journal_at, line_of
+from bibclust.ingest.openalex.parts import Source
+from bibclust.ingest.openalex.people import Missing
+from bibclust.ingest.openalex.query import Query
+from bibclust.ingest.openalex.session import Session
+from bibclust.ingest.openalex.snapshot import Selection, select
+from bibclust.ingest.openalex.topics import topic_table
 from bibclust.progress import announce
 from bibclust.project.building import Inputs, Location, as_paths
-
-if TYPE_CHECKING:
-    from bibclust.ingest.openalex.download import Download, Estimate
-    from bibclust.ingest.openalex.people import Missing
-    from bibclust.ingest.openalex.snapshot import Selection
 
 _FILE_BYTES = 2 * 10**9  # well within what `run` reads as one file
 _SUFFIXES = (".jsonl", ".json", ".ndjson", ".gz")
@@ -28,8 +35,8 @@ _SUFFIXES = (".jsonl", ".json", ".ndjson", ".gz")
 class Fetched:
     """What `fetch` got. After a dry run, only `estimates` and `missing` are filled."""
 
-    estimates: list["Estimate"]
-    missing: list["Missing"]
+    estimates: list[Estimate]
+    missing: list[Missing]
     files: list[Path]
     works: int
     cut_author_lists: list[str]
@@ -47,7 +54,7 @@ def fetch(
     max_cost: float = 1.0,
     overwrite: bool = False,
     api_url: str | None = None,
-    on_estimate: Callable[["Estimate"], None] | None = None,
+    on_estimate: Callable[[Estimate], None] | None = None,
     **terms: Any,
 ) -> Fetched:
     """Download works to a JSON Lines file. After an interruption, the same call goes on.
@@ -55,14 +62,6 @@ def fetch(
     `terms` are `search`, `filter`, `institutions`, `authors`, `orcids`, `dois` and `expanded`.
     `on_estimate` hears of each stage before it starts. The key is read from OPENALEX_API_KEY.
     """
-    from bibclust.analyses.groups.roster import read_roster
-    from bibclust.ingest.openalex.client import Client, ServiceError
-    from bibclust.ingest.openalex.download import Download
-    from bibclust.ingest.openalex.enrichment import Export
-    from bibclust.ingest.openalex.journal import journal_at
-    from bibclust.ingest.openalex.query import Query
-    from bibclust.ingest.openalex.session import Session
-
     path, query, exports = Path(output), Query.of(**terms), as_paths(enrich)
     is_asked = query.names_works or query.narrows or roster is not None
     if is_asked and exports:
@@ -102,10 +101,6 @@ def fetch(
 
 def fetch_topics(output: Location, *, overwrite: bool = False, api_url: str | None = None) -> int:
     """Save OpenAlex's topics as a table that `map` takes as a taxonomy. Returns their number."""
-    from bibclust.export.tables import write_table
-    from bibclust.ingest.openalex.client import Client
-    from bibclust.ingest.openalex.topics import topic_table
-
     if (path := Path(output)).suffix.lower() not in (".csv", ".xlsx", ".parquet"):
         raise InputError(f"The topics are saved as a table. Name the file {path.stem}.csv.")
     _check_free(path, overwrite)
@@ -124,15 +119,11 @@ def snapshot(
     s3_endpoint: str | None = None,
     s3_region: str = "us-east-1",
     **terms: Any,
-) -> "Selection":
+) -> Selection:
     """Filter a snapshot, in a folder or at "s3://…", into a folder that `run` reads.
 
     `terms` are those of `fetch`. After an interruption, the same call goes on.
     """
-    from bibclust.ingest.openalex.parts import Source
-    from bibclust.ingest.openalex.query import Query
-    from bibclust.ingest.openalex.snapshot import select
-
     place, query = Source(str(source), s3_endpoint, s3_region), Query.of(**terms)
     with connected(scheduler):
         return select(place, query, Path(output), overwrite=overwrite)
@@ -145,10 +136,8 @@ def _check_free(path: Path, overwrite: bool) -> None:
         raise InputError(f"{path} exists. Name another file, or replace it with --overwrite.")
 
 
-def _write(download: "Download", path: Path, overwrite: bool) -> tuple[list[Path], int]:
+def _write(download: Download, path: Path, overwrite: bool) -> tuple[list[Path], int]:
     """The files written and their number of works. A very large download fills several."""
-    from bibclust.ingest.openalex.journal import line_of
-
     announce("Saving")
     lines: Iterator[bytes] = map(line_of, download.works())
     files: list[Path] = []
@@ -156,7 +145,7 @@ def _write(download: "Download", path: Path, overwrite: bool) -> tuple[list[Path
     for first in lines:
         files.append(path.with_name(f"part{len(files) + 1}-{path.name}") if files else path)
         _check_free(files[-1], overwrite)
-        with replacing(files[-1]) as draft, draft.open("wb") as raw:
+        with writing(files[-1]) as raw:
             is_packed = path.suffix.lower() == ".gz"
             with gzip.GzipFile("", "wb", 5, raw, mtime=0) if is_packed else raw as stream:
                 for line in chain([first], lines):

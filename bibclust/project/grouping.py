@@ -162,13 +162,13 @@ class Grouping(Statistics, Mapping, Exploring):
 
     def write_workbook(self, path: Location, name: str | None = None) -> None:
         """Write a comparison, by default the latest, as a formatted xlsx workbook with charts."""
-        from bibclust.export.output import replacing
+        from bibclust.files.output import writing
 
         if Path(path).suffix.lower() != ".xlsx":
             raise InputError(f"The workbook's name must end in .xlsx, unlike {path}.")
         content = self.workbook_bytes(name)
-        with replacing(Path(path)) as draft:
-            draft.write_bytes(content)
+        with writing(Path(path)) as stream:
+            stream.write(content)
 
     def workbook_bytes(self, name: str | None = None) -> bytes:
         """What `write_workbook` would write."""

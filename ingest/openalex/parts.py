@@ -8,12 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from obstore.exceptions import BaseError
+from obstore.store import S3Store
 
 from bibclust.errors import InputError
-
-if TYPE_CHECKING:
-    from obstore.store import S3Store
 
 _PART = re.compile(r"\.(gz|parquet|jsonl|ndjson)$")
 _REMOVALS = re.compile(r"(/deleted_ids|/merged_ids/works/[^/]*)\.csv(\.gz)?$")
@@ -107,10 +106,7 @@ class Source:
         return len(listed.difference(*(_LISTED.findall(part.path) for part in files)))
 
     @contextmanager
-    def _bucket(self) -> Iterator["S3Store"]:
-        from obstore.exceptions import BaseError
-        from obstore.store import S3Store
-
+    def _bucket(self) -> Iterator[S3Store]:
         try:
             yield S3Store(
                 self.location.removeprefix("s3://").partition("/")[0],

@@ -17,6 +17,7 @@ import polars as pl
 from isal import igzip, igzip_lib  # unpacks more than twice as fast as gzip
 
 from bibclust.errors import InputError
+from bibclust.files.output import writing
 from bibclust.ingest.openalex.parts import Part, Source
 from bibclust.ingest.openalex.sieve import Sieve
 from bibclust.ingest.readers.json_records import decoded
@@ -78,7 +79,8 @@ class _Spool:
 
     def flush(self) -> None:
         if any(map(len, self.frames)):
-            pl.concat(self.frames).write_parquet(f"{self.stem}-{self.files:06}.parquet")
+            with writing(Path(f"{self.stem}-{self.files:06}.parquet")) as stream:
+                pl.concat(self.frames).write_parquet(stream)
             self.frames, self.files = [], self.files + 1
 
 

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from bibclust.core.workers import for_workers, spread
 from bibclust.errors import InputError
+from bibclust.files.output import cannot_write, writing
 from bibclust.ingest.openalex.parts import Source
 from bibclust.ingest.openalex.query import Query
 from bibclust.ingest.openalex.sieve import Sieve
@@ -81,7 +82,8 @@ def _keep_newest(passed: Sequence[Path], ledgers: Sequence[Path], folder: Path) 
             table = pl.concat(pl.read_parquet(file, glob=False) for file in few)
             table = table.join(newest, ["part", "row"], "semi", maintain_order="left")
             if table.height:
-                table.drop(VERSION).write_parquet(folder / f"works-{next(numbers):06}.parquet")
+                with writing(folder / f"works-{next(numbers):06}.parquet") as stream:
+                    table.drop(VERSION).write_parquet(stream)
         works, done = works + newest.height, done + len(files)
     return works
 
@@ -135,7 +137,5 @@ def _workspace(output: Path, request: str) -> Iterator[Path]:
     except Timeout:
         raise InputError(f"Another filter is writing {output}. Wait for it to end.") from None
     except OSError as error:
-        raise InputError(
-            f"Cannot write {output}: {error.strerror or error}. Make room, and run this again."
-        ) from None
+        raise cannot_write(output, error) from None
     shutil.rmtree(root, ignore_errors=True)

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from bibclust.core.workers import for_workers, spread
 from bibclust.errors import InputError, LimitError
-from bibclust.files import files_in
+from bibclust.files import File, files_in
+from bibclust.files.signatures import is_ours
 from bibclust.ingest.batch import Batch, FileReport, named_apart
 from bibclust.ingest.readers.formats import read_file
 from bibclust.ingest.readers.parsed import Parsed, batch_of, passed_over
@@ -68,7 +69,7 @@ def _files_below(folder: Path) -> list[Path]:
         real = os.path.realpath(parent)
         if real in seen or _is_project(Path(parent)):
             folders.clear()
-            continue
+            names = [] if real in seen else ["manifest.json"]  # stands for a project in the report
         seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         files += [path for name in sorted(names) if (path := Path(parent, name)).is_file()]
@@ -102,8 +103,8 @@ def _read_input(source: _Input) -> list[Parsed]:
     try:
         for file in files_in(source.path, source.name):
             try:
-                if (file.in_archive or not source.is_named) and _NOTES.search(file.name):
-                    raise InputError(f"{file.name} is a note. To import it, name it by itself.")
+                if file.in_archive or not source.is_named:
+                    _check_meant(file)
                 for part in read_file(file):
                     parsed.append(replace(part, report=with_encoding(part.report, file)))
             except InputError as error:
@@ -119,6 +120,16 @@ def _read_input(source: _Input) -> list[Parsed]:
         raise _nothing_readable(source.name, reports)
     path = os.path.realpath(source.path)
     return [replace(file, report=replace(file.report, path=path)) for file in parsed]
+
+
+def _check_meant(file: File) -> None:
+    """Refuse what lies among exports, and might pass for one."""
+    if _NOTES.search(file.name):
+        raise InputError(f"{file.name} is a note. To import it, name it by itself.")
+    if is_ours(file):
+        raise InputError(
+            f"{file.name} was written by bibclust. To import an export, name it by itself."
+        )
 
 
 def _nothing_readable(place: str, reports: Sequence[FileReport]) -> InputError:

@@ -5,7 +5,7 @@ import openpyxl
 import polars as pl
 import pytest
 
-from bibclust.errors import InputError, LimitError
+from bibclust.errors import InputError
 from bibclust.export import xlsx
 from bibclust.export.tables import table_bytes, write_table
 
@@ -91,6 +91,11 @@ def test_xlsx_keeps_odd_text_and_every_kind_of_value(tmp_path):
     ]
 
 
-def test_xlsx_refuses_to_cut_a_long_text(tmp_path):
-    with pytest.raises(LimitError, match="`abstract` is longer"):
-        write_table(pl.DataFrame({"abstract": ["a" * 40_000]}), tmp_path / "t.xlsx")
+def test_xlsx_cuts_visibly_only_what_no_cell_can_hold(tmp_path):
+    byline = [f"Author, Number {number}" for number in range(3000)]
+    write_table(pl.DataFrame({"authors": [byline, ["é" * 32_767], None]}), tmp_path / "t.xlsx")
+    _, (cut,), (whole,), (unknown,) = openpyxl.load_workbook(tmp_path / "t.xlsx").active.values
+    assert len(cut) <= 32_767
+    assert cut.startswith("; ".join(byline[:1000]))
+    assert "[cut short" in cut
+    assert (whole, unknown) == ("é" * 32_767, None)

@@ -1,5 +1,6 @@
 """A comparison of groups as a formatted workbook."""
 
+from io import BytesIO
 from textwrap import wrap
 
 import polars as pl
@@ -7,7 +8,8 @@ import polars as pl
 from bibclust.analyses.groups import workbook_charts as charts
 from bibclust.analyses.groups.glossary import COLUMNS
 from bibclust.analyses.groups.result import Comparison
-from bibclust.analyses.groups.worksheet import Block, Book, Sheet
+from bibclust.analyses.groups.worksheet import Block, Sheet
+from bibclust.export.xlsx import Book
 
 MOST_ROWS = 100_000
 """Of one sheet. Past it, each group's first rows are listed, and the sheet says so."""
@@ -59,7 +61,8 @@ def workbook_bytes(
     _names(book, comparison)
     _definitions(Sheet(book, "Definitions"))
     _charts(gallery, comparison, *blocks)
-    return book.to_bytes()
+    book.save(stream := BytesIO())
+    return stream.getvalue()
 
 
 def _summary(sheet: Sheet, comparison: Comparison, about: str) -> list[Block]:

@@ -1,16 +1,14 @@
 """Writing formatted tables down a worksheet. Text is never taken for a formula or a link."""
 
 from dataclasses import dataclass
-from io import BytesIO
 from textwrap import wrap
 from typing import Any
 
 import polars as pl
-from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range_abs
 
 from bibclust.analyses.groups.glossary import COLUMNS, Column
-from bibclust.export.xlsx import LONGEST_CELL, Rows, fill
+from bibclust.export.xlsx import Book, cut_to_cells
 
 INK, MUTED, ACCENT, RULE = "#1F2933", "#5F6B7A", "#1F4E79", "#D9DEE4"
 
@@ -37,20 +35,6 @@ class Block:
 
     def header(self, index: int) -> list[Any]:
         return [self.sheet, self.header_row, index]
-
-
-class Book(Workbook):  # type: ignore[misc]
-    """A workbook in memory, whose long tables are put in at the end."""
-
-    def __init__(self) -> None:
-        self._draft = BytesIO()
-        super().__init__(self._draft, {"in_memory": True})
-        self.listings: dict[int, Rows] = {}
-
-    def to_bytes(self) -> bytes:
-        self.close()
-        fill(self._draft, self.listings, stream := BytesIO())
-        return stream.getvalue()
 
 
 class Sheet:
@@ -86,8 +70,8 @@ class Sheet:
     def listing(self, table: pl.DataFrame) -> None:
         """The sheet's last and long table, with filters and a header that stays in view."""
         header, table = self.row, _readable(table)
-        self._body(table.head(1), self._start(table, None, {}))
-        self.book.listings[self.cells.index] = Rows(table.slice(1), self.row, is_styled=True)
+        formats = self._start(table, None, {})
+        self.book.end_with(self.cells, self.row, table, formats)
         self.cells.autofilter(header, 0, header + table.height, table.width - 1)
         self.cells.freeze_panes(header + 1, 0)
         self.cells.repeat_rows(header)
@@ -153,8 +137,9 @@ class Sheet:
 
 def _readable(table: pl.DataFrame) -> pl.DataFrame:
     """Lists and truth values as words, and nothing that a cell cannot hold."""
-    return table.with_columns(
+    worded = table.with_columns(
         pl.selectors.list().cast(pl.List(pl.String)).list.join("; "),
         pl.selectors.boolean().replace_strict({True: "yes", False: "no"}, return_dtype=pl.String),
         pl.selectors.float().fill_nan(None),
-    ).with_columns(pl.selectors.string().str.head(LONGEST_CELL))
+    )
+    return cut_to_cells(worded)

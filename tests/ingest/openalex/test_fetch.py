@@ -16,6 +16,7 @@ from bibclust.ingest.openalex import ids
 from bibclust.ingest.openalex.client import KEY_VARIABLE, ServiceError
 from bibclust.ingest.readers import read
 from bibclust.project import fetching
+from support.disk import room_for
 from support.openalex import LINK, Service, byline, named, topic, work
 
 OUT = Path("works.jsonl")
@@ -299,3 +300,13 @@ def test_the_command(service):
     assert said.startswith("Expected: up to 30 works asked for, for about $0.0001.")
     assert "Saved 2 works" in said
     assert pl.read_csv("works.jsonl.missing.csv").height == 28
+
+
+@pytest.mark.parametrize("room", [100, 60_000], ids=["for the journal", "for the works"])
+def test_a_full_disk_leaves_the_earlier_download(service, fetch, room):
+    service.works = [work(n, title="Lanterns " * 2000) for n in range(12)]
+    (file,) = fetch(search="lanterns", output="works.jsonl").files
+    earlier = file.read_bytes()
+    with pytest.raises(InputError, match=r"disk (is full|has room)"), room_for(room):
+        fetch(search="lanterns", output="works.jsonl", overwrite=True)
+    assert file.read_bytes() == earlier

@@ -13,6 +13,7 @@ from bibclust.cli import app
 from bibclust.errors import InputError
 from bibclust.ingest.openalex import sifting, snapshot
 from bibclust.ingest.readers import read
+from support.disk import room_for
 from support.openalex import LINK, byline, work, write_part
 
 
@@ -232,3 +233,11 @@ def test_only_an_earlier_collection_is_overwritten(works, tmp_path):
     with pytest.raises(InputError, match="--overwrite"):
         bibclust.snapshot(works, tmp_path / "out")
     assert bibclust.snapshot(tmp_path / "out", tmp_path / "again").works == 1
+
+
+def test_a_full_disk_leaves_the_earlier_selection(works, tmp_path):
+    write_part(works, "2026-01-01", [work(1), work(2)])
+    bibclust.snapshot(works, tmp_path / "out")
+    with pytest.raises(InputError, match="the disk is full"), room_for(100):
+        bibclust.snapshot(works, tmp_path / "out", overwrite=True)
+    assert list(kept(tmp_path / "out")) == [1, 2]
