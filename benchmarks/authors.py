@@ -7,7 +7,7 @@ from benchmarks.labelled import inputs
 from bibclust.core.corpus import Corpus
 from bibclust.datasets.demo import demo_files
 from bibclust.datasets.synthetic import generate
-from bibclust.ingest.authors import identify
+from bibclust.ingest.authors import identify, identify_again
 from bibclust.ingest.build import build
 from bibclust.ingest.readers import read
 from bibclust.names import parse
@@ -105,7 +105,10 @@ def speeds():
         documents=archaeology.documents.with_columns(pl.when(is_known).then("first_author")),
     )
     previous = identify(earlier)
-    yield "WoS archaeology, 1% added", timed(lambda: identify(archaeology, None, previous), 3)[0]
+    yield (
+        "WoS archaeology, 1% added",
+        timed(lambda: identify_again(archaeology, [], previous), 3)[0],
+    )
     for documents in (100_000, 1_000_000):
         corpus, _ = synthetic(documents)
         yield f"Synthetic, {documents:,}", timed(lambda corpus=corpus: identify(corpus))[0]

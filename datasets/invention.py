@@ -97,7 +97,8 @@ def people(random: Generator, topics: list[Ints], record_count: int) -> People:
     employer = _zipf(random, institutions.height, labs.sum(), flatness=10)[written["lab"]]
     tables = {
         "authors": names.with_row_index("author_id").with_columns(
-            key=pl.format("{} @ d{}", "name", pl.Series(bylines["doc_id"].gather(np.sort(first))))
+            key=pl.format("{} @ d{}", "name", pl.Series(bylines["doc_id"].gather(np.sort(first)))),
+            person_id=pl.format("p{}", "author_id"),
         ),
         "authorships": written,
         "cited_authorships": bylines.filter(pl.col("doc_id") >= record_count),

@@ -116,13 +116,17 @@ def settle(
     absent: Annotated[bool, typer.Option("--absent", help="No author is this person.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Withdraw an earlier choice.")] = False,
     group: Annotated[str | None, typer.Option(help="Only in this group.")] = None,
+    which: Annotated[
+        str | None,
+        typer.Option(help="Of namesakes in a group, the one with this affiliation or ORCID."),
+    ] = None,
     name: Name = None,
 ) -> None:
     """Say which author a name on a roster means. The project keeps the choice."""
     if bool(author_ids) + absent + undo != 1:
         raise InputError("Give either author ids, or --absent, or --undo.")
     choice = None if undo else author_ids or []
-    bibclust.load(path).settle(person, choice, group=group, comparison=name)
+    bibclust.load(path).settle(person, choice, group=group, which=which, comparison=name)
     say(f"Saved. To see the comparison: {command_line('groups', path)}")
 
 

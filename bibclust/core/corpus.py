@@ -33,15 +33,23 @@ SCHEMAS: dict[str, Schema] = {
     },
     "abstracts": {"doc_id": ID, "abstract": pl.String},
     "citations": {"citing_id": ID, "cited_id": ID},
-    "authors": {"author_id": ID, "name": pl.String, "orcid": pl.String, "key": pl.String},
+    "authors": {
+        "author_id": ID,
+        "name": pl.String,
+        "orcid": pl.String,
+        "key": pl.String,
+        "person_id": pl.String,
+    },
     "authorships": {
         "doc_id": ID,
         "position": pl.UInt32,
         "author_id": ID,
         "name": pl.String,
         "ids": pl.List(pl.String),  # "orcid:0000-…", "scopus:…", "openalex:A…", "rid:…"
+        "is_reassigned": pl.Boolean,  # a correction took it from the person whom its ids name
     },
     "cited_authorships": {"doc_id": ID, "author_id": ID},
+    "merged_people": {"person_id": pl.String, "doc_id": ID, "position": pl.UInt32},
     "affiliations": {
         "doc_id": ID,
         "position": pl.UInt32,  # null where the source does not say whose it is
@@ -164,6 +172,7 @@ class Corpus:
         """People: the authors of records, then those known only from references.
 
         `key` names a person in terms that outlast a rebuild, for use in corrections.
+        `person_id` stays with a person through `add` and corrections, and is nobody else's.
         """
         return self.table("authors")
 
@@ -176,6 +185,11 @@ class Corpus:
     def cited_authorships(self) -> pl.DataFrame:
         """The first authors of works that are only cited."""
         return self.table("cited_authorships")
+
+    @property
+    def merged_people(self) -> pl.DataFrame:
+        """The mentions that each `person_id` had when it met another in one person."""
+        return self.table("merged_people")
 
     @property
     def affiliations(self) -> pl.DataFrame:

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Final, Literal
 
 import polars as pl
+from msgspec import json
 
+from bibclust.analyses.groups import settling
 from bibclust.analyses.groups.result import Comparison, Request
-from bibclust.core.schema import Schema, conform
 from bibclust.errors import InputError
 from bibclust.progress import announce
 from bibclust.project.base import PEOPLE
@@ -22,8 +23,7 @@ from bibclust.project.mapping import Mapping
 from bibclust.project.statistics import Statistics
 
 _REQUESTS = "comparisons"
-_SETTLED = "settled_names"
-_SETTLED_SCHEMA: Schema = {"group": pl.String, "name": pl.String, "anchors": pl.List(pl.String)}
+_SETTLED = "settlements"
 _UNITS: Final = ("institutions", "countries")
 _MOST_UNITS = 1_000
 
@@ -49,7 +49,6 @@ class Grouping(Statistics, Mapping, Exploring):
         With `cited_works`, works without a record count as papers of their first authors.
         The comparison replaces any other of its `name`, by default the roster's or `by`.
         """
-        from bibclust.analyses.groups.anchors import anchored
         from bibclust.analyses.groups.roster import read_roster
         from bibclust.files import open_file
 
@@ -78,7 +77,9 @@ class Grouping(Statistics, Mapping, Exploring):
         with self.store.change() as change:
             change.notes[_REQUESTS] = [*self._requests_but(request.name), asdict(request)]
             for table, rows in zip(_tables(request.name), lists, strict=True):
-                change.tables[table] = None if rows is None else anchored(rows, self.corpus)
+                change.tables[table] = (
+                    None if rows is None else settling.anchored(rows, self.corpus)
+                )
         return self.comparison(request.name)
 
     @property
@@ -109,31 +110,25 @@ class Grouping(Statistics, Mapping, Exploring):
         author_ids: int | Iterable[int] | None,
         *,
         group: str | None = None,
+        which: str | None = None,
         comparison: str | None = None,
     ) -> None:
         """Say which authors a roster's `name` means: one, several, or none (`[]`) if it is absent.
 
         None withdraws the choice. It holds in `group`, or in each group that lists the name, and
-        outlasts `add`, corrections and new versions of the roster.
+        outlasts `add`, corrections and new versions of the roster. Of namesakes in one group,
+        `which` picks one by their affiliation, ORCID or other details.
         """
-        from bibclust.analyses.groups.anchors import anchors_of
-        from bibclust.text import fold
-
-        listed = self.comparison(comparison).matches.select("group", "name").unique()
-        for column, typed in (("name", name), ("group", group)):
-            if typed is not None:
-                listed = listed.filter(fold(pl.col(column)) == fold(pl.lit(typed.strip())))
-        if listed.is_empty():
-            place = f"The group {group}" if group else "The roster"
-            raise InputError(f"{place} has no {name!r}. Give the name as it is written there.")
+        if author_ids is not None:
+            author_ids = [author_ids] if isinstance(author_ids, int) else list(author_ids)
+        matches = self.comparison(comparison).matches
         with self.store.change() as change:
-            settled = self._settled().join(listed, on=["group", "name"], how="anti")
-            if author_ids is not None:
-                ids = [author_ids] if isinstance(author_ids, int) else list(author_ids)
-                anchors = pl.Series([list(anchors_of(self.corpus, ids).values())])
-                chosen = listed.with_columns(anchors=pl.lit(anchors).first())
-                settled = settled.vstack(conform(chosen, _SETTLED_SCHEMA))
-            change.tables[_SETTLED] = settled
+            earlier = self._settled()
+            new, replaced = settling.settle(
+                self.corpus, matches, earlier, name, author_ids, group=group, which=which
+            )
+            kept = [one for place, one in enumerate(earlier) if place not in replaced]
+            change.tables[_SETTLED] = settlements_table(kept + new)
 
     def record_groups(self, name: str | None = None) -> pl.DataFrame:
         """`doc_id` and `group`: a row for each group of each record, the control apart."""
@@ -204,8 +199,9 @@ class Grouping(Statistics, Mapping, Exploring):
     def _stored(self, table: str) -> pl.DataFrame | None:
         return self.store.table(table) if table in self.store else None
 
-    def _settled(self) -> pl.DataFrame:
-        return conform(self._stored(_SETTLED), _SETTLED_SCHEMA)
+    def _settled(self) -> list[settling.Settlement]:
+        texts = self.store.table(_SETTLED)["payload"].to_list() if _SETTLED in self.store else []
+        return [json.decode(text, type=settling.Settlement) for text in texts]
 
     def _compare(self, request: Request) -> Comparison:
         from bibclust.analyses.groups.candidates import author_spellings
@@ -220,8 +216,12 @@ class Grouping(Statistics, Mapping, Exploring):
             lambda: self.cited_memberships,
         )
         roster, population = map(self._stored, _tables(request.name))
-        settled = {(group, name): anchors for group, name, anchors in self._settled().iter_rows()}
-        return compare(collection, request, roster, population, settled)
+        return compare(collection, request, roster, population, self._settled())
+
+
+def settlements_table(settlements: list[settling.Settlement]) -> pl.DataFrame:
+    texts = [json.encode(one).decode() for one in settlements]
+    return pl.DataFrame({"payload": texts}, {"payload": pl.String})
 
 
 def _tables(name: str) -> tuple[str, str]:

@@ -19,7 +19,7 @@ from bibclust.project.building import (
     load_kernels,
     put_clustering,
 )
-from bibclust.project.people import TABLE as CORRECTIONS
+from bibclust.project.people import put_people, stored_outcomes
 from bibclust.text import grown_terms, record_terms
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Growing(Building):
         with self.store.change() as change:
             with in_background(Corpus.tables, self.corpus), in_background(load_kernels, None):
                 batch, state = read(as_paths(inputs)), self.store.tables(INGEST)
-            from bibclust.ingest.authors import identify
+            from bibclust.ingest.authors import identify_again
             from bibclust.ingest.build import extend
             from bibclust.ingest.kept import from_format_1
 
@@ -67,15 +67,16 @@ class Growing(Building):
             ingested = extend(before, state, batch)
             survivors = ingested.origins.head(ingested.corpus.record_count).drop_nulls()
             tree = tree.renumbered(survivors)
-            corrections = self.store.table(CORRECTIONS) if CORRECTIONS in self.store else None
+            corrections = [one.correction for one in stored_outcomes(self.store)]
             with in_background(
-                lambda grown: identify(grown, corrections, before, ingested.origins),
+                lambda grown: identify_again(grown, corrections, before),
                 ingested.corpus,
             ) as people:
                 filing = self._filed(ingested.corpus, tree, survivors, overlap, rebuild)
                 put_clustering(change, ingested.corpus, filing.clustering)
                 announce("Identifying authors")
-            corpus, grown = people.result(), filing.clustering.tree
+            (corpus, outcomes), grown = people.result(), filing.clustering.tree
+            put_people(change, corpus, outcomes)
             change.tables.update(corpus.tables())
             change.tables.update({INGEST + name: table for name, table in ingested.state.items()})
             change.tables[edits.TABLE] = edits.kept(edits.stored(self.store), grown)

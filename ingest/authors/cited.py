@@ -1,89 +1,26 @@
 """The first authors of works that are only cited: authors of records, or people of their own."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import polars as pl
 
 from bibclust.core.corpus import Corpus
-from bibclust.core.schema import ID
-from bibclust.ingest.authors.bylines import Bylines
-from bibclust.ingest.authors.cited_names import label_of, labelled
-from bibclust.ingest.authors.mentions import AT
-from bibclust.ingest.interning import intern
+from bibclust.ingest.authors.cited_names import labelled
+from bibclust.ingest.authors.disambiguation import Bylines
 from bibclust.names.matching import matching_keys
 
 _SAFE_ODDS = 0.0
 _CAREER = 50  # years; a work older than this at someone's first record is not theirs
-_STEM = r"^[^,]*,(?: .)?"  # of a label: the surname and first initial
 
 
-def cited_mentions(
-    corpus: Corpus,
-    bylines: Bylines,
-    previous: Corpus | None,
-    origins: pl.Series | None,
-    named: Sequence[int],
-) -> pl.DataFrame:
+def cited_mentions(corpus: Corpus, bylines: Bylines) -> pl.DataFrame:
     works = corpus.documents.slice(corpus.record_count)
     works = works.select("doc_id", "year", name="first_author").rechunk().drop_nulls("name")
     if works.is_empty():
-        return works.select("doc_id", "name", label="name")
-    if previous is None:
-        works = _with_writers(corpus, *labelled(works, bylines), bylines)
-        works = works.with_columns(
-            pl.col("person").fill_null(_outsiders(works["label_id"], bylines))
-        )
-    else:
-        works = _updated(corpus, _with_earlier(works, previous, origins), bylines, previous, named)
-    return works.select("doc_id", "name", "label", "person")
-
-
-def _outsiders(label_ids: pl.Series, bylines: Bylines) -> pl.Series:
-    """A `person` for each label, above the numbers that authors of records can have."""
-    return label_ids.cast(pl.Int64) + 2 * bylines.table.height
-
-
-def _with_earlier(works: pl.DataFrame, previous: Corpus, origins: pl.Series | None) -> pl.DataFrame:
-    """Add the `earlier` author_id of each work that was there before under the same name."""
-    cited, names = previous.cited_authorships, previous.documents["first_author"].rechunk()
-    authors = pl.repeat(None, names.len(), dtype=ID, eager=True)
-    authors.scatter(cited["doc_id"], cited["author_id"])
-    doc_ids = works["doc_id"]
-    was = doc_ids.set(doc_ids >= names.len(), None) if origins is None else origins.gather(doc_ids)
-    is_same = names.gather(was) == works["name"]
-    return works.with_columns(earlier=pl.when(is_same).then(authors.gather(was)))
-
-
-def _updated(
-    corpus: Corpus, works: pl.DataFrame, bylines: Bylines, previous: Corpus, named: Sequence[int]
-) -> pl.DataFrame:
-    """Decide the new works, and the old ones of the names that have news. The rest stay."""
-    table, earlier = bylines.table, works["earlier"]
-    stems = bylines.keys.select(label_of("whole", "first").str.extract(_STEM, 0)).to_series()
-    labels = previous.authors["key"].str.splitn(AT, 2).struct[0].rechunk()
-    news = [
-        stems.gather(table.filter("is_redone")["name_id"]),
-        labelled(works.filter(earlier.is_null()), bylines)[0]["label"],
-        labels.gather(list(named)),
-    ]
-    changed = pl.concat(news).str.extract(_STEM, 0).unique().implode()
-    is_touched = table["is_redone"] | stems.is_in(changed).gather(table["name_id"])
-    is_stale = labels.str.extract(_STEM, 0).is_in(changed).fill_null(False)
-    is_stale.scatter(table["earlier"].filter(is_touched).drop_nulls().unique(), True)
-    is_open = is_stale.gather(earlier).fill_null(True)
-    redone = _with_writers(corpus, *labelled(works.filter(is_open), bylines), bylines)
-
-    people = _outsiders(pl.Series(intern(pl.concat([labels, redone["label"]]))[0]), bylines)
-    redone = redone.with_columns(pl.col("person").fill_null(people.slice(labels.len())))
-    writers = table.select("earlier", "person").drop_nulls().unique("earlier", keep="first")
-    people.scatter(writers["earlier"], writers["person"])
-    kept = earlier.set(is_open, None)
-    rows = works["doc_id"].search_sorted(redone["doc_id"])
-    return works.with_columns(
-        label=labels.gather(kept).scatter(rows, redone["label"]),
-        person=people.gather(kept).scatter(rows, redone["person"]),
-    ).drop_nulls("person")
+        return works.select("doc_id", "name")
+    works = _with_writers(corpus, *labelled(works, bylines), bylines)
+    # The others are one person for each label, above the numbers that writers can have.
+    outsider = pl.col("label_id").cast(pl.Int64) + 2 * bylines.table.height
+    return works.select("doc_id", "name", pl.col("person").fill_null(outsider))
 
 
 def _with_writers(

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from bibclust.ingest.authors.bylines import Bylines
+from bibclust.ingest.authors.disambiguation import Bylines
 from bibclust.ingest.interning import intern
 from bibclust.names import parse
 from bibclust.names.columns import by_distinct
@@ -11,12 +11,8 @@ from bibclust.names.keys import given_keys, match_keys, paired
 from bibclust.names.parsing import PARTICLE
 
 
-def label_of(surname: str, given: str) -> pl.Expr:
-    return (pl.col(surname) + ", " + pl.col(given)).str.strip_chars_end().alias("label")
-
-
 def labelled(works: pl.DataFrame, bylines: Bylines) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The works that name somebody, with a `label` that is the same for the forms of one name.
+    """The works that name somebody, with one `label_id` for the forms of one name.
 
     A form that leaves something out takes it from the fuller forms, if those agree. The second
     table has the match keys of each `label_id`.
@@ -31,14 +27,13 @@ def labelled(works: pl.DataFrame, bylines: Bylines) -> tuple[pl.DataFrame, pl.Da
     parts = parts.select(
         "whole", given=pl.concat_str(first, "middle", separator=" ", ignore_nulls=True)
     )
-    label_ids, labels = intern(parts.select(label_of("whole", "given")).to_series())
+    label_ids, labels = intern(parts["whole"] + ", " + parts["given"])
     rows = pl.Series(label_ids).arg_unique()
     names = by_distinct(parts["given"].gather(rows), given_keys).with_columns(
         *keys.select("whole", "core", "head")[rows], suffix=pl.lit(None, pl.String)
     )
-    of_works = pl.Series(label_ids[spelling], dtype=pl.UInt32)
-    works = works.with_columns(label_id=of_works, label=labels.gather(of_works))
-    return works.drop_nulls("label"), names
+    works = works.with_columns(label_id=pl.Series(label_ids[spelling], dtype=pl.UInt32))
+    return works.filter(labels.is_not_null().gather(works["label_id"])), names
 
 
 def _given_parts(rows: pl.DataFrame) -> pl.DataFrame:

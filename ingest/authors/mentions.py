@@ -1,18 +1,19 @@
 """Mentions of people: the bylines of records, then the first authors of works only cited.
 
-A table of mentions has `doc_id`, `position` (null for a cited work), `name`, `ids` and a `person`
-number. Cited works also have a `label`, the parsed form of their author's name.
+A table of mentions has `doc_id`, `position` (null for a cited work), `name`, `ids`,
+`is_reassigned` and a `person` number.
 """
 
 import numpy as np
 import polars as pl
 
-from bibclust.core.arrays import LOW, distinct, packed
 from bibclust.core.corpus import Corpus
-from bibclust.ingest.interning import intern
+from bibclust.ingest.keys import key_order
 
 AT = " @ "
 """Joins a name and a document's key into a person's key: "Lovelace, Ada @ WOS:000123"."""
+
+_GIVEN_NAME = r"\p{Ll}.*[ ,]\p{Lu}\p{Ll}+( ?[A-Z]\.?)*$|, *\p{Lu}\p{Ll}"
 
 
 def mentions_of(corpus: Corpus) -> pl.DataFrame:
@@ -20,63 +21,75 @@ def mentions_of(corpus: Corpus) -> pl.DataFrame:
     cited = corpus.cited_authorships
     cited = cited.with_columns(name=corpus.documents["first_author"].gather(cited["doc_id"]))
     mentions = pl.concat([corpus.authorships, cited], how="diagonal")
-    return mentions.rename({"author_id": "person"}).cast({"person": pl.Int64})
+    return mentions.rename({"author_id": "person"}).with_columns(
+        pl.col("person").cast(pl.Int64), pl.col("is_reassigned").fill_null(False)
+    )
 
 
 def with_people(corpus: Corpus, mentions: pl.DataFrame) -> Corpus:
     """Number people by their first mention, name them, and put them into the corpus."""
-    person = mentions["person"].to_numpy()
-    first_rows = np.full(person.max(initial=0) + 1, len(person))
-    np.minimum.at(first_rows, person, np.arange(len(person)))
-    first_rows = np.sort(first_rows[first_rows < len(person)])
-    numbers = np.zeros(person.max(initial=0) + 1, np.uint32)
-    numbers[person[first_rows]] = np.arange(len(first_rows))
-    mentions = mentions.with_columns(author_id=numbers[person])
+    first_rows = mentions["person"].arg_unique()
+    numbers = np.zeros(mentions["person"].to_numpy().max(initial=0) + 1, np.uint32)
+    numbers[mentions["person"].gather(first_rows)] = np.arange(len(first_rows))
+    mentions = mentions.with_columns(author_id=numbers[mentions["person"].to_numpy()])
     count = mentions["position"].count()
-    bylines, cited = (
-        mentions.head(count),
-        mentions.slice(count).select("doc_id", "name", "author_id"),
-    )
-    outsiders = cited.filter(pl.col("author_id") >= int(np.searchsorted(first_rows, count)))
+    bylines = mentions.head(count)
+    cited = mentions.slice(count).select("doc_id", "name", "author_id")
+    outsiders = cited.filter(pl.col("author_id") >= (first_rows < count).sum())
     naming = pl.concat([bylines.select(cited.columns), outsiders])
-    written = pl.concat([bylines["name"], mentions["label"].slice(count)]).gather(first_rows)
-    keys = corpus.documents["key"].gather(mentions["doc_id"].gather(first_rows))
-    orcids = _orcids(bylines)
-    authors = pl.DataFrame(
-        {
-            "name": _best_spellings(naming),
-            "key": written + AT + keys,
-            "orcid": keys.clear(keys.len()).scatter(orcids["author_id"], orcids["orcid"]),
-        }
-    ).with_row_index("author_id")
+    firsts = mentions.select("author_id", "name", "doc_id")[first_rows]
+    authors = firsts.select(
+        "author_id",
+        name=_best_spellings(corpus, naming, firsts["name"]),
+        key=firsts["name"] + AT + corpus.documents["key"].gather(firsts["doc_id"]),
+    ).join(_orcids(bylines), on="author_id", how="left", maintain_order="left")
     people = {"authors": authors, "authorships": bylines, "cited_authorships": cited}
     return Corpus.of(**corpus.tables() | people)
 
 
-def _best_spellings(mentions: pl.DataFrame) -> pl.Series:
+def id_holders(authorships: pl.DataFrame) -> pl.DataFrame:
+    """Each source's `id` for a person, with its `author_id` and the `papers` that give it.
+
+    A paper that was taken from its author leaves the ids behind, unless it alone has them.
+    """
+    ids = authorships.select("author_id", "is_reassigned", id="ids").drop_nulls("id")
+    held = (
+        ids.explode("id")
+        .drop_nulls("id")
+        .group_by("id", "author_id")
+        .agg(papers=pl.len(), is_own=~pl.col("is_reassigned").fill_null(False).all())
+        .sort("is_own", "papers", "author_id", descending=[True, True, False])
+    )
+    return held.filter(pl.col("is_own") | pl.col("id").is_first_distinct()).drop("is_own")
+
+
+def _best_spellings(corpus: Corpus, mentions: pl.DataFrame, firsts: pl.Series) -> pl.Series:
     """By `author_id`: a spelling with a given name if there is one, the most used, the longest."""
-    if mentions.is_empty():
-        return mentions["name"]
-    codes, spellings = intern(mentions["name"])
-    pairs, uses = np.unique(packed(mentions["author_id"], codes), return_counts=True)
-    author_id, code = pairs >> 32, pairs & LOW
-    contested = distinct(code[(np.bincount(author_id) > 1)[author_id]])
-    rivals, fullness = spellings.gather(contested), np.zeros(len(spellings), np.int64)
-    for pattern in r"\p{Ll}", r"\p{Ll}.*[ ,]\p{Lu}\p{Ll}+( ?[A-Z]\.?)*$|, *\p{Lu}\p{Ll}":
-        fullness[contested] += rivals.str.contains(pattern).to_numpy()
-    length = spellings.str.len_bytes().clip(0, 255).to_numpy()
-    merit = fullness[code] << 60 | np.minimum(uses, 2**19) << 40
-    merit |= length[code].astype(np.int64) << 32 | code
-    starts = np.flatnonzero(np.diff(author_id, prepend=-1))
-    return spellings.gather(np.maximum.reduceat(merit, starts) & LOW)
+    author_id, name = pl.col("author_id"), pl.col("name")
+    varied = mentions["author_id"].filter(mentions["name"] != firsts.gather(mentions["author_id"]))
+    rivals = mentions.filter(author_id.is_in(varied.implode()))
+    best = (
+        rivals.with_columns(corpus.documents["key"].gather(rivals["doc_id"]))
+        .sort(key_order())
+        .with_row_index("debut")
+        .group_by(author_id, name)
+        .agg(pl.col("debut").min(), uses=pl.len())
+        .with_columns(
+            has_given_name=name.str.contains(_GIVEN_NAME),
+            has_lower_case=name.str.contains(r"\p{Ll}"),
+            length=name.str.len_bytes(),
+        )
+        .sort("has_given_name", "has_lower_case", "uses", "length", "debut", descending=True)
+        .unique("author_id", keep="first")
+    )
+    return firsts.clone().scatter(best["author_id"], best["name"])
 
 
 def _orcids(bylines: pl.DataFrame) -> pl.DataFrame:
-    ids = bylines.select("author_id", orcid="ids").drop_nulls().explode("orcid")
     return (
-        ids.filter(pl.col("orcid").str.starts_with("orcid:"))
-        .group_by("author_id", pl.col("orcid").str.strip_prefix("orcid:"))
-        .len()
-        .sort("len", "orcid", descending=[True, False])
+        id_holders(bylines)
+        .filter(pl.col("id").str.starts_with("orcid:"))
+        .sort("papers", "id", descending=[True, False])
         .unique("author_id", keep="first")
+        .select("author_id", orcid=pl.col("id").str.strip_prefix("orcid:"))
     )

@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 import bibclust
 from bibclust.cli import app
 from bibclust.errors import InputError
-from bibclust.ingest.authors import identify
+from bibclust.ingest.authors import correct, identify, identify_again
 from bibclust.ingest.authors.corrections import read_corrections
 from bibclust.project.store import CACHE
 from support.bylines import first_authors, with_bylines
@@ -34,9 +34,10 @@ def typed(folder, text):
 def test_typed_corrections(tmp_path, text, expected):
     corrections = read_corrections(typed(tmp_path, text))
     corpus = with_bylines(*BYLINES, cited=["Moor B"])
-    corrected = identify(corpus, corrections)
+    corrected, outcomes = correct(identify(corpus), corrections)
     assert first_authors(corrected) == expected
-    assert first_authors(identify(corpus, corrections, corrected)) == expected
+    for given in corrections, [outcome.correction for outcome in outcomes]:
+        assert first_authors(identify_again(corpus, given, corrected).corpus) == expected
 
 
 def test_an_incomplete_row_is_refused_with_its_line(tmp_path):

@@ -53,6 +53,7 @@ def make_study(papers, cited_works=(), orcids=None, ids=None, folder=None):
         ],
         "authors": [
             {"author_id": n, "name": _written(name), "key": name, "orcid": (orcids or {}).get(name)}
+            | {"person_id": f"p{n}"}
             for name, n in people.items()
         ],
         "authorships": [

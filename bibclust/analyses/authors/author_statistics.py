@@ -43,7 +43,9 @@ def author_statistics(
         summed = authors.described(facts.with_columns(leader=_leaders(corpus)), over_papers)
     summed.insert_column(summed.get_column_index("g_index") + 1, summed.drop_in_place("m_index"))
     rest = [column.alias(name) for name, column in others.result().items()]
-    return people.select("author_id", "name").hstack([*summed, *rest, people["orcid"]])
+    return people.select("author_id", "name").hstack(
+        [*summed, *rest, *people.select("orcid", "person_id")]
+    )
 
 
 def citation_columns(owners: Portfolios, papers: pl.DataFrame) -> Columns:

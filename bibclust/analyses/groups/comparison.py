@@ -1,6 +1,6 @@
 """From a request to a finished comparison of groups."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -12,16 +12,17 @@ from bibclust.analyses.groups import control, profiles
 from bibclust.analyses.groups.addresses import by_address
 from bibclust.analyses.groups.candidates import describe_candidates
 from bibclust.analyses.groups.members import Members
-from bibclust.analyses.groups.name_matching import VERDICTS, Settled, match_roster
+from bibclust.analyses.groups.name_matching import VERDICTS, match_roster
 from bibclust.analyses.groups.notes import notes
 from bibclust.analyses.groups.people import people_table
 from bibclust.analyses.groups.result import Comparison, Request
+from bibclust.analyses.groups.settling import Settlement
 from bibclust.analyses.groups.summary import summary_table, tests_table
 from bibclust.core.corpus import Corpus
 from bibclust.core.schema import Schema, conform
 from bibclust.core.tree import ClusterTree
 
-_MATCHES: Schema = {"group": pl.String, "name": pl.String, **VERDICTS}
+_MATCHES: Schema = {"group": pl.String, "name": pl.String, **VERDICTS, "details": pl.String}
 _SPELLINGS: Schema = {"group": pl.String, "spelling": pl.String, "papers": pl.UInt32}
 
 
@@ -42,7 +43,7 @@ def compare(
     request: Request,
     roster: pl.DataFrame | None,
     population: pl.DataFrame | None,
-    settled: Settled,
+    settled: Sequence[Settlement],
 ) -> Comparison:
     """Compare the groups of `roster` or, without one, the units that `request.by` names."""
     corpus = collection.corpus
@@ -135,7 +136,7 @@ def _account(corpus: Corpus, matches: pl.DataFrame) -> dict[str, pl.DataFrame]:
     return {
         "matches": matches.with_row_index("entry")
         .join(taken, on="entry", how="left", maintain_order="left")
-        .select("group", "name", "status", "author", "author_ids", "how"),
+        .select("group", "name", "status", "author", "author_ids", "how", "details"),
         "candidates": considered.filter(
             ~pl.col("is_taken") | (pl.col("candidates").list.len() > 0)
         ).drop("entry", "how", "author_ids", "candidates"),

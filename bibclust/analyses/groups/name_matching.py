@@ -1,22 +1,20 @@
 """Deciding which author each person on a roster is, or saying why that cannot be done."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Any, Literal
 
 import polars as pl
 
-from bibclust.analyses.groups import candidates
-from bibclust.analyses.groups.anchors import authors_at
+from bibclust.analyses.groups import candidates, settling
 from bibclust.core.corpus import Corpus
 from bibclust.core.schema import ID, Schema
+from bibclust.ingest.authors.mentions import id_holders
 from bibclust.names import matches, parse
 
 Row = dict[str, Any]
-Settled = Mapping[tuple[str, str], Sequence[str]]
-"""The anchors that the user chose for a group and name; none for a person who is absent."""
 
 VERDICTS: Schema = {
     "status": pl.String,
@@ -41,7 +39,10 @@ class Verdict:
 
 
 def match_roster(
-    roster: pl.DataFrame, corpus: Corpus, spellings: pl.DataFrame, settled: Settled
+    roster: pl.DataFrame,
+    corpus: Corpus,
+    spellings: pl.DataFrame,
+    settled: Sequence[settling.Settlement],
 ) -> pl.DataFrame:
     """The roster with each person's `status`, `how` it was found, `author_ids` and `candidates`.
 
@@ -50,14 +51,15 @@ def match_roster(
     fits = defaultdict(list)
     for fit in candidates.by_name(roster, corpus, spellings).iter_rows(named=True):
         fits[fit["entry"]].append(fit)
-    ids = {text for texts in [*roster["ids"].to_list(), *settled.values()] for text in texts}
-    with_orcid = corpus.authors.filter(pl.col("orcid").is_in(roster["orcid"].implode()))
-    known = authors_at(corpus, ids) | dict(with_orcid.group_by("orcid").agg("author_id").rows())
+    roster = settling.with_details(roster)
+    chosen = settling.chosen_authors(corpus, roster, settled)
+    numbered, known = settling.numbered_authors(corpus, roster), _holders(corpus, roster)
     found = [
-        _by_choice(person, settled, known)
-        or _by_id(person, fits[entry], known)
+        _by_choice(chosen.get(entry), fits[entry])
+        or _by_id([*numbered[entry], *known["ids"][entry]], fits[entry])
+        or _by_orcid(known["orcid"][entry], fits[entry])
         or _by_name(fits[entry])
-        for entry, person in enumerate(roster.iter_rows(named=True))
+        for entry in range(roster.height)
     ]
     names = parse(roster["name"]).with_row_index("entry")
     missing = names[[entry for entry, verdict in enumerate(found) if verdict is None]]
@@ -70,34 +72,49 @@ def match_roster(
     return roster.hstack(pl.DataFrame(rows, VERDICTS, orient="row"))
 
 
-def _named_by(ids: Sequence[str], known: Mapping[str, list[int]]) -> list[int]:
-    return sorted({author for text in ids for author in known.get(text, ())})
+def _holders(corpus: Corpus, roster: pl.DataFrame) -> dict[str, defaultdict[int, list[int]]]:
+    """By row, the authors who have its `orcid`, and those who have one of its sources' `ids`."""
+    rows, text = roster.with_row_index("entry"), pl.col("id")
+    by_orcid = rows.select("entry", "orcid").join(corpus.authors, on="orcid")
+    ids = rows.select("entry", id="ids").explode("id")
+    ids = ids.filter(~text.str.contains(settling.AUTHOR_NUMBER))
+    bare = text.str.replace(r"^.*[:/]", "").str.to_uppercase()
+    held = id_holders(corpus.authorships if ids.height else corpus.authorships.clear())
+    by_id = ids.with_columns(bare).join(held.with_columns(bare), on="id")
+    return {
+        column: defaultdict(list, found.group_by("entry").agg(pl.col("author_id").sort()).rows())
+        for column, found in [("orcid", by_orcid), ("ids", by_id)]
+    }
 
 
 def _others(fits: list[Row], taken: Sequence[int] = ()) -> list[int]:
     return [fit["author_id"] for fit in fits if fit["author_id"] not in taken]
 
 
-def _by_choice(person: Row, settled: Settled, known: Mapping[str, list[int]]) -> Verdict | None:
-    anchors = settled.get((person["group"], person["name"]))
-    if anchors is None:
+def _by_choice(chosen: list[int | None] | None, fits: list[Row]) -> Verdict | None:
+    if chosen is None:
         return None
-    if not anchors:
-        return Verdict("absent", "Your choice.")
-    authors = _named_by(anchors, known)
-    return Verdict("matched", "Your choice.", authors) if authors else None
+    if not chosen:
+        return Verdict("absent", settling.CHOSEN)
+    authors = sorted({author for author in chosen if author is not None})
+    if not authors:
+        return Verdict("ambiguous", f"{settling.LOST} {_SETTLE}", (), _others(fits))
+    return Verdict("matched", settling.CHOSEN, authors)
 
 
-def _by_id(person: Row, fits: list[Row], known: Mapping[str, list[int]]) -> Verdict | None:
-    if authors := _named_by(person["ids"], known):
-        if len(others := _others(fits, authors)) < len(fits):
-            return Verdict("matched", "By author_id.", authors, others)
-        # The numbers may change when records are added, so one in an old roster may have moved on.
-        how = "The author_id is that of someone with another name. Correct it, or confirm it."
-        return Verdict("ambiguous", how, (), [*authors, *others])
-    if authors := _named_by([person["orcid"]], known):
-        return Verdict("matched", "By ORCID.", authors, _others(fits, authors))
-    return None
+def _by_id(named: list[int | None], fits: list[Row]) -> Verdict | None:
+    authors = sorted({author for author in named if author is not None})
+    if not authors:
+        return _by_choice(named or None, fits)
+    if len(others := _others(fits, authors)) < len(fits):
+        return Verdict("matched", "By author_id.", authors, others)
+    # The numbers may change when records are added, so one in an old roster may have moved on.
+    how = "The author_id is that of someone with another name. Correct it, or confirm it."
+    return Verdict("ambiguous", how, (), [*authors, *others])
+
+
+def _by_orcid(authors: list[int], fits: list[Row]) -> Verdict | None:
+    return Verdict("matched", "By ORCID.", authors, _others(fits, authors)) if authors else None
 
 
 def _by_name(fits: list[Row]) -> Verdict | None:

@@ -1,11 +1,11 @@
+import numpy as np
 import polars as pl
 import pytest
 
 from bibclust.core.corpus import Corpus
 from bibclust.datasets.synthetic import generate
 from bibclust.ingest.authors import identify
-from bibclust.ingest.build import build, extend
-from support.batches import make_batch
+from bibclust.ingest.authors.mentions import mentions_of
 from support.bylines import first_authors, with_bylines
 
 ORCID, OTHER = "orcid:0000-0001-0000-0001", "orcid:0000-0001-0000-0002"
@@ -62,9 +62,9 @@ def test_a_record_has_a_person_once_and_anonymous_is_nobody():
 
 def test_a_person_has_their_fullest_name_their_orcid_and_a_key():
     corpus = identify(with_bylines("QUILL, A", "QUILL, A", f"Quill, Ada={ORCID}", cited=["Moor B"]))
-    assert corpus.authors.rows() == [
+    assert corpus.authors.drop("person_id").rows() == [
         (0, "Quill, Ada", "0000-0001-0000-0001", "QUILL, A @ d0"),
-        (1, "Moor B", None, "moor, b @ d3"),
+        (1, "Moor B", None, "Moor B @ d3"),
     ]
 
 
@@ -113,40 +113,17 @@ def test_planted_people_are_found_whatever_the_threads_batches_and_row_order(pla
     )
 
 
-def test_adding_records_agrees_with_starting_again(planted):
-    fewer = {"authorships": planted.authorships.filter(pl.col("doc_id") < 2970)}
-    grown = identify(planted, previous=identify(Corpus.of(**planted.tables() | fewer)))
-    afresh = identify(planted)
-    for name in ("authorships", "cited_authorships"):
-        ours, theirs = (
-            c.authors["key"].gather(c.table(name)["author_id"]) for c in (grown, afresh)
-        )
-        assert (ours == theirs).mean() > 0.995
+def people(corpus):
+    """Who has which mentions, in terms that do not depend on any numbering."""
+    mentions = mentions_of(corpus)
+    mentions = mentions.with_columns(corpus.documents["key"].gather(mentions["doc_id"]))
+    place = pl.concat_str("key", "position", separator=":", ignore_nulls=True)
+    owned = mentions.group_by("person").agg(place.sort()).sort("person")
+    return sorted(zip(owned["key"].to_list(), *corpus.authors["name", "orcid"], strict=True))
 
 
-def test_adding_leaves_other_names_as_they_were():
-    before = identify(with_bylines(f"Quill, Ada={ORCID}", f"Quill, Ada={OTHER}"))
-    bylines = "Quill, Ada=rid:1", "Quill, Ada=rid:2"
-    assert first_authors(identify(with_bylines(*bylines, "Moor, B"), previous=before)) == "abc"
-    assert first_authors(identify(with_bylines(*bylines, "Quill, A"), previous=before)) == "aaa"
-
-
-def test_the_first_bylines_can_come_with_an_addition():
-    before = identify(with_bylines("[Anonymous]"))
-    grown = identify(with_bylines("[Anonymous]", "Quill, Ada", "Quill, A"), previous=before)
-    assert grown.authorships["author_id"].to_list() == [0, 0]
-
-
-def test_cited_works_keep_their_people_when_adding_renumbers_them():
-    books = ["Moor B, 1950, BOOK SAND", "Quill A, 1990, BOOK TIDES", "Moor B, 1960, ON REEDS"]
-    first = build(make_batch({"key": "a", "authors": ["Quill, Ada"], "references": books}))
-    later = {"key": "b", "authors": ["Reed, Eva"], "references": [books[0], "Fenn G, 1970, DUNES"]}
-    before = identify(first.corpus)
-    grown = extend(before, first.state, make_batch(later))
-    origins = dict(zip(grown.corpus.documents["key"], grown.origins, strict=True))
-    earlier = dict(before.documents.select("key", "doc_id").rows())
-    assert origins == earlier | {"b": None, "Fenn G, 1970, DUNES": None}
-    added, afresh = identify(grown.corpus, None, before, grown.origins), identify(grown.corpus)
-    assert added.authors["name"].sort().to_list() == ["Fenn G", "Moor B", "Quill, Ada", "Reed, Eva"]
-    assert added.authors.equals(afresh.authors)
-    assert added.cited_authorships.equals(afresh.cited_authorships)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_order_of_the_records_plays_no_part(planted, seed):
+    ordered = planted.part(np.arange(planted.record_count))
+    shuffled = planted.part(np.random.default_rng(seed).permutation(planted.record_count))
+    assert people(identify(shuffled)) == people(identify(ordered))

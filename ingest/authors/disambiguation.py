@@ -1,17 +1,16 @@
 """Deciding which bylines of records are by one person."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+import scipy
 
 from bibclust.core.arrays import Ints, sparse
 from bibclust.core.corpus import Corpus
 from bibclust.ingest.authors.blocks import people_by_evidence
 from bibclust.ingest.authors.odds import Frequencies, pair_odds
 from bibclust.ingest.interning import intern
-from bibclust.ingest.seats import byline_rows
 from bibclust.names import parse
 from bibclust.names.keys import match_keys, paired
 
@@ -23,15 +22,15 @@ _ID_COSTS = {"orcid:": np.inf, "scopus:": np.inf, "openalex:": 8.0}
 @dataclass(frozen=True)
 class Bylines:
     table: pl.DataFrame
-    """Mentions, with `name_id`, `is_redone` and the `earlier` author_id."""
+    """Mentions, with their `name_id`."""
     names: pl.DataFrame
     """The distinct parsed names, by `name_id`."""
     keys: pl.DataFrame
     frequencies: Frequencies
 
 
-def identified_bylines(corpus: Corpus, previous: Corpus | None, named: Sequence[int]) -> Bylines:
-    """A block is a set of names linked by compatibility. Only blocks with news are decided."""
+def identified_bylines(corpus: Corpus) -> Bylines:
+    """A block is a set of names linked by compatibility, and is decided by itself."""
     table, names = _with_names(corpus.authorships)
     keys = match_keys(names)
     frequencies = Frequencies.of(keys)
@@ -39,15 +38,11 @@ def identified_bylines(corpus: Corpus, previous: Corpus | None, named: Sequence[
     links = pairs.filter(pl.col("left") < pl.col("right"))
     keys = keys.with_columns(block=_components(names.height, links["left"], links["right"]))
     blocks = keys["block"].to_numpy()[table["name_id"].to_numpy()]
-    table = _with_earlier(table, previous, named, blocks)
-    is_redone, ids = table["is_redone"].to_numpy(), _trusted_ids(table)
-    is_open = is_redone & (np.bincount(blocks) > 1)[blocks]
+    ids, is_open = _trusted_ids(table), (np.bincount(blocks) > 1)[blocks]
     person: Ints = np.arange(table.height)
     if is_open.any():
         marks = _id_marks(ids, table.height)
         person = people_by_evidence(corpus, table, is_open, keys, pairs, marks)
-    kept = np.flatnonzero(~is_redone)
-    person[kept] = _one_of_each(kept, table["earlier"].gather(kept).to_numpy())
     if ids.height:
         person = _once_a_record(_joined(person, ids), table["doc_id"])
     return Bylines(table.with_columns(person=person), names, keys, frequencies)
@@ -65,20 +60,6 @@ def _with_names(authorships: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     name_ids[is_somebody] = codes = intern(parsed.select(joined).to_series())[0]
     names = parsed.filter(np.diff(np.maximum.accumulate(codes), prepend=-1) > 0)
     return table.with_columns(name_id=name_ids[spelling]).filter(is_somebody[spelling]), names
-
-
-def _with_earlier(
-    table: pl.DataFrame, previous: Corpus | None, named: Sequence[int], blocks: Ints
-) -> pl.DataFrame:
-    if previous is None:
-        return table.with_columns(earlier=pl.lit(None, pl.UInt32), is_redone=True)
-    rows = pl.Series(byline_rows(previous.authorships, table))
-    before = previous.authorships.select("author_id", "name", pl.col("ids").list.len())
-    author_id, name, ids = (column.gather(rows.set(rows < 0, None)) for column in before)
-    table = table.with_columns(earlier=pl.when(pl.col("name") == name).then(author_id))
-    earlier, has_new_ids = pl.col("earlier"), pl.col("ids").list.len().ne_missing(ids)
-    is_new = table.select(earlier.is_null() | earlier.is_in(named) | has_new_ids).to_series()
-    return table.with_columns(is_redone=np.isin(blocks, blocks[is_new.to_numpy()]))
 
 
 def _trusted_ids(table: pl.DataFrame) -> pl.DataFrame:
@@ -100,9 +81,8 @@ def _id_marks(ids: pl.DataFrame, count: int) -> list[tuple[Ints, float]]:
 
 
 def _components(count: int, left: Ints | pl.Series, right: Ints | pl.Series) -> Ints:
-    from scipy.sparse.csgraph import connected_components
-
-    labels: Ints = connected_components(sparse(left, right, (count, count)), directed=False)[1]
+    links = sparse(left, right, (count, count))
+    labels: Ints = scipy.sparse.csgraph.connected_components(links, directed=False)[1]
     return labels
 
 

@@ -1,0 +1,109 @@
+"""Finding the mentions that the names, identifiers and records in a typed correction mean."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from bibclust.core.arrays import Ints
+from bibclust.core.corpus import Corpus
+from bibclust.ingest.authors.corrections import Correction
+from bibclust.ingest.authors.mentions import AT
+from bibclust.ingest.interning import intern
+from bibclust.ingest.keys import find_records
+from bibclust.names import matches, parse
+
+_IDENTIFIER = r"(?i)(\d{4}-\d{4}-\d{4}-\d{3}[\dX]|^(?:scopus:)?\d{7,12}|\bA\d{7,12}|^rid:.+)/?$"
+_ADDRESS = r"^(https?://[^/]+/|doi: *)"
+_NONE = np.zeros(0, int)
+
+
+class Meaning(NamedTuple):
+    """What a name, identifier or key means, as rows of the mentions."""
+
+    rows: Ints = _NONE
+    is_person: bool = False
+    """The rows stand for all the mentions of their person, and not for a spelling."""
+    same: Ints = _NONE
+    """The rows with that very name or identifier, on any record."""
+    compatible: Ints = _NONE
+
+
+class Lookup:
+    """Looks up all the terms and records of some corrections at once."""
+
+    def __init__(
+        self, corpus: Corpus, mentions: pl.DataFrame, corrections: Sequence[Correction]
+    ) -> None:
+        typed = [correction for correction in corrections if not correction.moved]
+        texts = {text for one in typed for text in (one.name, one.same_as) if text}
+        texts |= {one.name for one in corrections if one.reach == "spelling"}
+        term = pl.col("term")
+        terms = pl.DataFrame({"term": list(texts)}, {"term": pl.String}).with_columns(
+            term.str.splitn(AT, 2).struct.rename_fields(["written", "record"]).struct.unnest(),
+            id=pl.when(~term.str.contains(AT)).then(term.str.extract(_IDENTIFIER)),
+        )
+        records = [*terms["record"].drop_nulls(), *(key for one in typed for key in one.records)]
+        self.documents = _documents(corpus, records) if records else {}
+        self._meanings: dict[str, Meaning] = {}
+        if (names := terms.filter(pl.col("id").is_null())).height:
+            self._meanings.update(self._by_name(names, mentions))
+        if (ids := terms.drop_nulls("id")).height:
+            self._meanings.update(_by_id(ids, mentions))
+
+    def __getitem__(self, term: str) -> Meaning:
+        return self._meanings.get(term, Meaning())
+
+    def _by_name(
+        self, terms: pl.DataFrame, mentions: pl.DataFrame
+    ) -> Iterator[tuple[str, Meaning]]:
+        spelling, spellings = intern(mentions["name"])
+        fitting = matches(parse(terms["written"]), parse(spellings))
+        rows = pl.DataFrame({"right": spelling}, {"right": pl.UInt32}).with_row_index("row")
+        found = fitting.select("left", "right", "is_same").join(rows, on="right").sort("row")
+        doc_ids, bylines = mentions["doc_id"].to_numpy(), mentions["position"].count()
+        for (number,), part in found.partition_by("left", as_dict=True).items():
+            term, _, record, _ = terms.row(number)
+            same, compatible = part.filter("is_same")["row"].to_numpy(), part["row"].to_numpy()
+            meaning = Meaning(_NONE, record is not None, same, compatible)
+            if record in self.documents:
+                yield (
+                    term,
+                    meaning._replace(rows=on_record(meaning, doc_ids, self.documents[record])),
+                )
+            elif record is None or not (same < bylines).any():  # a cited work's key may not last
+                yield term, meaning._replace(rows=same)
+
+
+def on_record(meaning: Meaning, doc_ids: Ints, doc_id: int) -> Ints:
+    """The row with that name on a record, or else the only compatible one. It may have neither."""
+    same: Ints = meaning.same[doc_ids[meaning.same] == doc_id]
+    compatible: Ints = meaning.compatible[doc_ids[meaning.compatible] == doc_id]
+    return same[:1] if len(same) or len(compatible) > 1 else compatible
+
+
+def _by_id(terms: pl.DataFrame, mentions: pl.DataFrame) -> Iterator[tuple[str, Meaning]]:
+    value = pl.col("id").str.to_lowercase().str.replace(r"^[a-z]+:", "")
+    held = mentions.select(id="ids").with_row_index("row").drop_nulls().explode("id")
+    found = terms.select("term", value).join(held.with_columns(value), on="id").sort("row")
+    for (term,), part in found.partition_by("term", as_dict=True).items():
+        rows = part["row"].to_numpy()
+        yield term, Meaning(rows, True, rows, rows)
+
+
+def _documents(corpus: Corpus, records: Sequence[str]) -> dict[str, int]:
+    """The `doc_id` of each key, DOI or other id that the corpus knows, in either case."""
+    value = pl.col("value").str.to_lowercase()
+    known = pl.concat(
+        [
+            corpus.identifiers.select("doc_id", "value"),
+            corpus.documents.select("doc_id", value="doi"),
+            corpus.documents.select("doc_id", value="key"),
+        ]
+    ).with_columns(value)
+    typed = pl.DataFrame({"asked": records, "value": records})
+    asked = pl.concat(typed.with_columns(text) for text in (value.str.replace(_ADDRESS, ""), value))
+    loose = known.join(asked, on="value").unique(["asked", "doc_id"]).unique("asked", keep="none")
+    exact = typed.with_columns(doc_id=find_records(corpus, typed["asked"])).drop_nulls()
+    return dict(pl.concat(found.select("asked", "doc_id") for found in (loose, exact)).rows())
