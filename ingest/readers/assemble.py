@@ -29,6 +29,21 @@ def items(table: Frame, **lists: pl.Expr) -> pl.LazyFrame:
     return listed.with_columns(position=position).explode(name, "position")
 
 
+def if_as_long(cells: pl.Expr, other: pl.Expr) -> pl.Expr:
+    """A list whose items go with those of another one by place, which needs equal lengths."""
+    return pl.when(cells.list.len() == other.list.len()).then(cells)
+
+
+def zipped(table: Frame, **lists: pl.Expr) -> pl.LazyFrame:
+    """The `items` of the first list, each with its match in every list of the same length."""
+    (name, leading), *others = lists.items()
+    rows = items(table, **{name: leading})
+    for name, cells in others:
+        more = items(table, **{name: if_as_long(cells, leading)})
+        rows = rows.join(more, ["row", "position"], "left", maintain_order="left")
+    return rows
+
+
 def assemble(source: str, fields: pl.DataFrame, grammar: str = "id", **tables: Frame) -> Batch:
     """A batch from values that are still as the source wrote them.
 

@@ -6,7 +6,7 @@ from bibclust.files import Table, list_of
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.readers import addresses, values
-from bibclust.ingest.readers.assemble import assemble, items, with_fields
+from bibclust.ingest.readers.assemble import assemble, if_as_long, items, with_fields, zipped
 from bibclust.ingest.readers.parsed import Parsed, table_report
 
 _COLUMNS = {
@@ -65,17 +65,14 @@ def _batch(fields: pl.DataFrame) -> Batch:
 def _placed(fields: pl.DataFrame) -> pl.LazyFrame:
     """From "Name (address; address); Name (); …"."""
     entries = pl.col("placed_addresses").str.extract_all(r"[^;(]+(?:\((?:[^()]|\([^()]*\))*\))?")
-    fitting = pl.when(entries.list.len() == pl.col("authors").list.len()).then(entries)
+    fitting = if_as_long(entries, pl.col("authors"))
     inside = pl.col("affiliation").str.extract(r"(?s)\((.*)\)").str.split(";")
     return items(fields, affiliation=fitting).with_columns(inside).explode("affiliation")
 
 
 def _institutions(fields: pl.DataFrame) -> pl.LazyFrame:
     names, countries = list_of(pl.col("institutions")), list_of(pl.col("countries"))
-    fitting = pl.when(names.list.len() == countries.list.len()).then(countries)
-    paired = items(fields, institution=names).join(
-        items(fields, country=fitting), ["row", "position"], "left", maintain_order="left"
-    )
+    paired = zipped(fields, institution=names, country=countries)
     return paired.select("row", "institution", country=addresses.country_named(pl.col("country")))
 
 

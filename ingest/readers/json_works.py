@@ -17,11 +17,7 @@ _SERVICES = {
     ),
     "Semantic Scholar": (r'"paperId"\s*:', semantic_scholar.SCHEMA, semantic_scholar.papers_batch),
     "Crossref": (r'"DOI"\s*:\s*"10\.', crossref.SCHEMA, crossref.works_batch),
-    "OpenCitations": (
-        r'"oci"\s*:',
-        schema_of({"citing": str, "cited": str}),
-        None,
-    ),
+    "OpenCitations": (r'"oci"\s*:', schema_of({"citing": str, "cited": str}), None),
 }
 
 

@@ -19,15 +19,10 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> Parsed:
-    text, tag = pl.col("text"), pl.col("tag")
-    name = text.str.head(4).str.strip_chars_end()
-    fields = tagged.fields_of(
-        tagged.lines_of(file),
-        pl.when(text.str.contains(r"^[A-Z][A-Z0-9 ]{3}[-–](?: |$)")).then(name),
-        pl.when(tag.is_null()).then(text).otherwise(text.str.slice(5)),
-        " ",
-    )
-    fields = tagged.numbered(fields, tag == "PMID")
+    tag = pl.col("text").str.head(4).str.strip_chars_end()
+    is_tagged = pl.col("text").str.contains(r"^[A-Z][A-Z0-9 ]{3}[-–](?: |$)")
+    fields = tagged.fields_of(file, pl.when(is_tagged).then(tag), 5, joint=" ")
+    fields = tagged.numbered(fields, pl.col("tag") == "PMID")
     records = tagged.by_record(fields, [*_TAGS, *_MORE_TAGS])
     # SO is the last field of an article, so its absence at the end of the file shows a cut.
     is_cut = records.height > 1 and records["SO"][-1] is None and records["BTI"][-1] is None

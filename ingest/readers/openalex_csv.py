@@ -4,7 +4,7 @@ import polars as pl
 
 from bibclust.files import Table
 from bibclust.ingest.batch import Batch
-from bibclust.ingest.readers.assemble import assemble, items, with_fields
+from bibclust.ingest.readers.assemble import assemble, items, with_fields, zipped
 from bibclust.ingest.readers.openalex import authors_of, short_id, topics_of
 from bibclust.ingest.readers.parsed import Parsed, table_report
 
@@ -89,13 +89,7 @@ def _length(column: str) -> pl.Expr:
 
 
 def _zipped(fields: pl.DataFrame, **columns: str) -> pl.LazyFrame:
-    """The items of the first list, each with its match in every list of the same length."""
-    (name, leading), *others = columns.items()
-    table = items(fields, **{name: pl.col(leading).str.split("|")})
-    for name, column in others:
-        fitting = pl.when(_length(column) == _length(leading)).then(pl.col(column).str.split("|"))
-        more = items(fields, **{name: fitting})
-        table = table.join(more, ["row", "position"], "left", maintain_order="left")
+    table = zipped(fields, **{name: pl.col(cell).str.split("|") for name, cell in columns.items()})
     return table.with_columns(pl.col(list(columns)).replace(["", "None"], None))
 
 

@@ -41,12 +41,8 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> Parsed:
-    text, tag = pl.col("text"), pl.col("tag")
-    fields = tagged.fields_of(
-        tagged.lines_of(file),
-        pl.when(text.str.contains(_TAGGED)).then(text.str.head(2)),
-        pl.when(tag.is_null()).then(text).otherwise(text.str.slice(5)),
-    )
+    text = pl.col("text")
+    fields = tagged.fields_of(file, pl.when(text.str.contains(_TAGGED)).then(text.str.head(2)), 5)
     records, problems = tagged.closed_records(fields, "TY", _TAGS)
     links = pl.concat_str("L2", "L3", "UR", separator=" ", ignore_nulls=True)
     records = records.with_columns(

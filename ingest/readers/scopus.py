@@ -6,7 +6,7 @@ import polars as pl
 
 from bibclust.files import Table, list_of, whole_number
 from bibclust.ingest.batch import Batch, FileReport, Problem
-from bibclust.ingest.readers.assemble import assemble, items, with_fields
+from bibclust.ingest.readers.assemble import assemble, if_as_long, items, with_fields, zipped
 from bibclust.ingest.readers.parsed import Parsed, table_report
 from bibclust.ingest.readers.scopus_references import split_references
 
@@ -111,11 +111,8 @@ def _names() -> pl.Expr:
 
 
 def _authors(fields: pl.DataFrame) -> pl.LazyFrame:
-    name, listed = pl.col("name"), list_of(pl.col("author_ids"))
-    fitting = pl.when(listed.list.len() == pl.col("names").list.len()).then(listed)
-    bylines = items(fields, name=pl.col("names")).join(
-        items(fields, id=fitting), ["row", "position"], "left", maintain_order="left"
-    )
+    name = pl.col("name")
+    bylines = zipped(fields, name=pl.col("names"), id=list_of(pl.col("author_ids")))
     number = pl.coalesce(name.str.extract(r"\(([0-9]+)\)$"), whole_number(pl.col("id")))
     # A spreadsheet may have turned a lone id into 5.72E+10.
     ids = pl.concat_list("scopus:" + number.str.extract("^([0-9]+)$"))
@@ -126,8 +123,7 @@ def _affiliations(fields: pl.DataFrame) -> pl.DataFrame:
     """Each author's entry runs the name and the addresses together, with only commas between."""
     listed = items(fields, affiliation=list_of(pl.col("addresses"))).drop("position").collect()
     entries = list_of(pl.col("placed_addresses"))
-    fitting = pl.when(entries.list.len() == pl.col("names").list.len()).then(entries)
-    placed = items(fields, affiliation=fitting).collect()
+    placed = items(fields, affiliation=if_as_long(entries, pl.col("names"))).collect()
     if placed.is_empty() or listed.is_empty():
         return listed
     address = pl.col("affiliation")

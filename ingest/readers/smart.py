@@ -25,13 +25,8 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> Parsed:
-    text, tag = pl.col("text"), pl.col("tag")
-    fields = tagged.fields_of(
-        tagged.lines_of(file),
-        text.str.extract(r"^\.([A-Z])(?: *| +[0-9]+ *)$"),
-        pl.when(tag.is_null()).then(text).otherwise(text.str.slice(2)),
-    )
-    fields = tagged.numbered(fields, tag == "I")
+    tag = pl.col("text").str.extract(r"^\.([A-Z])(?: *| +[0-9]+ *)$")
+    fields = tagged.numbered(tagged.fields_of(file, tag, 2), pl.col("tag") == "I")
     records = tagged.by_record(fields, list("ITWBAKCX"))
     records = records.with_columns(key=pl.col("I").str.extract("([0-9]+)"))
     cited = _references(records).collect().group_by("row").agg(references="text")

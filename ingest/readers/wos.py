@@ -5,11 +5,7 @@ import polars as pl
 from bibclust.files import tidy
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.readers import addresses, values
-from bibclust.ingest.readers.assemble import (
-    assemble,
-    items,
-    with_fields,
-)
+from bibclust.ingest.readers.assemble import assemble, items, with_fields
 from bibclust.text.words import fold
 
 RECORD_TAGS = {

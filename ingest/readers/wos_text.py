@@ -19,10 +19,7 @@ def read(file: File) -> Parsed:
     text, tag = pl.col("text"), pl.col("tag")
     # Exports that were joined end to end have "EFFN …" on one line.
     is_tagged = text.str.contains(r"^(?:EF)?[A-Z][A-Z0-9](?:\s|$)")
-    value = pl.when(tag.is_null()).then(text).otherwise(text.str.slice(2))
-    fields = tagged.fields_of(
-        tagged.lines_of(file), pl.when(is_tagged).then(text.str.head(2)), value
-    )
+    fields = tagged.fields_of(file, pl.when(is_tagged).then(text.str.head(2)), 2)
     fields = fields.filter(~tag.is_in(["FN", "VR", "EF"]))
     records, problems = tagged.closed_records(fields, "PT", wos.TAGS)
     return Parsed(
