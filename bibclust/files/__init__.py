@@ -4,7 +4,7 @@ from bibclust.files.cells import count_of, header_name, list_of, tidy, whole_num
 from bibclust.files.file import File
 from bibclust.files.opening import files_in, open_file
 from bibclust.files.table import Table
-from bibclust.files.tables import read_table, tables_in
+from bibclust.files.table_reader import read_table, tables_in
 from bibclust.files.xml import xml_elements, xml_root
 
 __all__ = [

@@ -16,11 +16,11 @@ from bibclust.export.tables import write_table
 from bibclust.files.output import writing
 from bibclust.ingest.openalex.client import Client, ServiceError
 from bibclust.ingest.openalex.download import Download, Estimate
-from bibclust.ingest.openalex.enrichment import Export
+from bibclust.ingest.openalex.enrichment import ExportedRecords
 from bibclust.ingest.openalex.journal import journal_at, line_of
-from bibclust.ingest.openalex.parts import Source
-from bibclust.ingest.openalex.people import Missing
-from bibclust.ingest.openalex.query import Query
+from bibclust.ingest.openalex.lookups import Missing
+from bibclust.ingest.openalex.parts import SnapshotSource
+from bibclust.ingest.openalex.query import WorksQuery
 from bibclust.ingest.openalex.session import Session
 from bibclust.ingest.openalex.snapshot import Selection, select
 from bibclust.ingest.openalex.topics import topic_table
@@ -62,7 +62,7 @@ def fetch(
     `terms` are `search`, `filter`, `institutions`, `authors`, `orcids`, `dois` and `expanded`.
     `on_estimate` hears of each stage before it starts. The key is read from OPENALEX_API_KEY.
     """
-    path, query, exports = Path(output), Query.of(**terms), as_paths(enrich)
+    path, query, exports = Path(output), WorksQuery.of(**terms), as_paths(enrich)
     is_asked = query.names_works or query.narrows or roster is not None
     if is_asked and exports:
         raise InputError("--enrich fetches an export's own works. Fetch others to a second file.")
@@ -72,7 +72,7 @@ def fetch(
         raise InputError(f"Works are saved as JSON Lines. Name the file {path.stem}.jsonl.gz.")
     _check_free(path, overwrite or dry_run)
     people = None if roster is None else read_roster(Path(roster), grouped=False)
-    export = Export.of(exports) if exports else None
+    export = ExportedRecords.of(exports) if exports else None
     request = repr((query, export, None if people is None else people.drop("place").rows()))
     resume, digest = path.with_name(f"{path.name}.resume"), sha256(request.encode()).hexdigest()
     with (
@@ -124,7 +124,7 @@ def snapshot(
 
     `terms` are those of `fetch`. After an interruption, the same call goes on.
     """
-    place, query = Source(str(source), s3_endpoint, s3_region), Query.of(**terms)
+    place, query = SnapshotSource(str(source), s3_endpoint, s3_region), WorksQuery.of(**terms)
     with connected(scheduler):
         return select(place, query, Path(output), overwrite=overwrite)
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from bibclust.errors import LimitError
-from bibclust.ingest.openalex import people
+from bibclust.ingest.openalex import lookups
 from bibclust.ingest.openalex.client import CREDIT, Json, Parameters, credits_of, narrowed
-from bibclust.ingest.openalex.enrichment import Export, found_by_title
+from bibclust.ingest.openalex.enrichment import ExportedRecords, found_by_title
 from bibclust.ingest.openalex.ids import short
-from bibclust.ingest.openalex.people import Missing
-from bibclust.ingest.openalex.query import Query
+from bibclust.ingest.openalex.lookups import Missing
+from bibclust.ingest.openalex.query import WorksQuery
 from bibclust.ingest.openalex.session import FIELDS, Listing, Session
 from bibclust.progress import announce
 
@@ -44,10 +44,10 @@ class Download:
     missing: list[Missing] = field(default_factory=list)
     _new_ids: dict[str, str] = field(default_factory=dict)
     _new_dois: dict[str, str] = field(default_factory=dict)
-    _strangers: set[str] = field(default_factory=set)
+    _unmerged: set[str] = field(default_factory=set)
 
-    def get_asked(self, query: Query, roster: pl.DataFrame | None) -> None:
-        institutions = people.institution_ids(self.session, query.institutions)
+    def get_asked(self, query: WorksQuery, roster: pl.DataFrame | None) -> None:
+        institutions = lookups.institution_ids(self.session, query.institutions)
         base, dois = _narrowing(query, institutions), {f"doi:{doi}" for doi in query.dois}
         if query.names_works or roster is not None:
             listings = self._of_people(base, query, roster, institutions) + self._of_ids(base, dois)
@@ -56,7 +56,7 @@ class Download:
         if self._get(ASKED, listings):
             self._follow(ASKED, base, dois)
 
-    def get_export(self, export: Export) -> None:
+    def get_export(self, export: ExportedRecords) -> None:
         """The export's own works, and no work that would become a second record beside them."""
         named = set(export.ids)
         if not self._get(ASKED, self._of_ids(_EVERYTHING, named), len(export.described)):
@@ -68,8 +68,8 @@ class Download:
             elif old.startswith("W") and new not in named:
                 self._new_ids[new] = old
         self._get_described(export)
-        for id, title in export.strangers(self.works(ASKED)).items():
-            self._strangers.add(id)
+        for id, title in export.unmerged(self.works(ASKED)).items():
+            self._unmerged.add(id)
             reason = "It differs too much from the export's record to be merged with it."
             self.missing.append(Missing(f"{id} {title or ''}", reason))
 
@@ -121,7 +121,7 @@ class Download:
 
     def _held(self, last_stage: int) -> Iterator[Json]:
         works = self.session.journal.works(last_stage)
-        return (work for work in works if short(work["id"]) not in self._strangers)
+        return (work for work in works if short(work["id"]) not in self._unmerged)
 
     def _get(self, stage: int, listings: Sequence[Listing], titles: int = 0) -> bool:
         """Say what the listings will cost, and download them unless this is a dry run."""
@@ -142,12 +142,19 @@ class Download:
         return True
 
     def _of_people(
-        self, base: Parameters, query: Query, roster: pl.DataFrame | None, institutions: list[str]
+        self,
+        base: Parameters,
+        query: WorksQuery,
+        roster: pl.DataFrame | None,
+        institutions: list[str],
     ) -> list[Listing]:
-        authors, orcids = people.author_ids(self.session, query.authors, institutions), query.orcids
+        authors, orcids = (
+            lookups.author_ids(self.session, query.authors, institutions),
+            query.orcids,
+        )
         if roster is not None:
             announce("Finding the roster's people")
-            listed = people.roster_people(self.session, roster, institutions)
+            listed = lookups.roster_people(self.session, roster, institutions)
             authors, orcids = authors + listed.authors, (*orcids, *listed.orcids)
             self.missing += listed.missing
         return [
@@ -179,7 +186,7 @@ class Download:
         self.session.download(listings, stage, "Fetching works under their present ids")
         return found
 
-    def _get_described(self, export: Export) -> None:
+    def _get_described(self, export: ExportedRecords) -> None:
         found = set()
         for done, (title, year, author) in enumerate(export.described):
             announce("Searching by title", done / len(export.described))
@@ -192,7 +199,7 @@ class Download:
         self.session.download(listings, ASKED, "Fetching the works found by title")
 
 
-def _narrowing(query: Query, institutions: Sequence[str]) -> Parameters:
+def _narrowing(query: WorksQuery, institutions: Sequence[str]) -> Parameters:
     optional = {
         "search": query.search,
         "filter": ",".join(f"{field}:{value}" for field, value in query.filters),

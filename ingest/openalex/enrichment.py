@@ -22,7 +22,7 @@ _FETCHED = "<fetched>"
 
 
 @dataclass(frozen=True)
-class Export:
+class ExportedRecords:
     """Each record by the best id that it has, or else by its title, year and first author."""
 
     ids: tuple[str, ...]
@@ -53,7 +53,7 @@ class Export:
             batch,
         )
 
-    def strangers(self, works: Iterable[Json]) -> dict[str, str | None]:
+    def unmerged(self, works: Iterable[Json]) -> dict[str, str | None]:
         """The id and title of the works that `run` would not merge with a record of the export."""
         if not (lines := b"".join(map(line_of, works))):
             return {}

@@ -36,7 +36,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Source:
+class SnapshotSource:
     """Where a snapshot is. A bucket is read anonymously, so no credentials are looked for."""
 
     location: str

@@ -13,7 +13,7 @@ Dois: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
 @dataclass(frozen=True)
-class Query:
+class WorksQuery:
     """The works of any of the `authors`, `orcids` and `dois`, or all works if none is given.
 
     `search`, each of the `filters` and `institutions` then narrow them down.

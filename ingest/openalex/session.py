@@ -41,9 +41,8 @@ class Session:
 
     def counted(self, parameters: Parameters) -> Listing:
         def count() -> Any:
-            return self.client.page("works", {**parameters, "select": "id"}, "*", 1)["meta"][
-                "count"
-            ]
+            page = self.client.page("works", {**parameters, "select": "id"}, "*", 1)
+            return page["meta"]["count"]
 
         return Listing(parameters, self._remembered(f"count {urlencode(parameters)}", count))
 

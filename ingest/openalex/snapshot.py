@@ -15,10 +15,10 @@ from filelock import FileLock, Timeout
 from bibclust.core.workers import for_workers, spread
 from bibclust.errors import InputError
 from bibclust.files.output import cannot_write, writing
-from bibclust.ingest.openalex.parts import Source
-from bibclust.ingest.openalex.query import Query
-from bibclust.ingest.openalex.sieve import Sieve
-from bibclust.ingest.openalex.sifting import VERSION, sift
+from bibclust.ingest.openalex.parts import SnapshotSource
+from bibclust.ingest.openalex.query import WorksQuery
+from bibclust.ingest.openalex.scanning import VERSION, scan_part
+from bibclust.ingest.openalex.work_filter import WorkFilter
 from bibclust.progress import announce
 
 _VERSIONS_AT_ONCE = 2_000_000
@@ -40,15 +40,17 @@ class Selection:
     """Versions that passed the filter, but were replaced by a newer one or deleted."""
 
 
-def select(source: Source, query: Query, output: Path, *, overwrite: bool) -> Selection:
+def select(
+    source: SnapshotSource, query: WorksQuery, output: Path, *, overwrite: bool
+) -> Selection:
     """Write the works whose newest version fits the query to a folder of Parquet files."""
-    sieve = Sieve.of(query)
+    work_filter = WorkFilter.of(query)
     _check_output(output, overwrite)
     parts, absent = source.parts()
     with _workspace(output, sha256(repr((source, query)).encode()).hexdigest()) as scratch:
         for_workers([scratch] if source.is_remote else [scratch, Path(source.location)])
         announce(stage := "Filtering the snapshot")
-        folders = spread(sift, enumerate(parts), source, sieve, scratch, stage=stage)
+        folders = spread(scan_part, enumerate(parts), source, work_filter, scratch, stage=stage)
         passed, seen, removed = (
             [file for folder in folders for file in sorted(folder.glob(f"{kind}-*"))]
             for kind in ("passed", "seen", "removed")

@@ -2,7 +2,7 @@
 
 from bibclust.errors import InputError
 from bibclust.files import File, tables_in
-from bibclust.files.tables import headers_found
+from bibclust.files.table_reader import headers_found
 from bibclust.ingest.readers import (
     bibtex,
     dimensions,

@@ -20,7 +20,7 @@ from support.openalex import work, write_part
 _WORKER = """
 import asyncio, sys
 from distributed import Worker
-import bibclust.cluster.neighbours, bibclust.ingest.openalex.sifting, bibclust.ingest.readers
+import bibclust.cluster.neighbours, bibclust.ingest.openalex.scanning, bibclust.ingest.readers
 
 async def main():
     options = dict(host="127.0.0.1", dashboard=False, dashboard_address="127.0.0.1:0", nthreads=1)

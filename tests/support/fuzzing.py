@@ -21,8 +21,8 @@ from bibclust.ingest.authors.corrections import read_corrections
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.build import build
 from bibclust.ingest.openalex.ids import dois_of
-from bibclust.ingest.openalex.query import Query
-from bibclust.ingest.openalex.sieve import Sieve
+from bibclust.ingest.openalex.query import WorksQuery
+from bibclust.ingest.openalex.work_filter import WorkFilter
 from bibclust.ingest.readers import read
 from bibclust.ingest.readers.cleaning import CLEANERS
 from bibclust.ingest.readers.scopus_references import split_references
@@ -187,12 +187,14 @@ def sizes(chance, _):
 
 def openalex_filters(chance, _):
     with suppress(InputError):
-        asked = Query.of(mistyped(["moss OR dry AND walls"], chance), mistyped(FILTERS, chance))
-        sieve = Sieve.of(asked)
-        works = pl.read_ndjson(_written(exports.openalex_lines), schema=sieve.schema)
+        asked = WorksQuery.of(
+            mistyped(["moss OR dry AND walls"], chance), mistyped(FILTERS, chance)
+        )
+        work_filter = WorkFilter.of(asked)
+        works = pl.read_ndjson(_written(exports.openalex_lines), schema=work_filter.schema)
         lines = pl.read_lines(_written(exports.openalex_lines))
-        passes = works.select(sieve.passes).to_series()
-        assert lines.select(sieve.may_pass(pl.col("line"))).to_series().filter(passes).all()
+        passes = works.select(work_filter.passes).to_series()
+        assert lines.select(work_filter.may_pass(pl.col("line"))).to_series().filter(passes).all()
 
 
 def _each(trial, writers):

@@ -99,6 +99,7 @@ def _papers_and_people(
     addresses. Where the source does not say whose they are, the paper is split over its units, and
     its authors belong to a unit only if there is just one.
     """
+    # Pairs are packed into integers, since joins take four times as long.
     records, doc_ids = corpus.record_count, corpus.authorships["doc_id"].to_numpy()
     is_personal = np.zeros(records, np.bool_)
     is_personal[places.drop_nulls("position")["doc_id"].to_numpy()] = True
@@ -107,21 +108,21 @@ def _papers_and_people(
     own = distinct(packed(byline, places["unit"])[byline >= 0])
     alike = np.flatnonzero((~is_personal & (units == 1))[doc_ids])
     sole = listed[(np.cumsum(units) - 1)[doc_ids[alike]]] & LOW
-    seats = np.concatenate([own, packed(alike, sole)])
-    addresses = np.bincount(seats >> 32)
+    placed = np.concatenate([own, packed(alike, sole)])
+    addresses = np.bincount(placed >> 32)
 
     def by_rank(pairs: Ints) -> Ints:
         ranked = np.sort(packed(ranks[pairs & LOW], pairs >> 32))
         return ranked[np.searchsorted(ranked, 0) :]
 
-    papers, seats = by_rank(listed), by_rank(seats)
-    record, byline = papers & LOW, seats & LOW
-    paper = np.searchsorted(papers, packed(seats >> 32, doc_ids[byline]))
+    papers, placed = by_rank(listed), by_rank(placed)
+    record, byline = papers & LOW, placed & LOW
+    paper = np.searchsorted(papers, packed(placed >> 32, doc_ids[byline]))
     parts = 1 / (np.bincount(doc_ids)[doc_ids[byline]] * addresses[byline])
     fractions = np.bincount(paper, parts, len(papers))
     shares = np.where(fractions > 0, fractions, ~is_personal[record] / units[record])
     people = pl.DataFrame(
-        {"rank": seats >> 32, "author_id": corpus.authorships["author_id"][byline]}
+        {"rank": placed >> 32, "author_id": corpus.authorships["author_id"][byline]}
     )
     is_new = (pl.col("rank") * 2**32 + pl.col("author_id")).is_first_distinct()
     return (

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 from xlsxwriter.utility import xl_range_abs
 
-from bibclust.analyses.groups.glossary import COLUMNS, Column
+from bibclust.analyses.groups.glossary import COLUMNS, GlossaryEntry
 from bibclust.export.xlsx import Book, cut_to_cells
 
 INK, MUTED, ACCENT, RULE = "#1F2933", "#5F6B7A", "#1F4E79", "#D9DEE4"
@@ -87,7 +87,7 @@ class Sheet:
         self, table: pl.DataFrame, headings: list[str] | None, style: dict[str, Any]
     ) -> list[Any]:
         """Write the header, and return the format of each column."""
-        columns = [COLUMNS.get(name, Column(name, kind="count")) for name in table.columns]
+        columns = [COLUMNS.get(name, GlossaryEntry(name, kind="count")) for name in table.columns]
         self._header(table, headings or [column.heading for column in columns])
         body = {"bottom": 1, "bottom_color": RULE, "valign": "top"} | style
         return [

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import bibclust
 from bibclust.cli import app
 from bibclust.errors import InputError
-from bibclust.ingest.openalex import sifting, snapshot
+from bibclust.ingest.openalex import scanning, snapshot
 from bibclust.ingest.readers import read
 from support.disk import room_for
 from support.openalex import LINK, byline, work, write_part
@@ -43,11 +43,11 @@ def as_parquet(part):
 
 def test_the_newest_version_wins_as_in_a_plain_upsert(works, tmp_path, monkeypatch):
     for module, name, value in [
-        (sifting, "_BLOCK_BYTES", 9000),
-        (sifting, "_BLOCK_ROWS", 15),
-        (sifting, "_WORKS_A_FILE", 7),
+        (scanning, "_BLOCK_BYTES", 9000),
+        (scanning, "_BLOCK_ROWS", 15),
+        (scanning, "_WORKS_A_FILE", 7),
         (snapshot, "_WORKS_A_FILE", 9),
-        (sifting, "_VERSIONS_A_FILE", 20),
+        (scanning, "_VERSIONS_A_FILE", 20),
         (snapshot, "_VERSIONS_AT_ONCE", 30),
     ]:
         monkeypatch.setattr(module, name, value)
@@ -182,7 +182,7 @@ def test_a_bucket_gives_what_the_folder_does(works, tmp_path, monkeypatch):
 def test_an_interrupted_filter_reads_only_what_is_left(works, tmp_path, monkeypatch):
     for number in range(3):
         write_part(works, "2026-01-01", [work(number)], number)
-    blocks, opened = sifting._blocks, []
+    blocks, opened = scanning._blocks, []
 
     def interrupted_once(part, *rest):
         opened.append(part.path[-4])
@@ -190,7 +190,7 @@ def test_an_interrupted_filter_reads_only_what_is_left(works, tmp_path, monkeypa
             raise KeyboardInterrupt
         return blocks(part, *rest)
 
-    monkeypatch.setattr(sifting, "_blocks", interrupted_once)
+    monkeypatch.setattr(scanning, "_blocks", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         bibclust.snapshot(works, tmp_path / "out")
     assert not (tmp_path / "out").exists()

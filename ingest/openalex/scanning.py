@@ -18,8 +18,8 @@ from isal import igzip, igzip_lib  # unpacks more than twice as fast as gzip
 
 from bibclust.errors import InputError
 from bibclust.files.output import writing
-from bibclust.ingest.openalex.parts import Part, Source
-from bibclust.ingest.openalex.sieve import Sieve
+from bibclust.ingest.openalex.parts import Part, SnapshotSource
+from bibclust.ingest.openalex.work_filter import WorkFilter
 from bibclust.ingest.readers.json_records import decoded
 from bibclust.ingest.readers.nested import fitted
 from bibclust.ingest.readers.openalex import SCHEMA
@@ -41,7 +41,9 @@ Block = tuple[pl.DataFrame, pl.DataFrame | None]
 """The `id`, `updated_date` and `passes` of some works, and the whole of those that pass."""
 
 
-def sift(numbered: tuple[int, Part], source: Source, sieve: Sieve, folder: Path) -> Path:
+def scan_part(
+    numbered: tuple[int, Part], source: SnapshotSource, work_filter: WorkFilter, folder: Path
+) -> Path:
     """The folder that holds a part's files. It appears whole or not at all, and is made once."""
     number, part = numbered
     if (result := folder / f"{number:06}-{zlib.crc32(repr(part).encode()):08x}").exists():
@@ -50,12 +52,12 @@ def sift(numbered: tuple[int, Part], source: Source, sieve: Sieve, folder: Path)
         (draft := Path(scratch, "draft")).mkdir()
         ledger = _Spool(draft / ("removed" if part.lists_removals else "seen"), _VERSIONS_A_FILE)
         passed, row = _Spool(draft / "passed", _WORKS_A_FILE), 0
-        for brief, works in _blocks(part, path, sieve):
-            versions = _versions(brief.with_row_index("row", row), number, part)
+        for outline, works in _blocks(part, path, work_filter):
+            versions = _versions(outline.with_row_index("row", row), number, part)
             ledger.add(versions.drop_nulls("work"))
             if works is not None:
-                passed.add(works.hstack(versions.filter(brief["passes"])).drop_nulls("work"))
-            row += brief.height
+                passed.add(works.hstack(versions.filter(outline["passes"])).drop_nulls("work"))
+            row += outline.height
         ledger.flush()
         passed.flush()
         with suppress(OSError):  # a worker that was given up for dead may have got there first
@@ -84,7 +86,7 @@ class _Spool:
             self.frames, self.files = [], self.files + 1
 
 
-def _versions(brief: pl.DataFrame, number: int, part: Part) -> pl.DataFrame:
+def _versions(outline: pl.DataFrame, number: int, part: Part) -> pl.DataFrame:
     """A work without a date of its own has its folder's. A removal counts from its day's end."""
     dated = re.search(r"updated_date=([\d-]+)", part.path)
     text = pl.col("updated_date").fill_null(dated[1] if dated else "0001-01-01")
@@ -92,45 +94,45 @@ def _versions(brief: pl.DataFrame, number: int, part: Part) -> pl.DataFrame:
     updated = (text.str.head(10) + " " + time).str.to_datetime("%F %T%.f", strict=False)
     if part.lists_removals:
         updated = updated.dt.truncate("1d") + timedelta(days=1, microseconds=-1)
-    versions = brief.select(
+    versions = outline.select(
         work=pl.col("id").str.extract(r"(?:^|[Ww])([0-9]+)$").cast(pl.Int64, strict=False),
         updated=updated.dt.epoch("us").fill_null(-(2**62)),
         part=pl.lit(number, pl.UInt32),
         row="row",
     )
-    if brief.height and not versions["work"].count():
+    if outline.height and not versions["work"].count():
         raise InputError(f"{part.path} holds no OpenAlex works. Name the folder `works`.")
     return versions
 
 
-def _blocks(part: Part, path: Path, sieve: Sieve) -> Iterator[Block]:
+def _blocks(part: Part, path: Path, work_filter: WorkFilter) -> Iterator[Block]:
     try:
         if part.lists_removals:
             yield from _removals(path)
         elif part.path.endswith(".parquet"):
-            yield from _parquet(path, sieve)
+            yield from _parquet(path, work_filter)
         else:
-            yield from _json_lines(path, sieve)
+            yield from _json_lines(path, work_filter)
     except _DAMAGE as error:
         reason = str(error).partition("\n")[0][:200]
         raise InputError(f"{part.path} cannot be read ({reason}). Download it again.") from None
 
 
-def _brief(works: pl.DataFrame, sieve: Sieve) -> pl.DataFrame:
-    return fitted(works, sieve.schema).select("id", "updated_date", passes=sieve.passes)
+def _outline(works: pl.DataFrame, work_filter: WorkFilter) -> pl.DataFrame:
+    return fitted(works, work_filter.schema).select("id", "updated_date", passes=work_filter.passes)
 
 
-def _parquet(path: Path, sieve: Sieve) -> Iterator[Block]:
+def _parquet(path: Path, work_filter: WorkFilter) -> Iterator[Block]:
     scan = pl.scan_parquet(path, glob=False, hive_partitioning=False, low_memory=True)
-    wanted = [name for name in scan.collect_schema() if name in {*SCHEMA, *sieve.schema}]
+    wanted = [name for name in scan.collect_schema() if name in {*SCHEMA, *work_filter.schema}]
     # Polars's own batches read so far ahead that memory grows with the file.
     for start in range(0, scan.select(pl.len()).collect().item(), _BLOCK_ROWS):
         works = scan.select(wanted).slice(start, _BLOCK_ROWS).collect()
-        brief = _brief(works, sieve)
-        yield brief, fitted(works.filter(brief["passes"]), SCHEMA).drop("line")
+        outline = _outline(works, work_filter)
+        yield outline, fitted(works.filter(outline["passes"]), SCHEMA).drop("line")
 
 
-def _json_lines(path: Path, sieve: Sieve) -> Iterator[Block]:
+def _json_lines(path: Path, work_filter: WorkFilter) -> Iterator[Block]:
     """Parsing is the slow step, so a work that plainly fails gives only its id and date."""
     line = pl.col("line")
     is_plain = (line.str.count_matches(_UPDATED) <= 1) & line.str.contains(r"\}\s*$")
@@ -139,10 +141,12 @@ def _json_lines(path: Path, sieve: Sieve) -> Iterator[Block]:
         lines = lines.with_columns(
             id=line.str.extract(_ID), updated_date=line.str.extract(_UPDATED), passes=False
         ).with_row_index("at")
-        unsure = lines.filter(sieve.may_pass(line) | ~is_plain | pl.col("id").is_null())
-        parsed = _brief(decoded(unsure["line"], sieve.schema), sieve).with_columns(unsure["at"])
-        brief = lines.drop("line").update(parsed, on="at", include_nulls=True).drop("at")
-        yield brief, decoded(unsure["line"].filter(parsed["passes"]), SCHEMA)
+        unsure = lines.filter(work_filter.may_pass(line) | ~is_plain | pl.col("id").is_null())
+        parsed = _outline(decoded(unsure["line"], work_filter.schema), work_filter).with_columns(
+            unsure["at"]
+        )
+        outline = lines.drop("line").update(parsed, on="at", include_nulls=True).drop("at")
+        yield outline, decoded(unsure["line"].filter(parsed["passes"]), SCHEMA)
 
 
 def _removals(path: Path) -> Iterator[Block]:

@@ -25,7 +25,7 @@ class Missing:
 
 
 @dataclass(frozen=True)
-class People:
+class RosterIds:
     authors: list[str]
     orcids: list[str]
     missing: list[Missing]
@@ -45,9 +45,9 @@ def author_ids(session: Session, texts: Sequence[str], institutions: Sequence[st
     return found
 
 
-def roster_people(session: Session, roster: pl.DataFrame, institutions: Sequence[str]) -> People:
+def roster_people(session: Session, roster: pl.DataFrame, institutions: Sequence[str]) -> RosterIds:
     """Each person by ORCID and OpenAlex id, or failing those by name and affiliation."""
-    people = People([], roster["orcid"].drop_nulls().to_list(), [])
+    people = RosterIds([], roster["orcid"].drop_nulls().to_list(), [])
     rows = roster.select("name", "orcid", "ids", "affiliation").iter_rows()
     for name, orcid, stated, affiliation in rows:
         own = [id for text in stated if (id := ids.openalex_id(text, "A"))]

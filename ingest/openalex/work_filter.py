@@ -8,7 +8,7 @@ import polars as pl
 
 from bibclust.errors import InputError
 from bibclust.ingest.openalex import ids
-from bibclust.ingest.openalex.query import Query
+from bibclust.ingest.openalex.query import WorksQuery
 from bibclust.ingest.readers.nested import schema_of
 from bibclust.ingest.readers.openalex import SCHEMA
 from bibclust.text import fold, words
@@ -32,41 +32,41 @@ _ALIASES = {name.removeprefix("authorships."): name for name in _FIELDS} | {
     "is_oa": "open_access.is_oa",
     "cites": "referenced_works",
 }
-_FEW_TRACES = 10  # a pattern finds so many ten times as fast, but cannot hold thousands
+_FEW_SUBSTRINGS = 10  # a pattern finds so many ten times as fast, but cannot hold thousands
 _LINK = r"^(https?://)?[a-z.]+\.org/((sub)?fields/|domains/)?|^((sub)?fields|domains)/"
 
 
 @dataclass
-class Sieve:
+class WorkFilter:
     """Which works pass, and the few fields that must be read to know."""
 
     passes: pl.Expr = field(default_factory=lambda: pl.col("id").is_not_null())
-    _traces: list[list[str]] = field(default_factory=list)
+    _substrings: list[list[str]] = field(default_factory=list)
     _shape: dict[str, Any] = field(default_factory=lambda: {"id": str, "updated_date": str})
 
     @classmethod
-    def of(cls, query: Query) -> Self:
-        sieve = cls()
-        tests = [sieve._clause(name, value) for name, value in query.filters]
+    def of(cls, query: WorksQuery) -> Self:
+        work_filter = cls()
+        tests = [work_filter._clause(name, value) for name, value in query.filters]
         if query.names_works:
             authors = [ids.author_id(text) or _no_names(text) for text in query.authors]
             named = {"author.id": authors, "author.orcid": query.orcids, "doi": query.dois}
-            tests.append(sieve._has_any(named))
-            sieve._require([*authors, *query.orcids, *query.dois])
+            tests.append(work_filter._has_any(named))
+            work_filter._require([*authors, *query.orcids, *query.dois])
         if query.institutions:
             places = [
                 ids.openalex_id(text, "I") or ids.ror_id(text) or _no_names(text)
                 for text in query.institutions
             ]
             kinds = ("id", "lineage", "ror")
-            tests.append(sieve._has_any({f"institutions.{kind}": places for kind in kinds}))
-            sieve._require(places)
+            tests.append(work_filter._has_any({f"institutions.{kind}": places for kind in kinds}))
+            work_filter._require(places)
         if query.search:
-            tests.append(sieve._search(query.search))
+            tests.append(work_filter._search(query.search))
         if not query.expanded:
-            tests.append(sieve._values("is_xpac").ne_missing("true"))
-        sieve.passes = pl.all_horizontal(sieve.passes, *tests).fill_null(False)
-        return sieve
+            tests.append(work_filter._values("is_xpac").ne_missing("true"))
+        work_filter.passes = pl.all_horizontal(work_filter.passes, *tests).fill_null(False)
+        return work_filter
 
     @property
     def schema(self) -> pl.Schema:
@@ -76,21 +76,21 @@ class Sieve:
         """False for most works that fail, from their JSON text and without parsing it."""
         tests = (
             json.str.contains("(?i)" + "|".join(map(pl.escape_regex, some)))
-            if len(some) <= _FEW_TRACES
+            if len(some) <= _FEW_SUBSTRINGS
             else json.str.contains_any(some, ascii_case_insensitive=True)
-            for some in self._traces
+            for some in self._substrings
         )
         return pl.all_horizontal(json.is_not_null(), *tests)
 
     def _require(self, options: list[str]) -> None:
         """Note what one of these values leaves in JSON text, however that text is escaped."""
-        traces = []
+        substrings = []
         for value in pl.select(_bare(pl.lit(pl.Series(options)))).to_series():
             if re.fullmatch("[a-z][a-z0-9]*", value):
-                traces += [f'"{value}"', f'/{value}"']
+                substrings += [f'"{value}"', f'/{value}"']
             else:
-                traces.append(max(re.split("[^a-z0-9.-]", value), key=len))
-        self._traces.append(traces)
+                substrings.append(max(re.split("[^a-z0-9.-]", value), key=len))
+        self._substrings.append(substrings)
 
     def _clause(self, name: str, value: str, *, is_required: bool = True) -> pl.Expr:
         if (name := _ALIASES.get(name, name)) not in _FIELDS:
