@@ -1,10 +1,13 @@
-"""The SMART test collections' queries and relevance judgements."""
+"""Projects with queries, each a text and the `doc_id`s that are relevant to it."""
 
 import re
 
 import numpy as np
+import polars as pl
 
+import bibclust
 from benchmarks.harness import real_data
+from benchmarks.labelled import labelled
 
 TOP = 1000
 FILES = {
@@ -31,18 +34,39 @@ def judged_queries(name):
     return [(texts[number], relevant[number]) for number in sorted(relevant)]
 
 
+def by_judges(name):
+    """A SMART collection with its judged queries."""
+    project = bibclust.run(collection_file(name))
+    numbers = project.corpus.records["key"].str.extract(r"(\d+)$").cast(int)
+    doc_ids = {number: doc_id for doc_id, number in enumerate(numbers)}
+    return project, [(text, set(map(doc_ids.get, found))) for text, found in judged_queries(name)]
+
+
+def by_keywords(name):
+    """Each hidden author keyword of 10 to 100 records, as a query for those records."""
+    uses = labelled(name).judges["keywords"].group_by("label").agg("doc_id").sort("label")
+    queries = uses.filter(pl.col("doc_id").list.len() >= 10).rows()
+    project = bibclust.Project.from_corpus(labelled(name).corpus)
+    return project, [(text, set(found)) for text, found in queries]
+
+
 def average_precision(ranking, relevant):
     ranks = np.flatnonzero([document in relevant for document in ranking]) + 1
     return float((np.arange(1, len(ranks) + 1) / ranks).sum() / len(relevant))
 
 
-def effectiveness(project, queries, search):
+def effectiveness(queries, search):
     """Each query's average precision and precision at 10. `search` turns a text into `doc_id`s."""
-    numbers = project.corpus.records["key"].str.extract(r"(\d+)$").cast(int).to_numpy()
-    results = [(numbers[search(text)], relevant) for text, relevant in queries]
+    results = [(search(text), relevant) for text, relevant in queries]
     at_ten = [len(relevant & set(ranking[:10])) / 10 for ranking, relevant in results]
     return np.array([average_precision(*result) for result in results]), np.array(at_ten)
 
 
 def in_mode(project, mode):
-    return lambda text: project.search(text, top=TOP, mode=mode)["doc_id"].to_numpy()
+    def search(text):
+        try:
+            return project.search(text, top=TOP, mode=mode)["doc_id"].to_numpy()
+        except bibclust.BibclustError:  # no record has a word of the query
+            return []
+
+    return search

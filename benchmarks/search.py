@@ -1,13 +1,12 @@
-"""Ranking quality on the judged queries of CACM and CISI, beside bm25s.
+"""Ranking quality beside bm25s: on judged queries, and on hidden keywords as queries.
 
 python -m benchmarks.search
 """
 
 import numpy as np
 
-import bibclust
 from benchmarks.harness import print_table
-from benchmarks.judged import TOP, collection_file, effectiveness, in_mode, judged_queries
+from benchmarks.judged import TOP, by_judges, by_keywords, effectiveness, in_mode
 from benchmarks.search_peer import Peer
 from bibclust.analyses.search.query import parse
 from bibclust.analyses.search.request import resolve
@@ -30,20 +29,24 @@ def searches(project):
     }
 
 
-def rows(name):
-    project, queries = bibclust.run(collection_file(name)), judged_queries(name)
+def rows(name, project, queries, chosen=None):
     peer_precisions = None
     for label, search in searches(project).items():
-        precisions, at_ten = effectiveness(project, queries, search)
+        if chosen and label not in chosen:
+            continue
+        precisions, at_ten = effectiveness(queries, search)
         peer_precisions = precisions if peer_precisions is None else peer_precisions
         wins = f"{sum(precisions > peer_precisions)} / {sum(precisions < peer_precisions)}"
         means = f"{precisions.mean():.3f}", f"{at_ten.mean():.3f}"
-        yield [f"{name.upper()}, {len(queries)} queries", label, *means, wins]
+        yield [f"{name}, {len(queries)} queries", label, *means, wins]
 
 
 if __name__ == "__main__":
+    found = [row for name in ("cacm", "cisi") for row in rows(name.upper(), *by_judges(name))]
+    for name in "VIS", "WoS social networks", "Scopus DYNA":
+        found += rows(name, *by_keywords(name), ["bm25s", "ranked (default)"])
     print_table(
         f"Mean average precision over the top {TOP:,}",
         ["Collection", "Search", "MAP", "Precision at 10", "Queries better / worse than bm25s"],
-        [*rows("cacm"), *rows("cisi")],
+        found,
     )

@@ -122,8 +122,7 @@ def accuracy(**settings):
         ["A plain vote of those 20%", *voted(coded, given, rest)],
         ["Best possible", *voted(bare, truth, truth)],
     ]
-    size = round(bare.info()["levels"][0]["typical_size"])
-    return [[size, *row] for row in rows]
+    return [[settings.get("sizes", "default"), *row] for row in rows]
 
 
 def timed_mapping(name, taxonomy):
@@ -150,7 +149,7 @@ if __name__ == "__main__":
     if "--million" in sys.argv:
         fields([("million", None, None), ("million", "OpenAlex", None)])
     else:
-        header = ["Finest size", "Evidence", "All papers", "In placed clusters", "In the others"]
+        header = ["Sizes", "Evidence", "All papers", "In placed clusters", "In the others"]
         rows = [*accuracy(), *accuracy(sizes=FINE_SIZES)]
         print_table("Hierarchical Cora: right leaf / right area", [*header, "Papers placed"], rows)
         fields(PAIRS)

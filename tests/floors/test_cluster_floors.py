@@ -17,8 +17,14 @@ pytestmark = pytest.mark.usefixtures("real_data")
 
 
 @cache
-def curve(collection, method="leiden"):
+def curve(collection, method):
     return Curve(our_method(labelled(collection).corpus, method=method))
+
+
+def precision(collection, judge, size, method="leiden"):
+    found = curve(collection, method).precision(size, labelled(collection).judges[judge])
+    assert found is not None, f"no setting gives clusters of about {size} records"
+    return found
 
 
 @pytest.mark.parametrize(
@@ -35,21 +41,20 @@ def curve(collection, method="leiden"):
     ],
 )
 def test_the_default_method(collection, judge, size, floor):
-    assert curve(collection).precision(size, labelled(collection).judges[judge]) >= floor
+    assert precision(collection, judge, size) >= floor
 
 
 @pytest.mark.parametrize(("method", "floor"), [("single-pass", 0.49), ("cliques", 0.485)])
 def test_the_published_methods(method, floor):
-    assert curve("CACM", method).precision(10, labelled("CACM").judges["subjects"]) >= floor
+    assert precision("CACM", "subjects", 10, method) >= floor
 
 
 def test_a_level_made_of_finer_clusters_is_nearly_as_good_as_one_made_of_records():
     collection = labelled("WoS social networks")
     upper = partition_of(bibclust.Project.from_corpus(collection.corpus, sizes=[17, 120]), level=1)
-    labels = collection.judges["references"]
-    direct = curve("WoS social networks").precision(mean_size(upper), labels)
     assert 70 <= mean_size(upper) <= 130
-    assert paper_precision(upper, labels) >= 0.93 * direct
+    direct = precision("WoS social networks", "references", mean_size(upper))
+    assert paper_precision(upper, collection.judges["references"]) >= 0.93 * direct
 
 
 def test_another_seed_gives_much_the_same_clusters():

@@ -1,7 +1,6 @@
 import pytest
 
-import bibclust
-from benchmarks.judged import collection_file, effectiveness, in_mode, judged_queries
+from benchmarks.judged import by_judges, effectiveness, in_mode
 
 
 @pytest.mark.parametrize(
@@ -12,7 +11,7 @@ from benchmarks.judged import collection_file, effectiveness, in_mode, judged_qu
     ],
 )
 def test_mean_average_precision(real_data, collection, floors):
-    project, queries = bibclust.run(collection_file(collection)), judged_queries(collection)
+    project, queries = by_judges(collection)
     for mode, floor in floors.items():
-        precisions, _ = effectiveness(project, queries, in_mode(project, mode))
+        precisions, _ = effectiveness(queries, in_mode(project, mode))
         assert precisions.mean() >= floor, mode
