@@ -16,7 +16,7 @@ import bibclust
 from bibclust.cli import app
 from bibclust.datasets.demo import demo_files
 from support.browser import CHROMIUM
-from support.manual import Example, examples, mentions
+from support.manual import Example, anchors, examples, links, mentions
 from support.tables import write_records
 
 ROOT = Path(__file__).parents[1]
@@ -63,7 +63,9 @@ def offline(monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_of_a_page_work(page, desk, tmp_path, monkeypatch, offline):
     found = list(examples(page.read_text(encoding="utf-8")))
-    first_use = re.search(r".*\bstudy\b", "\n".join(example.text for example in found))
+    first_use = re.search(
+        r"(?m)^(?!serve).*\bstudy\b", "\n".join(example.text for example in found)
+    )
     makes_its_own = first_use and re.search(r"\brun\b", first_use[0])
     ignored = shutil.ignore_patterns("study") if makes_its_own else None
     monkeypatch.chdir(shutil.copytree(desk, tmp_path / "desk", ignore=ignored))
@@ -104,6 +106,31 @@ def test_the_running_text_names_real_commands_and_options(page):
             flag for each in COMMANDS[command].params for flag in each.opts + each.secondary_opts
         }
         assert set(options) <= known | {"--help"}, command
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_its_heading(page):
+    for path, anchor in links(page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target.read_text(encoding="utf-8")), anchor
+
+
+def test_the_python_page_names_what_exists(desk):
+    project = bibclust.load(desk / "study")
+    owners = {
+        "`bibclust`": bibclust,
+        "A project": project,
+        "A mapping": project.mapping(),
+        "A comparison": bibclust.run(demo_files()).groups(desk / "staff.csv"),
+        "A step of guided search": project.feedback("open access"),
+    }
+    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| (.*) \| `(.*)` \|$", page)
+    assert set(owners) <= dict(rows).keys()
+    for title, names in rows:
+        owner = project if title.startswith("…") else owners[title]
+        assert [name for name in names.split("`, `") if not hasattr(owner, name)] == []
 
 
 def test_examples_are_found_in_their_order():

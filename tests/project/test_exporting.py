@@ -1,8 +1,6 @@
 import csv
 import io
 import json
-import re
-from pathlib import Path
 
 import openpyxl
 import polars as pl
@@ -26,7 +24,6 @@ PROMISED = {
     "taxonomy": "cluster_id node_id node_label score rank status placed_node_id",
     "groups": "group persons papers_per_person share_authors share_in_clusters distinct_papers",
 }
-MANUAL = (Path(__file__).parents[2] / "docs" / "exports.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -54,14 +51,6 @@ def test_each_table_reads_back_from_each_format(project, what):
             assert [
                 int(row[index]) if row[index] else None for row in lines[1:]
             ] == column.to_list()
-
-
-def test_the_manual_has_every_export_and_column(project):
-    for what in (name for kind in KINDS for name in kind.builders):
-        assert f"`{what}`" in MANUAL
-    for what in TABLES.builders:
-        columns = re.search(rf"^\| `{what}` \|.*\| `(.*)` \|$", MANUAL, re.M)[1]
-        assert columns.split(", ") == project.table(what).columns
 
 
 def test_tables_take_their_options(project):

@@ -1,4 +1,4 @@
-"""The examples in a page of the manual."""
+"""The examples and links in a page of the manual."""
 
 import re
 import shlex
@@ -46,3 +46,14 @@ def mentions(page):
         r"`bibclust (?!projects`)([a-z]+)([^`]*)`", _FENCE.sub("", page)
     ):
         yield command, re.findall(r"(?<!\S)--[a-z][a-z0-9-]*", rest)
+
+
+def links(page):
+    """The path and the anchor of each link within the project. Either may be empty."""
+    return re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", _FENCE.sub("", page))
+
+
+def anchors(page):
+    """Those of the headings, as GitHub makes them."""
+    headings = re.findall(r"(?m)^#+ (.*)", _FENCE.sub("", page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
