@@ -4,6 +4,7 @@ import hmac
 import ipaddress
 import secrets
 import socket
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 from urllib.parse import urlencode, urlsplit
@@ -48,14 +49,14 @@ class Access:
         return f"http://{f'[{name}]' if ':' in name else name}:{port}/{query}"
 
 
-def protect(server: Flask, access: Access, script_hashes: list[str]) -> None:
+def protect(server: Flask, access: Access, script_hashes: Callable[[], Sequence[str]]) -> None:
     """Refuse foreign requests before anything else sees them, and confine the pages."""
     server.before_request_funcs.setdefault(None, []).insert(0, lambda: _refusal(access))
 
     @server.after_request
     def confine(response: Response) -> Response:
         response.headers["Content-Security-Policy"] = _POLICY.format(
-            scripts=" ".join(script_hashes)
+            scripts=" ".join(script_hashes())
         )
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"

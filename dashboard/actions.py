@@ -13,14 +13,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
-from flask import Request
+from flask import Flask, abort, jsonify, request
+from werkzeug import Response
+from werkzeug.datastructures import FileStorage
+from werkzeug.exceptions import RequestEntityTooLarge
 
-from bibclust.dashboard import uploads
 from bibclust.dashboard.view import View
-from bibclust.dashboard.workspace import Workspace
+from bibclust.dashboard.workspace import Workspace, safe_name, unused_path
 from bibclust.errors import BibclustError, InputError, ProjectError
 from bibclust.project import Project
 
+LIMIT = 2 * 10**9
+LIMIT_TEXT = "2 GB"
+_MOST_FILES = 5000
 _PATIENCE = 0.4  # seconds that a request waits for an outcome
 
 
@@ -35,29 +40,12 @@ class Submission:
 
     @property
     def project(self) -> Project:
-        """The open project, provided that it is the one that the form was drawn from."""
-        project = self.form.project
-        workspace, people = self.form.workspace, self.form.text("people")
-        if self.form.text("edition") != workspace.edition or people not in (
-            "",
-            workspace.people_edition,
-        ):
-            raise InputError(
-                "The project changed after this page was drawn, so this might reach the wrong "
-                "cluster or person. Nothing was saved. Reload the page and try again."
-            )
-        return project
+        return self.form.project
 
     @property
     def back(self) -> View:
         """The page that holds the form."""
         return View.of(self.form.workspace, self.form.text("back"))
-
-    def id(self, name: str) -> int:
-        number = self.form.number(name)
-        if number is None:
-            raise InputError(f"Choose the {name} first.")
-        return number
 
     def ids(self, name: str) -> list[int]:
         """The values of the ticked boxes."""
@@ -71,6 +59,18 @@ class Submission:
 
 Action: TypeAlias = Callable[[Submission], str]
 """Does the work, and returns the address to show next."""
+
+_ACTIONS: dict[str, Action] = {}
+
+
+def action(function: Action) -> Action:
+    """Lets forms be sent to the function."""
+    _ACTIONS[action_name(function)] = function
+    return function
+
+
+def action_name(function: Action) -> str:
+    return function.__name__.lstrip("_")
 
 
 def explain(error: BaseException) -> str:
@@ -86,17 +86,46 @@ def explain(error: BaseException) -> str:
     return "Something went wrong in bibclust. The terminal that runs it shows the details."
 
 
-class Jobs:
+def add_routes(server: Flask, workspace: Workspace) -> None:
+    jobs = _Jobs(workspace)
+    server.config.update(MAX_CONTENT_LENGTH=LIMIT, MAX_FORM_PARTS=_MOST_FILES + 100)
+
+    @server.post("/do/<name>")
+    def act(name: str) -> Response:
+        return jsonify(jobs.report(jobs.start(_ACTIONS.get(name) or abort(404))))
+
+    @server.get("/progress")
+    def progress() -> Response:
+        return jsonify(jobs.report(request.args.get("ticket")))
+
+    @server.errorhandler(RequestEntityTooLarge)
+    def refuse_size(_: Exception) -> tuple[Response, int]:
+        limits = f"{LIMIT_TEXT} and {_MOST_FILES:,} files"
+        return jsonify(error=f"One upload may hold {limits}. Add the rest afterwards."), 413
+
+
+def _keep(upload: FileStorage, folder: Path) -> Path:
+    """Write the file into `folder`, whatever path its name holds."""
+    path = unused_path(folder, "{n} {name}", safe_name(upload.filename or ""))
+    upload.save(path)
+    return path
+
+
+class _Jobs:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._outcomes: dict[str, Future[dict[str, str]]] = {}
 
-    def start(self, action: Action, request: Request) -> str:
+    def start(self, action: Action) -> str:
         """Returns the job's ticket."""
-        form = View(self._workspace, "/", request.form.to_dict())
+        values = request.values.to_dict()
+        form = View(self._workspace, "/", values, values.get("edition", ""))
         folder = Path(tempfile.mkdtemp(prefix="bibclust-upload-"))
         try:
-            files = {name: uploads.keep(sent, folder) for name, sent in request.files.lists()}
+            files = {
+                name: [_keep(upload, folder) for upload in sent if upload.filename]
+                for name, sent in request.files.lists()
+            }
         except OSError:
             shutil.rmtree(folder, ignore_errors=True)
             raise

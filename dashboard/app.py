@@ -1,23 +1,25 @@
-"""The Dash application: one frame, into which the page that the address names is drawn."""
+"""The Dash application: its pages, the frame around them, and what they ask of the server."""
 
 import mimetypes
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, dcc, html
+import dash
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, no_update
 
-from bibclust.dashboard import pages
+from bibclust.dashboard import actions, pages
 from bibclust.dashboard.access import Access, protect
+from bibclust.dashboard.components import downloads
+from bibclust.dashboard.components.widgets import Node, attributes, current_link, link
 from bibclust.dashboard.pages import paper_map
-from bibclust.dashboard.routes import add_routes
 from bibclust.dashboard.view import View
-from bibclust.dashboard.widgets import Node, attributes, box, link
 from bibclust.dashboard.workspace import Workspace
 
 _DOCUMENT = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/icon.svg">{%css%}</head>
-<body>
+<body data-state="busy">
+<a class="skip" href="#page">Skip to the page</a>
 {%app_entry%}
 <div id="progress" role="status" hidden><strong></strong><progress></progress><small></small></div>
 <div id="tip" hidden></div>
@@ -33,7 +35,13 @@ def create_app(workspace: Workspace, access: Access) -> Dash:
         mimetypes.add_type(kind, extension)
     app = Dash(
         __name__,
-        assets_folder=str(Path(__file__).with_name("assets")),
+        use_pages=True,
+        pages_folder="",
+        include_pages_meta=False,
+        routing_callback_inputs={
+            "edits": Input("edits", "data"),
+            "has_map": State("has-map", "data"),
+        },
         index_string=_DOCUMENT,
         title="bibclust",
         update_title=None,
@@ -41,46 +49,40 @@ def create_app(workspace: Workspace, access: Access) -> Dash:
         add_log_handler=False,
         enable_mcp=False,
     )
-    app.layout = _frame()
-
-    @app.callback(
-        Output("page", "children"),
-        Output("navigation", "children"),
-        Output("drawn", "data"),
-        Input("address", "data"),
-        prevent_initial_call=True,
+    for path in ["/", *pages.PAGES]:
+        dash.register_page(path, path, layout=partial(_layout, workspace, path))
+    dash.register_page("not_found_404", "/404", layout=partial(_layout, workspace, "/404"))
+    stores = dcc.Store(id="edits"), dcc.Store(id="has-map")
+    app.layout = html.Div([dcc.Location(id="address"), dash.page_container, *stores])
+    app.clientside_callback(ClientsideFunction("pages", "moved"), Input("address", "href"))
+    app.clientside_callback(
+        ClientsideFunction("pages", "drawn"), Output("has-map", "data"), Input("drawn", "data")
     )
-    def draw(request: dict[str, Any]) -> tuple[Node, Node, dict[str, Any]]:
-        view = View.of(workspace, request["url"])
-        return pages.draw(view), _navigation(view), request | {"project": workspace.name}
-
+    downloads.add_callback(app, workspace)
     paper_map.add_callbacks(app, workspace)
-    app.clientside_callback(ClientsideFunction("pages", "drawn"), Input("drawn", "data"))
-    add_routes(app.server, workspace)
-    protect(app.server, access, list(app.csp_hashes()))
+    actions.add_routes(app.server, workspace)
+    protect(app.server, access, app.csp_hashes)  # Pages adds a script at the first request
     return app
 
 
-def _frame() -> Node:
+def _layout(workspace: Workspace, path: str, /, edits: object, has_map: bool, **query: Any) -> Node:
+    """A page in its frame. A change of `edits` has it drawn again."""
+    if path == "/map" and has_map:
+        return no_update  # the map follows its address by itself
+    last = {name: value[-1] if isinstance(value, list) else value for name, value in query.items()}
+    view = View(workspace, path, last)
+    page = html.Main(pages.draw(view), id="page", tabIndex=-1)
+    return [_top(view), page, dcc.Store(id="drawn", data=view.url())]
+
+
+def _top(view: View) -> Node:
+    here, name = pages.find(view), view.workspace.name
     brand = link([html.Img(src="/assets/icon.svg", alt=""), "bibclust"], "/", "brand")
-    return html.Div(
-        [
-            html.A("Skip to the page", href="#page", className="skip"),
-            html.Header(box("bar-frame", brand, html.Div(id="navigation")), className="top"),
-            html.Main(id="page", tabIndex=-1),
-            dcc.Store(id="address"),
-            dcc.Store(id="drawn"),
-        ]
-    )
-
-
-def _navigation(view: View) -> Node:
-    here = pages.find(view)
     links = [
-        html.A(page.title, href=path, **attributes(aria_current="page" if page is here else None))
+        current_link(page.title, path, page is here)
         for path, page in pages.PAGES.items()
         if page.is_listed
     ]
-    name = view.workspace.name
-    project = name and html.A(name, href="/import?tab=open", className="project", title=name)
-    return [html.Nav(links, **attributes(aria_label="Pages")), project]
+    project = name and link(name, "/import?tab=open", "project")
+    navigation = html.Nav(links, **attributes(aria_label="Pages"))
+    return html.Header([brand, navigation, project], className="top")

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from waitress import create_server
 
-from bibclust.dashboard import uploads
 from bibclust.dashboard.access import Access
+from bibclust.dashboard.actions import LIMIT
 from bibclust.dashboard.app import create_app
 from bibclust.dashboard.workspace import Workspace
 from bibclust.errors import InputError
@@ -34,7 +34,7 @@ class Server:
             create_app(workspace, access).server,
             sockets=[listener],
             threads=16,
-            max_request_body_size=uploads.LIMIT,
+            max_request_body_size=LIMIT,
             ident="bibclust",
         )
         return cls(access.url(listener.getsockname()[1]), waitress)

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self, TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
-
-import polars as pl
 
 from bibclust.dashboard.workspace import Workspace
 from bibclust.errors import InputError
 from bibclust.project import Project
+
+T = TypeVar("T")
 
 
 def address(path: str, **query: object) -> str:
@@ -24,8 +24,8 @@ class View:
     workspace: Workspace
     path: str
     query: dict[str, str]
-    downloads: dict[str, Callable[[], pl.DataFrame]] = field(default_factory=dict)
-    """The page's tables in full, by name. Drawing the page fills it."""
+    edition: str | None = None
+    """For an edit or a download: that of the project from which its page was drawn."""
 
     @classmethod
     def of(cls, workspace: Workspace, url: str) -> Self:
@@ -34,10 +34,20 @@ class View:
 
     @cached_property
     def project(self) -> Project:
+        """The open project. A page that has gone stale gets none."""
         project = self.workspace.current()
         if project is None:
             raise InputError("No project is open. Import records or open a project first.")
+        if self.edition not in (None, self.workspace.edition_of(project)):
+            raise InputError(
+                "The project changed after this page was drawn, so this might reach the wrong "
+                "project, cluster or person. Nothing was done. Reload the page and try again."
+            )
         return project
+
+    def kept(self, build: Callable[..., T], *arguments: Any) -> T:
+        """`build(project, *arguments)`. The last few are kept, as a reader pages through them."""
+        return self.workspace.kept(self.project, build, *arguments)
 
     def url(self, **changes: object) -> str:
         """This page's address with some values changed. None removes one."""
@@ -52,6 +62,11 @@ class View:
         if text and not (text.isdecimal() and len(text) < 10):
             raise InputError(f"“{title or name}” must be a whole number, not “{text[:40]}”.")
         return int(text) if text else None
+
+    def id(self, name: str) -> int:
+        if (number := self.number(name)) is None:
+            raise InputError(f"The address names no {name}.")
+        return number
 
     def real(self, name: str) -> float | None:
         try:

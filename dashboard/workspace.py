@@ -2,16 +2,21 @@
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from itertools import count
+from operator import call
 from pathlib import Path
+from typing import Any, TypeVar
 
 from bibclust.datasets.demo import demo_files
 from bibclust.errors import InputError
 from bibclust.progress import listening
 from bibclust.project import Project, load
 from bibclust.project.store import is_project
+
+T = TypeVar("T")
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # on Windows
 
@@ -34,6 +39,12 @@ def safe_name(name: str) -> str:
     return f"_{name}" if not name or _RESERVED.match(name) else name
 
 
+def unused_path(folder: Path, pattern: str, name: str) -> Path:
+    """`name` in `folder`, or if that is taken, numbered by `pattern`."""
+    paths = (folder / (pattern.format(name=name, n=n) if n > 1 else name) for n in count(1))
+    return next(path for path in paths if not path.exists())
+
+
 class Workspace:
     """What all tabs share."""
 
@@ -52,13 +63,18 @@ class Workspace:
 
     @property
     def edition(self) -> str:
-        """Changes when another project is opened, or when ids come to mean other clusters."""
-        return (self.project and self.project.store.version("clusters")) or ""
+        return self.edition_of(self.project) if self.project else ""
 
-    @property
-    def people_edition(self) -> str:
-        """Changes when ids come to mean other authors."""
-        return (self.project and self.project.store.version("authors")) or ""
+    def edition_of(self, project: Project) -> str:
+        """Differs between projects, and changes when ids come to mean something else."""
+        return (
+            f"{project.path} {project.store.version('clusters')} {project.store.version('authors')}"
+        )
+
+    def kept(self, project: Project, build: Callable[..., T], *arguments: Any) -> T:
+        keep = project.memo("kept", lambda: lru_cache(8)(call), ["labels", "cluster_edits"])
+        result: T = keep(build, project, *arguments)
+        return result
 
     def current(self) -> Project | None:
         """The open project, with what other tabs and programs have written to it."""
@@ -82,8 +98,7 @@ class Workspace:
     def new_folder(self, name: str) -> Path:
         """A place in the library that nothing holds yet."""
         name = safe_name(re.sub(r"[/\\]", "-", name.strip()) or "Collection")
-        folders = (self.library / (f"{name} {n}" if n > 1 else name) for n in count(1))
-        return next(folder for folder in folders if not folder.exists())
+        return unused_path(self.library, "{name} {n}", name)
 
     @contextmanager
     def alone(self) -> Iterator[None]:

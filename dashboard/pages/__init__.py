@@ -1,9 +1,10 @@
-"""The pages. Each is a function from a `View` to components, with the actions of its forms."""
+"""The pages. Each is one file: a function from a `View` to components, its tables and actions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bibclust.dashboard.actions import Action, explain
+from bibclust.dashboard.actions import explain
+from bibclust.dashboard.components.widgets import Node, card, empty, heading, link
 from bibclust.dashboard.pages import (
     authors,
     clusters,
@@ -18,7 +19,6 @@ from bibclust.dashboard.pages import (
     trends,
 )
 from bibclust.dashboard.view import View
-from bibclust.dashboard.widgets import Node, card, empty, heading, link
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,6 @@ PAGES = {
     "/search": Page("Search", search.draw),
     "/export": Page("Export", export.draw),
     "/paper": Page("Paper", paper.draw, is_listed=False),
-}
-ACTIONS: dict[str, Action] = {
-    **importing.ACTIONS,
-    **clusters.ACTIONS,
-    **taxonomy.ACTIONS,
-    **authors.ACTIONS,
-    **groups.ACTIONS,
 }
 _UNKNOWN = Page("Not found", lambda _: _dead_end("Not found", "There is no such page."))
 

@@ -1,106 +1,149 @@
-"""The table of authors, and one person's profile."""
+"""The table of authors, their communities, one person's profile, and correcting who is who."""
 
 from dataclasses import replace
+from typing import Literal
 from urllib.parse import quote
+
+import polars as pl
+from dash import html
 
 from bibclust.analyses.authors.author_profile import AuthorProfile
 from bibclust.analyses.authors.impact import BASIS_WORDS
-from bibclust.dashboard.listings import (
-    AUTHOR,
+from bibclust.dashboard.actions import Submission, action
+from bibclust.dashboard.components.forms import action_form, button, drop_zone, search_box, tick
+from bibclust.dashboard.components.listings import (
     CITED_HERE,
+    PAPERS,
+    author_address,
+    author_column,
+    author_link,
     cluster_column,
-    main_cluster_column,
-    paper_table,
+    dotted,
+    paper_listing,
+    source_line,
 )
-from bibclust.dashboard.pages import communities, corrections
-from bibclust.dashboard.tables import Column, table
-from bibclust.dashboard.view import View
-from bibclust.dashboard.widgets import (
+from bibclust.dashboard.components.tables import Heading, Listing, Row, matching, table
+from bibclust.dashboard.components.widgets import (
     Node,
     box,
     card,
     chart,
+    cluster_link,
+    counted,
     empty,
     figures,
     heading,
     level_switch,
     link,
+    note,
     outside_link,
-    switch,
+    tabs,
     year_span,
 )
+from bibclust.dashboard.view import View
+from bibclust.errors import InputError
+from bibclust.project import Project
 from bibclust.project.figures.networks import coauthor_network
+from bibclust.project.figures.style import surname
 from bibclust.project.figures.time import year_bars
 
-_LISTS = {
-    "people": "People",
-    "coauthorship": "Who writes together",
-    "citations": "Who cites alike",
-    "corrections": "Corrections",
-}
-_TABS = {
-    "papers": "Papers",
-    "clusters": "Clusters",
-    "coauthors": "Co-authors",
-    "correct": "Merge or split",
-}
+_MOST_NAMESAKES = 12
+_MOST_PAPERS = 150
 
 
 def draw(view: View) -> Node:
-    author_id = view.number("author")
-    return _everyone(view) if author_id is None else _profile(view, view.project.author(author_id))
-
-
-def _everyone(view: View) -> Node:
-    project = view.project
-    title = heading(
-        "Authors",
-        "Everyone who wrote a paper of this collection. All figures are for these papers alone.",
-    )
-    if project.authors.is_empty():
+    if view.text("author"):
+        return _person(view)
+    lead = "Everyone who wrote a paper of this collection. All figures are for these papers alone."
+    title = heading("Authors", lead)
+    if view.project.authors.is_empty():
         return [title, card(None, empty("There are no authors", "The records name none."))]
-    tab = view.choice("tab", _LISTS)
-    tabs = switch(replace(view, query={}), "tab", _LISTS, tab, "tabs")
-    if tab == "corrections":
-        return [title, tabs, corrections.listing(view)]
-    if tab != "people":
-        return [title, tabs, communities.draw(view, tab)]
-    rows = project.memo(
-        "ranked authors",
-        lambda: project.authors.sort(
-            "papers", "local_citations", descending=True, maintain_order=True
-        ),
-    )
-    columns = [
-        AUTHOR,
-        main_cluster_column(view),
-        Column("papers", "Papers", bar=True),
+    options = {
+        "people": ("People", _everyone),
+        "coauthorship": ("Who writes together", _communities),
+        "citations": ("Who cites alike", _communities),
+        "corrections": ("Corrections", _corrections),
+    }
+    return [title, *tabs(view, options)]
+
+
+def _ranked(project: Project) -> pl.DataFrame:
+    return project.authors.sort("papers", "local_citations", descending=True, maintain_order=True)
+
+
+def _main_cluster_column(view: View) -> Heading:
+    def cell(row: Row) -> Node:
+        if (cluster_id := row["main_cluster_id"]) is None:
+            return None
+        return cluster_link(view, cluster_id, view.project.cluster(cluster_id)["label"])
+
+    return Heading("main_cluster", "Main cluster", cell)
+
+
+@table
+def _everyone(view: View) -> Listing:
+    known = [
         CITED_HERE,
-        Column(
-            "global_citations",
-            "Cited in all",
-            meaning="The source database's counts",
-            is_optional=True,
-        ),
-        Column("h_index", "h-index", meaning="By citations from this collection", is_optional=True),
-        Column(
-            "mncs",
-            "Citation score",
-            meaning="1 is the average of the same cluster and year",
-            is_optional=True,
-        ),
-        Column("first_year", "First year", format="d", is_optional=True),
-        Column("last_year", "Last year", format="d", is_optional=True),
+        Heading("global_citations", "Cited in all", meaning="The source database's counts"),
+        Heading("h_index", "h-index", meaning="By citations from this collection"),
+        Heading("mncs", "Citation score", meaning="1 is the average of the same cluster and year"),
+        Heading("first_year", "First year", format="d"),
+        Heading("last_year", "Last year", format="d"),
     ]
+    columns = [author_column(view), _main_cluster_column(view), PAPERS]
+    columns += [replace(column, is_optional=True) for column in known]
     hint = (
         "Click a heading to sort. The citation score compares each paper with those of its cluster "
-        f"and year, by {BASIS_WORDS[project.impact_basis]}; 1 is average."
+        f"and year, by {BASIS_WORDS[view.project.impact_basis]}; 1 is average."
     )
-    listing = table(view, "authors", rows, columns, length=20, find="name")
-    return [title, tabs, card(None, listing, hint=hint)]
+    return Listing("authors", None, view.kept(_ranked), columns, hint, length=20, find="name")
 
 
-def _profile(view: View, profile: AuthorProfile) -> Node:
+def _communities(view: View) -> Node:
+    return [_members(view), _all_communities(view)]
+
+
+@table
+def _all_communities(view: View) -> Listing:
+    def community(row: Row) -> Node:
+        return link(row["label"], view.url(community=row["community_id"], **{"members.page": None}))
+
+    columns = [
+        Heading("label", "Most published members", community),
+        _main_cluster_column(view),
+        Heading("size", "People"),
+    ]
+    rows = view.project.author_communities(_relation(view)).communities.filter(level=0)
+    rows = rows.sort("size", descending=True, maintain_order=True)
+    hint = {
+        "coauthorship": "People who write with each other more than with anyone else.",
+        "citations": "People whose papers cite, and are cited by, the same works.",
+    }[_relation(view)]
+    nothing = "Nothing ties one author to another"
+    return Listing("communities", "Communities", rows, columns, hint, find="label", nothing=nothing)
+
+
+def _relation(view: View) -> Literal["citations", "coauthorship"]:
+    return "citations" if view.text("tab") == "citations" else "coauthorship"
+
+
+@table
+def _members(view: View) -> Listing | None:
+    found, chosen = view.project.author_communities(_relation(view)), view.number("community")
+    if chosen not in found.communities["community_id"]:
+        return None
+    people = view.project.authors[found.members.filter(community_id=chosen)["author_id"]]
+    people = people.sort("papers", descending=True, maintain_order=True)
+    columns = [author_column(view), Heading("papers", "Papers"), CITED_HERE]
+    return Listing("members", f"The community of {people['name'][0]}", people, columns)
+
+
+def _profile(view: View) -> AuthorProfile:
+    return view.kept(Project.author, view.id("author"))
+
+
+def _person(view: View) -> Node:
+    profile = _profile(view)
     row = profile.statistics
     numbers = {
         "Papers": row["papers"],
@@ -114,72 +157,158 @@ def _profile(view: View, profile: AuthorProfile) -> Node:
     orcid = row["orcid"] and outside_link(
         "ORCID", f"https://orcid.org/{quote(row['orcid'], safe='')}", "button"
     )
-    tab = view.choice("tab", _TABS)
-    draw_tab = {
-        "papers": _papers,
-        "clusters": _clusters,
-        "coauthors": _coauthors,
-        "correct": corrections.draw,
-    }[tab]
-    return [
-        heading(
-            profile.name,
-            " · ".join(profile.institutions["institution"].head(3)),
-            orcid,
-            trail=[link("Authors", "/authors")],
-        ),
-        figures(numbers),
-        switch(view, "tab", _TABS, tab, "tabs"),
-        *draw_tab(view, profile),
-    ]
+    places = dotted(*profile.institutions["institution"].head(3))
+    top = heading(profile.name, places, orcid, trail=[link("Authors", "/authors")])
+    options = {
+        "papers": ("Papers", _output),
+        "clusters": ("Clusters", _clusters),
+        "coauthors": ("Co-authors", _network),
+        "correct": ("Merge or split", _correcting),
+    }
+    return [top, figures(numbers), *tabs(view, options)]
 
 
-def _papers(view: View, profile: AuthorProfile) -> list[Node]:
-    years = chart(
-        "Papers per year", "By year of publication.", year_bars(profile.years, height=150)
-    )
-    listing = paper_table(view, "papers", profile.papers.drop("cluster_id"), clusters=True)
-    return [
-        years if profile.years.height > 2 else None,
-        card("Papers", listing, hint="Most cited first."),
-    ]
+def _output(view: View) -> Node:
+    years = _profile(view).years
+    bars = chart("Papers per year", "By year of publication.", year_bars(years, height=150))
+    return [bars if years.height > 2 else None, _papers(view)]
 
 
-def _clusters(view: View, profile: AuthorProfile) -> list[Node]:
-    level = view.level(0)
-    columns = [cluster_column(view), Column("papers", "Papers", bar=True)]
-    listing = table(
-        view,
+@table
+def _papers(view: View) -> Listing:
+    rows = _profile(view).papers.drop("cluster_id")
+    return paper_listing(view, "papers", "Papers", rows, clusters=True, hint="Most cited first.")
+
+
+@table
+def _clusters(view: View) -> Listing:
+    return Listing(
         "clusters",
-        profile.clusters.filter(level=level),
-        columns,
+        "Where this person publishes",
+        _profile(view).clusters.filter(level=view.level(0)),
+        [cluster_column(view), PAPERS],
+        tools=level_switch(view, view.level(0)),
         nothing="No paper is in a cluster",
     )
-    return [card("Where this person publishes", listing, tools=level_switch(view, level))]
 
 
-def _coauthors(view: View, profile: AuthorProfile) -> list[Node]:
+def _network(view: View) -> Node:
     hint = (
         "Lines join people with papers in common, darker for more. A dot has the "
         "colour of the person's main cluster."
     )
-    columns = [AUTHOR, Column("papers", "Shared papers", bar=True)]
-    listing = table(
-        view,
-        "coauthors",
-        profile.coauthors.sort("papers", descending=True, maintain_order=True),
-        columns,
-        length=10,
-        find="name",
-        nothing="No co-authors",
+    network = coauthor_network(view.project, _profile(view).author_id)
+    return box("columns uneven", chart("Co-author network", hint, network), _coauthors(view))
+
+
+@table
+def _coauthors(view: View) -> Listing:
+    rows = _profile(view).coauthors.sort("papers", descending=True, maintain_order=True)
+    columns = [author_column(view), Heading("papers", "Shared papers", bar=True)]
+    return Listing(
+        "coauthors", "Co-authors", rows, columns, length=10, find="name", nothing="No co-authors"
     )
-    network = chart("Co-author network", hint, coauthor_network(view.project, profile.author_id))
-    return [box("columns uneven", network, card("Co-authors", listing))]
 
 
-ACTIONS = {
-    "merge": corrections.merge,
-    "split": corrections.split,
-    "withdraw": corrections.withdraw,
-    "correct": corrections.correct,
-}
+def _correcting(view: View) -> Node:
+    profile = _profile(view)
+    written = profile.spellings["name", "papers"].head(12).rows()
+    spellings = "; ".join(f"{name} ({count})" for name, count in written)
+    text = f"Written as {spellings}. Corrections are kept when you add records or cluster again."
+    return [note(text), box("columns ragged", _merging(view, profile), _splitting(view, profile))]
+
+
+def _merging(view: View, profile: AuthorProfile) -> Node:
+    wanted = view.text("who") or surname(profile.name)
+    others = view.project.authors.filter(
+        matching("name", wanted), pl.col("author_id") != profile.author_id
+    )
+    others = others.sort("papers", descending=True, maintain_order=True).head(_MOST_NAMESAKES)
+    choices = html.Fieldset([_namesake(view, row) for row in others.to_dicts()], className="long")
+    form = action_form(view, _merge, choices, button("Merge"), author=profile.author_id)
+    return card(
+        "The same person under another name",
+        search_box(view, "who", "Find another author", wanted),
+        form if others.height else empty("No other author has that name"),
+        hint="Tick the authors who are this person.",
+    )
+
+
+def _namesake(view: View, row: Row) -> Node:
+    cluster = row["main_cluster_id"]
+    about = dotted(
+        counted(row["papers"], "paper"),
+        year_span(row["first_year"], row["last_year"]),
+        None if cluster is None else view.project.cluster(cluster)["label"],
+    )
+    name = html.Span([row["name"], " ", author_link(view, row["author_id"], "profile")])
+    return tick(name, "other", row["author_id"], False, about)
+
+
+def _splitting(view: View, profile: AuthorProfile) -> Node:
+    def choice(row: Row) -> Node:
+        about = source_line(row, row["year"], row["cluster"])
+        return tick(row["name"] or row["key"], "paper", row["doc_id"], False, about)
+
+    title, count = "Papers by someone else", profile.papers.height
+    if count < 2:
+        return card(title, empty("There is only one paper"))
+    papers = profile.papers.filter(matching("name", view.text("paper.find")))
+    papers = papers.sort("cluster_id", "year", "doc_id").head(_MOST_PAPERS)
+    choices = list(map(choice, view.project.with_clusters(papers).to_dicts()))
+    boxes = html.Fieldset(choices, className="long")
+    form = action_form(view, _split, boxes, button("Split off"), author=profile.author_id)
+    finder = search_box(view, "paper.find", "Find a paper") if count > _MOST_PAPERS else None
+    return card(title, finder, form, hint="Tick the papers of a namesake. They go to a new author.")
+
+
+def _corrections(view: View) -> Node:
+    zone = drop_zone("Drop a file of corrections here", "A table of name, same_as and records.")
+    many = card("Many at once", action_form(view, _correct, zone, button("Apply them")))
+    return box("columns uneven ragged", _corrected(view), many)
+
+
+@table
+def _corrected(view: View) -> Listing:
+    def undo(row: Row) -> Node:
+        return action_form(view, _withdraw, button("Undo", "small"), number=row["number"])
+
+    columns = [
+        Heading("name", "Name"),
+        Heading("same_as", "Is the same as"),
+        Heading("records", "On the papers", lambda row: "; ".join((row["records"] or [])[:5])),
+        Heading("problem", "Problem", is_optional=True),
+        Heading("undo", "", undo),
+    ]
+    rows, hint = view.project.author_corrections, "Merge or split people from their profiles."
+    return Listing(
+        "corrections", "Your corrections", rows, columns, hint, nothing="No corrections yet"
+    )
+
+
+@action
+def _withdraw(sent: Submission) -> str:
+    sent.project.withdraw_author_correction(sent.form.id("number"))
+    return sent.back.url()
+
+
+@action
+def _correct(sent: Submission) -> str:
+    sent.project.correct_authors(sent.uploaded()[0])
+    return sent.back.url()
+
+
+@action
+def _merge(sent: Submission) -> str:
+    if not sent.ids("other"):
+        raise InputError("Tick at least one author to merge.")
+    merged = sent.project.merge_authors([sent.form.id("author"), *sent.ids("other")])
+    return author_address(sent.form, merged)
+
+
+@action
+def _split(sent: Submission) -> str:
+    if not sent.ids("paper"):
+        raise InputError("Tick at least one paper to split off.")
+    namesake = sent.project.split_author(sent.form.id("author"), sent.ids("paper"))
+    return author_address(sent.form, namesake)

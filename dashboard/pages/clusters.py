@@ -1,38 +1,56 @@
 """The cluster tree, and the card of one cluster."""
 
-from functools import lru_cache
-
 import polars as pl
 
 from bibclust.analyses.clusters.cluster_report import ClusterReport
-from bibclust.dashboard.actions import Submission
-from bibclust.dashboard.forms import action_form, button, field, pop_up
-from bibclust.dashboard.listings import (
-    paper_table,
+from bibclust.dashboard.actions import Submission, action
+from bibclust.dashboard.components.forms import action_form, button, field, pop_up
+from bibclust.dashboard.components.listings import (
+    CITED_ANYWHERE,
+    CITED_HERE,
+    MEAN_YEAR,
+    SIZE,
+    TREND,
+    YEAR,
+    author_column,
+    author_link,
+    cluster_column,
+    dotted,
+    paper_cell,
+    paper_listing,
 )
-from bibclust.dashboard.pages.cluster_tabs import TABS, TILES, cluster_table
-from bibclust.dashboard.view import View, address
-from bibclust.dashboard.widgets import (
+from bibclust.dashboard.components.tables import Heading, Listing, table
+from bibclust.dashboard.components.widgets import (
     Node,
+    badge,
+    box,
     card,
     chart,
     counted,
     empty,
+    entry,
+    facts,
     heading,
     level_switch,
     link,
     swatch,
     switch,
+    tabs,
     year_span,
 )
+from bibclust.dashboard.pages import taxonomy
+from bibclust.dashboard.view import View, address
 from bibclust.errors import InputError
-from bibclust.project import Project, edits
+from bibclust.project import Project
+from bibclust.project.figures.networks import citation_network
+from bibclust.project.figures.time import cluster_per_year
 from bibclust.project.figures.tree import cluster_tiles, colours_of
+
+_TILES = "Tiles are sized by their number of papers. Click one to go into it."
 
 
 def draw(view: View) -> Node:
-    cluster_id = view.number("cluster")
-    return _tree(view) if cluster_id is None else _card(view, cluster_id)
+    return _card(view) if view.text("cluster") else _tree(view)
 
 
 def _tree(view: View) -> Node:
@@ -46,85 +64,200 @@ def _tree(view: View) -> Node:
     if project.clusters.is_empty():
         text = "Nothing relates one record to another. Add records, or an export with references."
         start = link("Add records", "/import?tab=add", "button primary")
-        return [title, card(None, empty("There are no clusters", text, start), _unplaced(view))]
-    level = view.level(project.tree.depth - 1)
-    listing = cluster_table(view, project.clusters.filter(level=level))
-    return [
-        title,
-        chart("The broadest clusters", TILES, cluster_tiles(project)),
-        card("All clusters of a level", listing, tools=level_switch(view, level)),
-        _unplaced(view),
-    ]
+        return [title, card(None, empty("There are no clusters", text, start)), _unplaced(view)]
+    tiles = chart("The broadest clusters", _TILES, cluster_tiles(project))
+    return [title, tiles, _clusters(view), _unplaced(view)]
 
 
-def _unplaced(view: View) -> Node:
+@table
+def _clusters(view: View) -> Listing:
+    """The parts of the cluster that the address names, or else those of a level."""
     project = view.project
-    if not project.info()["unplaced"]:
+    if view.text("cluster"):
+        title, rows, tools = "Its clusters", project.subdivision(view.id("cluster")), None
+    else:
+        level = view.level(project.tree.depth - 1)
+        title, rows = "All clusters of a level", project.clusters.filter(level=level)
+        tools = level_switch(view, level)
+    trends = project.trends(rows["level"][0]).clusters["cluster_id", "mean_year", "trend"]
+    rows = rows.join(trends, on="cluster_id", how="left")
+    rows = rows.sort("size", "cluster_id", descending=[True, False])
+    columns = [cluster_column(view), SIZE, MEAN_YEAR, TREND]
+    return Listing("clusters", title, rows, columns, tools=tools, find="label")
+
+
+@table
+def _unplaced(view: View) -> Listing | None:
+    if not view.project.info()["unplaced"]:
         return None
-    rows = project.memo("unplaced", lambda: project.describe(project.unplaced.select("doc_id")))
+    rows = view.kept(_unplaced_records)
     hint = "Nothing relates these records to another, so they are in no cluster."
-    return card("Unplaced records", paper_table(view, "unplaced", rows, length=5), hint=hint)
+    return paper_listing(view, "unplaced", "Unplaced records", rows, hint=hint, length=5)
 
 
-def _card(view: View, cluster_id: int) -> Node:
-    project = view.project
-    report = _report(project, cluster_id)
-    above = report.ancestors.filter(pl.col("size") > report.size).unique(
-        "size", keep="first", maintain_order=True
-    )
-    trail = [
-        link(label, address("/clusters", cluster=i))
-        for i, label in above["cluster_id", "label"].rows()
-    ]
-    years = report.papers["year"]
-    lead = [
-        counted(report.size, "paper"),
-        year_span(years.min(), years.max()),
-        f"cluster {cluster_id}, level {report.level}",
-    ]
+def _unplaced_records(project: Project) -> pl.DataFrame:
+    return project.describe(project.unplaced.select("doc_id"))
+
+
+def _report(view: View) -> ClusterReport:
+    return view.kept(Project.show, view.id("cluster"))
+
+
+def _card(view: View) -> Node:
+    report, cluster_id = _report(view), view.id("cluster")
+    above = report.ancestors.filter(pl.col("size") > report.size)
+    above = above.unique("size", keep="first", maintain_order=True)["cluster_id", "label"]
+    trail = [link(label, address("/clusters", cluster=i)) for i, label in above.rows()]
+    years = year_span(report.papers["year"].min(), report.papers["year"].max())
+    hint = "Leave it empty to restore the automatic one."
+    name = field("Name", "label", report.label, hint, maxLength=200)
     rename = action_form(
-        view,
-        "rename",
-        field(
-            "Name",
-            "label",
-            report.label,
-            "Leave it empty to restore the automatic one.",
-            maxLength=200,
-        ),
-        button("Save the name"),
-        cluster=cluster_id,
-        was=report.label,
+        view, _rename, name, button("Save the name"), cluster=cluster_id, was=report.label
     )
-    tab = view.choice("tab", TABS)
+    top = heading(
+        [swatch(colours_of(view.project)[cluster_id]), report.label],
+        dotted(counted(report.size, "paper"), years, f"cluster {cluster_id}, level {report.level}"),
+        link("Show on the map", address("/map", cluster=cluster_id), "button"),
+        link("Search in it", address("/search", within=cluster_id), "button"),
+        link("Export", address("/export", cluster=cluster_id), "button"),
+        pop_up("Rename", rename),
+        trail=[link("Clusters", "/clusters"), *trail],
+    )
+    options = {
+        "summary": ("Summary", _summary),
+        "papers": ("Papers", _papers),
+        "references": ("References", _references),
+        "citers": ("Who cites it", _citers),
+        "authors": ("Authors", _authors),
+        "neighbours": ("Neighbours", _neighbours),
+        "network": ("Citation network", _network),
+    }
+    return [top, *tabs(view, options)]
+
+
+def _summary(view: View) -> Node:
+    project, report, cluster_id = view.project, _report(view), view.id("cluster")
+    writers = report.authors.head(5).filter(pl.col("records") > 0)["author_id", "name", "records"]
+    people = [entry(author_link(view, i, name), count) for i, name, count in writers.rows()]
+    about = {
+        "Typical paper": paper_cell(report.representative),
+        "Trend": _trend(view, report),
+        "Taxonomy": taxonomy.placement_line(view, cluster_id),
+        "Main authors": people and box("list", *people),
+    }
+    years = chart(
+        "Papers per year", "By year of publication.", cluster_per_year(project, cluster_id, 230)
+    )
+    top = box("columns", card("About this cluster", facts(about)), years)
+    if project.subdivision(cluster_id).height < 2:
+        return [top, _papers(view)]
+    tiles = chart("What it divides into", _TILES, cluster_tiles(project, cluster_id, 380))
+    return [top, tiles, _clusters(view)]
+
+
+def _trend(view: View, report: ClusterReport) -> Node:
+    trends = view.project.trends(report.level)
+    own = trends.clusters.filter(cluster_id=report.cluster_id).drop_nulls("trend")
+    if own.is_empty():
+        return None
+    trend, recent, dated = own["trend", "recent", "dated"].row(0)
     return [
-        heading(
-            [swatch(colours_of(project)[cluster_id]), report.label],
-            " · ".join(filter(None, lead)),
-            link("Show on the map", address("/map", cluster=cluster_id), "button"),
-            link("Search in it", address("/search", within=cluster_id), "button"),
-            link("Export", address("/export", cluster=cluster_id), "button"),
-            pop_up("Rename", rename),
-            trail=[link("Clusters", "/clusters"), *trail],
-        ),
-        switch(view, "tab", {name: title for name, (title, _) in TABS.items()}, tab, "tabs"),
-        *TABS[tab][1](view, report),
+        badge(trend),
+        f" {recent / dated:.0%} of its papers are from {trends.recent_from} on, against "
+        f"{trends.recent_share:.0%} of the collection.",
     ]
 
 
-def _report(project: Project, cluster_id: int) -> ClusterReport:
-    """The last few are kept, since a reader pages through the same one."""
-    show = project.memo("reports", lambda: lru_cache(4)(project.show), ["labels", edits.TABLE])
-    return show(cluster_id)
+@table
+def _papers(view: View) -> Listing:
+    report, meaning = _report(view), "Works that only this paper cites"
+    absorbed = Heading("absorbed", "Absorbed", meaning=meaning, is_optional=True)
+    columns, hint = [YEAR, CITED_HERE, CITED_ANYWHERE, absorbed], "Most cited first."
+    return paper_listing(
+        view, "papers", "Papers", report.papers, columns, clusters=report.level > 0, hint=hint
+    )
 
 
+@table
+def _references(view: View) -> Listing:
+    options = {"all": "All", "absorbed": "Absorbed only"}
+    shown, rows = view.choice("works", options), _report(view).references
+    columns = [
+        YEAR,
+        Heading("citations", "Cited by its papers", bar=True),
+        Heading("is_absorbed", "Belongs to it", lambda r: r["is_absorbed"] and badge("absorbed")),
+    ]
+    return paper_listing(
+        view,
+        "references",
+        "References",
+        rows.filter("is_absorbed") if shown == "absorbed" else rows,
+        columns,
+        hint="What its papers cite. A work without a record is absorbed if no other cluster "
+        "cites it.",
+        tools=switch(view, "works", options, shown),
+        nothing="No references to list",
+    )
+
+
+@table
+def _citers(view: View) -> Listing:
+    return paper_listing(
+        view,
+        "citers",
+        "Who cites it",
+        _report(view).citers,
+        [YEAR, Heading("citations", "Citations to it", bar=True)],
+        clusters=True,
+        hint="Papers of the collection outside this cluster.",
+        nothing="No paper outside this cluster cites it",
+    )
+
+
+@table
+def _authors(view: View) -> Listing:
+    columns = [
+        author_column(view),
+        Heading("items", "Items", bar=True),
+        Heading("records", "Papers"),
+        Heading("cited_works", "Absorbed works"),
+    ]
+    hint = "The authors of two or more of its items: papers, and cited works that it absorbed."
+    rows, nothing = _report(view).authors, "Nobody has two items in this cluster"
+    return Listing(
+        "authors", "Its author cluster", rows, columns, hint, find="name", nothing=nothing
+    )
+
+
+@table
+def _neighbours(view: View) -> Listing:
+    columns = [
+        cluster_column(view),
+        Heading("share", "Share of ties", format=".0%", bar=True),
+        Heading("cites", "Citations to it"),
+        Heading("cited_by", "Citations from it"),
+        Heading("size", "Papers"),
+    ]
+    rows = view.project.neighbours(view.id("cluster"))
+    hint = "Clusters of the same level, by the citations, references and words they share with it."
+    nothing = "Nothing ties it to another cluster"
+    return Listing("neighbours", "Neighbours", rows, columns, hint, nothing=nothing)
+
+
+def _network(view: View) -> Node:
+    hint = (
+        "Its most cited papers, oldest at the top. A line leads up from a paper to one that it "
+        "cites, unless a chain of other lines already does. Larger dots are cited more."
+    )
+    network = citation_network(view.project, view.id("cluster"))
+    return chart("Citation network", hint, network, width=820)
+
+
+@action
 def _rename(sent: Submission) -> str:
-    project, cluster_id = sent.project, sent.id("cluster")
+    project, cluster_id = sent.project, sent.form.id("cluster")
     label = project.cluster(cluster_id)["label"]
     if label != sent.form.text("was"):
         raise InputError(f"This cluster has just been named “{label}” elsewhere. Reload the page.")
     project.rename_cluster(cluster_id, sent.form.text("label"))
     return sent.back.url()
-
-
-ACTIONS = {"rename": _rename}

@@ -1,8 +1,9 @@
 """Downloading what `bibclust export` writes, for the whole project or for one cluster."""
 
-from bibclust.dashboard.forms import button, download_form, field
+from bibclust.dashboard.components.downloads import download_form, source
+from bibclust.dashboard.components.forms import button, field
+from bibclust.dashboard.components.widgets import Node, box, card, heading, link
 from bibclust.dashboard.view import View, address
-from bibclust.dashboard.widgets import Node, box, card, heading, link
 from bibclust.errors import InputError
 from bibclust.export.catalogue import Kind
 from bibclust.project.export_kinds import KINDS, NETWORKS
@@ -31,11 +32,11 @@ def draw(view: View) -> Node:
         scope, trail = "This cluster", [link(label, address("/clusters", cluster=cluster_id))]
     lead = f"{scope}, for a spreadsheet, another tool or a reader who has no bibclust."
     # Pictures are saved from the charts themselves, which needs no extra package.
-    cards = [_kind(kind, cluster_id) for kind in KINDS if ".png" not in kind.writers]
+    cards = [_kind(view, kind, cluster_id) for kind in KINDS if ".png" not in kind.writers]
     return [heading("Export", lead, trail=trail), box("columns", *cards)]
 
 
-def file(view: View) -> tuple[bytes, str]:
+def _file(view: View) -> tuple[bytes, str]:
     """What a `download_form` asks for, and its name."""
     what, name = view.text("what"), view.text("what") + view.text("ending")
     options = {
@@ -47,7 +48,10 @@ def file(view: View) -> tuple[bytes, str]:
     return view.project.export_bytes(what, name, **options), name
 
 
-def _kind(kind: Kind, cluster_id: int | None) -> Node:
+EXPORT = source("export", _file)
+
+
+def _kind(view: View, kind: Kind, cluster_id: int | None) -> Node:
     names = [name for name in kind.builders if _takes(kind, name, cluster_id=cluster_id)]
     if not names:
         return None
@@ -71,7 +75,9 @@ def _kind(kind: Kind, cluster_id: int | None) -> Node:
         fields.append(box("for-documents", field("Linked by", "by", options=_LINKS)))
         fields.append(field("Only the top", "top", placeholder="all"))
     boxes = box("fields", *fields) if fields else None
-    form = download_form(kept | {"cluster": cluster_id}, boxes, button("Download"), style="stack")
+    form = download_form(
+        view, EXPORT, boxes, button("Download"), style="stack", kind=kind.title, **kept
+    )
     return card(kind.title, form, hint=kind.purpose)
 
 

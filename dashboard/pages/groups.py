@@ -1,60 +1,89 @@
 """Comparing research groups: those of a roster, or institutions or countries."""
 
-import polars as pl
+from dataclasses import replace
 
+import polars as pl
+from dash import html
+
+from bibclust.analyses.groups.glossary import COLUMNS
 from bibclust.analyses.groups.result import Comparison, Request
-from bibclust.dashboard.actions import Submission
-from bibclust.dashboard.forms import (
-    action_form,
-    button,
-    download_form,
-    drop_zone,
-    field,
-    more,
-    tick,
+from bibclust.dashboard.actions import Submission, action
+from bibclust.dashboard.components.downloads import download_form
+from bibclust.dashboard.components.forms import action_form, button, drop_zone, field, more, tick
+from bibclust.dashboard.components.listings import (
+    CITED_HERE,
+    PAPERS,
+    YEAR,
+    author_link,
+    cluster_column,
+    dotted,
+    paper_listing,
 )
-from bibclust.dashboard.pages import roster_names
-from bibclust.dashboard.pages.group_tabs import TABS
-from bibclust.dashboard.view import View, address
-from bibclust.dashboard.widgets import (
+from bibclust.dashboard.components.tables import Heading, Listing, Row, table
+from bibclust.dashboard.components.widgets import (
+    NAMED_ROWS,
     Node,
+    badge,
     box,
     card,
+    chart,
     counted,
     facts,
     heading,
+    level_switch,
     link,
+    note,
     notice,
     switch,
+    tabs,
+    year_span,
 )
+from bibclust.dashboard.pages.export import EXPORT
+from bibclust.dashboard.view import View, address
+from bibclust.project.figures import groups as charts
+
+_MEASURES = {
+    "mncs": "Citation score",
+    "top10_share": "Top 10%",
+    "papers_per_person": "Papers per person",
+}
+_LINKS = {"citations": "Citations", "shared_papers": "Shared papers"}
+_GROUP = Heading("group", "Group")
+_MOST_CANDIDATES = 20
 
 
 def draw(view: View) -> Node:
     project = view.project
     if view.text("tab") == "new" or not (project.comparisons or view.text("comparison")):
         return _start(view)
-    comparison = project.comparison(view.text("comparison") or None)
-    tabs = {name: title for name, (title, _) in TABS.items()}
-    if comparison.by != "roster":
-        del tabs["names"]
-    tab = view.choice("tab", tabs)
+    comparison = _comparison(view)
+    view = replace(view, query=view.query | {"comparison": comparison.name})  # not a later one
+    options = {
+        "summary": ("Summary", _summary),
+        "topics": ("Topics", _topics),
+        "years": ("Over time", _over_time),
+        "links": ("Links", _links),
+        "people": ("People", _people),
+        "papers": ("Papers", _papers),
+    }
+    if comparison.by == "roster":
+        options["names"] = ("Names", _names)
     names = {name: name for name in project.comparisons}
     workbook = {"what": "workbook", "ending": ".xlsx", "name": comparison.name}
-    download = download_form(workbook, button("Download the workbook"))
-    groups = comparison.summary.filter(~pl.col("is_control")).height
-    return [
-        heading(
-            "Groups",
-            f"{counted(groups, 'group')} from “{comparison.name}”, compared within this "
-            "collection.",
-            switch(view, "comparison", names, comparison.name) if len(names) > 1 else None,
-            link("New comparison", "/groups?tab=new", "button"),
-            download,
-        ),
-        _unmatched(view, comparison) if tab != "names" else None,
-        switch(view, "tab", tabs, tab, "tabs"),
-        *TABS[tab][1](view, comparison),
-    ]
+    groups = counted(comparison.summary.filter(~pl.col("is_control")).height, "group")
+    top = heading(
+        "Groups",
+        f"{groups} from “{comparison.name}”, compared within this collection.",
+        switch(view, "comparison", names, comparison.name) if len(names) > 1 else None,
+        link("New comparison", "/groups?tab=new", "button"),
+        download_form(view, EXPORT, button("Download the workbook"), **workbook),
+    )
+    unmatched = _unmatched(view, comparison) if view.text("tab") != "names" else None
+    return [top, unmatched, *tabs(view, options)]
+
+
+def _comparison(view: View) -> Comparison:
+    return view.project.comparison(view.text("comparison") or None)
 
 
 def _unmatched(view: View, comparison: Comparison) -> Node:
@@ -70,60 +99,38 @@ def _unmatched(view: View, comparison: Comparison) -> Node:
 
 
 def _start(view: View) -> Node:
-    roster = action_form(
-        view,
-        "groups",
-        drop_zone("Drop a roster here, or click to choose it", "A CSV or Excel file."),
-        more(
-            "Control sample and counting",
-            drop_zone(
-                "Drop a population for the control here",
-                "A list of names, such as a society's members. Without one, the control is drawn "
-                "from the collection's authors.",
-                name="population",
-                is_optional=True,
-            ),
-            box("fields", field("People in the control", "control_size", placeholder="automatic")),
-            tick("Count cited works as papers of their first authors", "cited_works", "on", False),
-        ),
-        button("Compare the groups"),
+    hint = (
+        "A list of names, such as a society's members. Without one, the control is drawn from the "
+        "collection's authors."
     )
+    control = more(
+        "Control sample and counting",
+        drop_zone("Drop a population for the control here", hint, "population", is_optional=True),
+        box("fields", field("People in the control", "control_size", placeholder="automatic")),
+        tick("Count cited works as papers of their first authors", "cited_works", "on", False),
+    )
+    zone = drop_zone("Drop a roster here, or click to choose it", "A CSV or Excel file.")
+    form = action_form(view, _groups, zone, control, button("Compare the groups"))
+    roster = card("From a roster", form, hint="A list of people, one a row, and the group of each.")
     columns = {
         "group": "The department, institute or other group.",
         "name": "The person, such as “Garfield, Eugene”.",
         "orcid, affiliation": "Optional. They tell namesakes apart.",
         "outside_citations": "Optional. The person's count in another index.",
     }
-    top = field("How many", "top", Request.top, required=True)
+    top = box("fields", field("How many", "top", Request.top, required=True))
     units = [
-        button(f"Compare {unit}", "", name="by", value=unit)
-        for unit in ("institutions", "countries")
+        button(f"Compare {by}", "", name="by", value=by) for by in ("institutions", "countries")
     ]
-    return [
-        heading(
-            "Groups",
-            "Compare departments, institutions or countries with each other and with a "
-            "random control.",
-        ),
-        box(
-            "columns uneven ragged",
-            card(
-                "From a roster", roster, hint="A list of people, one a row, and the group of each."
-            ),
-            box(
-                "stack",
-                card("The roster's columns", facts(columns)),
-                card(
-                    "Without a roster",
-                    action_form(view, "groups", box("fields", top), box("tools", *units)),
-                    hint="Take the largest from the papers' addresses.",
-                ),
-            ),
-        ),
-    ]
+    form = action_form(view, _groups, top, box("tools", *units))
+    without = card("Without a roster", form, hint="Take the largest from the papers' addresses.")
+    side = box("stack", card("The roster's columns", facts(columns)), without)
+    lead = "Compare departments, institutions or countries with each other and a random control."
+    return [heading("Groups", lead), box("columns uneven ragged", roster, side)]
 
 
-def _compare(sent: Submission) -> str:
+@action
+def _groups(sent: Submission) -> str:
     project, form = sent.project, sent.form
     if by := form.text("by"):
         comparison = project.groups(
@@ -140,4 +147,200 @@ def _compare(sent: Submission) -> str:
     return address("/groups", comparison=comparison.name)
 
 
-ACTIONS = {"groups": _compare, "settle": roster_names.settle}
+def _column(name: str) -> Heading:
+    defined = COLUMNS[name]
+    pattern = {"share": ".0%", "p": ".3f"}.get(defined.kind)
+    title = _MEASURES.get(name, defined.heading)  # as the charts and the other pages call it
+    return Heading(name, title, format=pattern, meaning=defined.definition)
+
+
+def _defined(view: View, name: str, title: str, hint: str, names: list[str]) -> Listing:
+    columns = list(map(_column, names))
+    meanings = more("What the columns mean", facts({c.title: c.meaning for c in columns}))
+    rows = _comparison(view).summary
+    return Listing(name, title, rows, [_GROUP, *columns], hint, below=meanings, length=20)
+
+
+def _summary(view: View) -> Node:
+    comparison, measure = _comparison(view), view.choice("measure", _MEASURES)
+    intervals = chart(
+        "How the groups compare",
+        "A dot is the group's value and its bar the 95% interval. A dotted line is the "
+        "collection's average.",
+        charts.intervals(view.project, comparison.name, measure),
+        tools=switch(view, "measure", _MEASURES, measure),
+        width=NAMED_ROWS,
+    )
+    notes = card("Before you use these figures", *map(note, comparison.notes))
+    return [_figure_7(view), box("columns uneven", intervals, _tests(view)), _impact(view), notes]
+
+
+@table
+def _figure_7(view: View) -> Listing:
+    shares = ["share_authors", "share_in_clusters", "share_uncited", "share_over_30"]
+    title, hint = "People and their papers", "The table of Salton and Bergmark (1976, Fig. 7)."
+    return _defined(view, "groups", title, hint, ["persons", "papers_per_person", *shares])
+
+
+@table
+def _impact(view: View) -> Listing:
+    counts = ["distinct_papers", "fractional_papers", "local_citations", "global_citations"]
+    title, hint = "Papers and citations", "Each paper counts once for a group."
+    return _defined(view, "impact", title, hint, [*counts, "h_index", "mncs", "top10_share"])
+
+
+@table
+def _tests(view: View) -> Listing:
+    measure = view.choice("measure", _MEASURES)
+    pattern = ".0%" if measure == "top10_share" else None
+    columns = [
+        _GROUP,
+        Heading("value", _MEASURES[measure], format=pattern),
+        Heading("control_value", "Control", format=pattern),
+        Heading("p_adjusted", "p (adjusted)", format=".3f"),
+    ]
+    rows, nothing = _comparison(view).tests.filter(measure=measure), "There is nothing to test"
+    hint = "Papers that the two share are left out. With p above 0.05, it may be chance."
+    return Listing("tests", "Against the control", rows, columns, hint, nothing=nothing)
+
+
+def _grid_width(comparison: Comparison) -> int:
+    return max(NAMED_ROWS, 300 + 40 * min(comparison.summary.height, charts.MOST_GROUPS))
+
+
+def _topics(view: View) -> Node:
+    comparison, level = _comparison(view), view.level(view.project.main_level)
+    grid = chart(
+        "Where the groups publish",
+        "Numbers are papers. A darker cell holds a larger share of that group's papers.",
+        charts.topics(view.project, comparison.name, level),
+        tools=level_switch(view, level),
+        width=_grid_width(comparison),
+    )
+    return [grid, _profiles(view), _areas(view)]
+
+
+@table
+def _profiles(view: View) -> Listing:
+    rows = _comparison(view).profiles.filter(level=view.level(view.project.main_level))
+    columns = [_GROUP, cluster_column(view), *map(_column, ("papers", "share", "specialisation"))]
+    hint = COLUMNS["specialisation"].definition
+    return Listing("profiles", "Each group's clusters", rows, columns, hint, find="group")
+
+
+@table
+def _areas(view: View) -> Listing | None:
+    if not view.project.mappings:
+        return None
+    columns = [_GROUP, *map(_column, ("area", "papers", "share", "specialisation"))]
+    rows = view.project.group_areas(_comparison(view).name)
+    hint = f"In {view.project.mapping().title}."
+    return Listing("areas", "Each group's areas", rows, columns, hint, find="group")
+
+
+def _over_time(view: View) -> Node:
+    hint = "A line rises by the group's papers of each year. Click a name to hide its line."
+    lines = charts.over_time(view.project, _comparison(view).name)
+    return [chart("Papers over time", hint, lines), _years(view)]
+
+
+@table
+def _years(view: View) -> Listing:
+    rows = _comparison(view).trends.filter(pl.col("papers") > 0)
+    columns = [_GROUP, YEAR, Heading("papers", "Papers"), _column("mncs")]
+    return Listing("years", "Year by year", rows, columns, length=10, find="group")
+
+
+def _links(view: View) -> Node:
+    comparison, measure = _comparison(view), view.choice("link", _LINKS)
+    grid = chart(
+        "Links between the groups",
+        "Citations go from the group of the row to the group of the column. Darker is more.",
+        charts.links(view.project, comparison.name, measure),
+        tools=switch(view, "link", _LINKS, measure),
+        width=_grid_width(comparison),
+    )
+    return [grid, _flows(view)]
+
+
+@table
+def _flows(view: View) -> Listing:
+    columns = [Heading(*pair) for pair in ({"source": "From", "target": "To"} | _LINKS).items()]
+    return Listing("links", "All links", _comparison(view).flows, columns, length=10, find="source")
+
+
+@table
+def _people(view: View) -> Listing:
+    def person(row: Row) -> Node:
+        return author_link(view, next(iter(row["author_ids"] or []), None), row["name"])
+
+    columns = [Heading("name", "Person", person), _GROUP, PAPERS]
+    columns += map(_column, ("local_citations", "h_index", "mncs"))
+    rows = _comparison(view).people
+    return Listing("people", "The people of the groups", rows, columns, find="name")
+
+
+@table
+def _papers(view: View) -> Listing:
+    rows = view.project.describe(_comparison(view).papers["doc_id", "group", "ncs"])
+    columns = [_GROUP, YEAR, CITED_HERE, _column("ncs")]
+    return paper_listing(view, "papers", "The papers of the groups", rows, columns)
+
+
+def _names(view: View) -> Node:
+    """The name that the address asks for, or else the first ambiguous one, above all names."""
+    matches = _comparison(view).matches
+    asked = matches.filter(name=view.text("name"), group=view.text("group"))
+    person = asked if asked.height else matches.filter(status="ambiguous")
+    return [_question(view, person.row(0, named=True)) if person.height else None, _matches(view)]
+
+
+@table
+def _matches(view: View) -> Listing:
+    def review(row: Row) -> Node:
+        return link("Review", view.url(name=row["name"], group=row["group"]))
+
+    status = Heading("status", "Status", lambda row: badge(row["status"]))
+    columns = [Heading("name", "Name"), _GROUP, status, Heading("how", "How")]
+    columns.append(Heading("review", "", review))
+    rows = _comparison(view).matches
+    rows = rows.sort(rows["status"] != "ambiguous", rows["status"] != "absent", maintain_order=True)
+    return Listing("names", "All names of the roster", rows, columns, find="name")
+
+
+def _question(view: View, person: Row) -> Node:
+    def choice(author_id: int, name: str, is_on: bool, about: str | None = None) -> Node:
+        label = html.Span([html.Strong(name), " ", author_link(view, author_id, "profile")])
+        return tick(label, "author", author_id, is_on, about)
+
+    comparison, whose = _comparison(view), {"name": person["name"], "group": person["group"]}
+    candidates = comparison.candidates.filter(**whose).unique("author_id", maintain_order=True)
+    choices = [
+        choice(row["author_id"], row["author"], row["is_taken"], _about(row))
+        for row in candidates.head(_MOST_CANDIDATES).to_dicts()
+    ]
+    if not choices:
+        authors = view.project.corpus.authors[person["author_ids"]]["author_id", "name"]
+        choices = [choice(author_id, name, True) for author_id, name in authors.rows()]
+    automatic = button("Match automatically", "", name="withdraw", value="on")
+    parts = html.Fieldset(choices), box("tools", button("Save the choice"), automatic)
+    form = action_form(view, _settle, *parts, comparison=comparison.name, **whose)
+    hint = "Tick each author who is this person. Tick none if the person has no paper here."
+    return card("Who is {name} ({group})?".format(**whose), form, hint=hint)
+
+
+def _about(row: Row) -> str:
+    years, title = year_span(row["first_year"], row["last_year"]), row["title"]
+    return dotted(
+        counted(row["papers"], "paper"), years, row["institution"], title and f"“{title}”"
+    )
+
+
+@action
+def _settle(sent: Submission) -> str:
+    form = sent.form
+    authors = None if form.text("withdraw") else sent.ids("author")
+    sent.project.settle(
+        form.text("name"), authors, group=form.text("group"), comparison=form.text("comparison")
+    )
+    return sent.back.url(name=None, group=None)

@@ -2,10 +2,9 @@
 
 from dash import html
 
-from bibclust.dashboard.listings import CITED_ANYWHERE, CITED_HERE, YEAR, paper_table
-from bibclust.dashboard.tables import Column, Row, table
-from bibclust.dashboard.view import View, address
-from bibclust.dashboard.widgets import (
+from bibclust.dashboard.components.listings import PAPERS, paper_listing
+from bibclust.dashboard.components.tables import Heading, Listing, Row, table
+from bibclust.dashboard.components.widgets import (
     Node,
     box,
     card,
@@ -19,6 +18,7 @@ from bibclust.dashboard.widgets import (
     switch,
     year_span,
 )
+from bibclust.dashboard.view import View, address
 from bibclust.project.figures.time import papers_per_year
 from bibclust.project.figures.tree import cluster_tiles
 
@@ -63,11 +63,7 @@ def draw(view: View) -> Node:
     years = chart("Papers per year", "By year of publication.", papers_per_year(project, 380))
     steps = [link([title, html.Small(text)], path) for path, (title, text) in _STEPS.items()]
     return [
-        heading(
-            view.workspace.name,
-            lead,
-            link("Import report", "/import?tab=report", "button"),
-        ),
+        heading(view.workspace.name, lead, link("Import report", "/import?tab=report", "button")),
         figures(numbers),
         *map(note, info["advice"]),
         box("columns uneven", tiles, years),
@@ -76,34 +72,30 @@ def draw(view: View) -> Node:
     ]
 
 
-def _most_cited(view: View) -> Node:
+@table
+def _most_cited(view: View) -> Listing | None:
     options = {"papers": "Papers", "references": "Other cited works"}
     kind = view.choice("cited", options)
     rows = view.project.describe(getattr(view.project.overview, kind))
     rows = rows.sort(rows["name"].is_null(), maintain_order=True)
     if kind == "papers" and not view.project.info()["citations"] and not rows["times_cited"].max():
         return None
-    return card(
-        "Most cited",
-        paper_table(view, kind, rows, [YEAR, CITED_HERE, CITED_ANYWHERE], length=8, find=None),
-        hint="First by the papers of this collection.",
-        tools=switch(view, "cited", options, kind),
+    hint, tools = "First by the papers of this collection.", switch(view, "cited", options, kind)
+    return paper_listing(
+        view, kind, "Most cited", rows, hint=hint, tools=tools, length=8, find=None
     )
 
 
-def _ranking(view: View) -> Node:
+@table
+def _ranking(view: View) -> Listing | None:
     overview = view.project.overview
     options = {name: name.capitalize() for name in _RANKINGS if getattr(overview, name).height}
     if not options:
         return None
     kind = view.choice("ranking", options)
-    name = Column("name", _RANKINGS[kind], _keyword if kind == "keywords" else None)
-    columns = [name, Column("papers", "Papers", bar=True)]
-    return card(
-        "Most frequent",
-        switch(view, "ranking", options, kind),
-        table(view, kind, getattr(overview, kind), columns, length=10),
-    )
+    name = Heading("name", _RANKINGS[kind], _keyword if kind == "keywords" else None)
+    rows, tools = getattr(overview, kind), switch(view, "ranking", options, kind)
+    return Listing(kind, "Most frequent", rows, [name, PAPERS], tools=tools, length=10)
 
 
 def _keyword(row: Row) -> Node:

@@ -3,9 +3,9 @@
 from dash import html
 
 from bibclust.analyses.collection.paper import Paper
-from bibclust.dashboard.listings import author_link, paper_link, paper_table
-from bibclust.dashboard.view import View, address
-from bibclust.dashboard.widgets import (
+from bibclust.dashboard.components.listings import author_link, paper_link, paper_listing
+from bibclust.dashboard.components.tables import Listing, table
+from bibclust.dashboard.components.widgets import (
     Node,
     box,
     card,
@@ -18,16 +18,20 @@ from bibclust.dashboard.widgets import (
     outside_link,
     switch,
 )
-from bibclust.errors import InputError
+from bibclust.dashboard.view import View, address
+from bibclust.project import Project
 
 _MOST_AUTHORS = 50
+_LISTS = {
+    "citers": ("Cited by", "No paper of this collection cites it"),
+    "references": ("References", "No references are known"),
+    "absorbed": ("Cited only by this paper", "It absorbed no work"),
+}
 
 
 def draw(view: View) -> Node:
-    doc_id = view.number("paper")
-    if doc_id is None:
-        raise InputError("The address names no paper.")
-    paper = view.project.paper(doc_id)
+    doc_id = view.id("paper")
+    paper = view.kept(Project.paper, doc_id)
     row, is_record = paper.facts, paper.facts["is_record"]
     tools = [row["url"] and outside_link("Open at the source", row["url"], "button")]
     if is_record:
@@ -39,17 +43,25 @@ def draw(view: View) -> Node:
         "Cited in all": row["times_cited"],
         "References": len(paper.references) if is_record else None,
     }
+    titles = {
+        name: f"{title} ({len(getattr(paper, name)):,})"
+        for name, (title, _) in _LISTS.items()
+        if len(getattr(paper, name)) or name == "citers"
+    }
     abstract = paper.abstract and card("Abstract", html.P(paper.abstract, className="prose"))
     return [
-        heading(row["name"] or row["key"], byline(paper), *tools),
+        heading(row["name"] or row["key"], byline(view, paper), *tools),
         figures(numbers),
         box("columns uneven", abstract, card("Details", _details(view, paper))),
-        *_linked(view, paper),
+        switch(view, "tab", titles, _tab(view, paper), "tabs"),
+        _linked(view),
     ]
 
 
-def byline(paper: Paper, most: int = _MOST_AUTHORS) -> list[Node]:
-    names = [author_link(row) for row in paper.authors.head(most).iter_rows(named=True)]
+def byline(view: View, paper: Paper, most: int = _MOST_AUTHORS) -> list[Node]:
+    names = [
+        author_link(view, *pair) for pair in paper.authors["author_id", "name"].head(most).rows()
+    ]
     rest = paper.authors.height - len(names)
     joined = [part for name in names for part in ("; ", name)][1:]
     return [*joined, f" and {rest:,} more"] if rest else joined
@@ -77,22 +89,17 @@ def _details(view: View, paper: Paper) -> Node:
     )
 
 
-def _linked(view: View, paper: Paper) -> list[Node]:
-    lists = {
-        "citers": ("Cited by", paper.citers, "No paper of this collection cites it"),
-        "references": ("References", paper.references, "No references are known"),
-        "absorbed": ("Cited only by this paper", paper.absorbed, "It absorbed no work"),
-    }
-    titles = {
-        name: f"{title} ({len(ids):,})"
-        for name, (title, ids, _) in lists.items()
-        if len(ids) or name == "citers"
-    }
-    name = view.choice("tab", sorted(titles, key=lambda name: not len(lists[name][1])))
-    _, ids, nothing = lists[name]
-    rows = view.project.describe(ids.to_frame())
+def _tab(view: View, paper: Paper) -> str:
+    """By default the first list that is not empty."""
+    return view.choice("tab", sorted(_LISTS, key=lambda name: not len(getattr(paper, name))))
+
+
+@table
+def _linked(view: View) -> Listing:
+    paper = view.kept(Project.paper, view.id("paper"))
+    name = _tab(view, paper)
+    rows = view.project.describe(getattr(paper, name).to_frame())
     rows = rows.sort(
         rows["name"].is_not_null(), "local_citations", descending=True, maintain_order=True
     )
-    listing = paper_table(view, name, rows, clusters=True, nothing=nothing)
-    return [switch(view, "tab", titles, name, "tabs"), card(None, listing)]
+    return paper_listing(view, name, None, rows, clusters=True, nothing=_LISTS[name][1])

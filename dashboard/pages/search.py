@@ -3,11 +3,11 @@
 import polars as pl
 from dash import html
 
-from bibclust.dashboard.forms import button, field, query_form
-from bibclust.dashboard.listings import CITED_HERE, YEAR, paper_link, paper_table
-from bibclust.dashboard.tables import Column, Row, table
-from bibclust.dashboard.view import View, address
-from bibclust.dashboard.widgets import (
+from bibclust.analyses.search.feedback import Feedback
+from bibclust.dashboard.components.forms import button, field, query_form
+from bibclust.dashboard.components.listings import CITED_HERE, YEAR, paper_link, paper_listing
+from bibclust.dashboard.components.tables import Heading, Listing, Row, table
+from bibclust.dashboard.components.widgets import (
     Node,
     box,
     card,
@@ -18,7 +18,9 @@ from bibclust.dashboard.widgets import (
     link,
     switch,
 )
+from bibclust.dashboard.view import View, address
 from bibclust.errors import InputError
+from bibclust.project import Project
 
 _TOP = 200
 _TABS = {"ranked": "Ranked results", "guided": "Guided search"}
@@ -33,29 +35,17 @@ _SYNTAX = {
 
 def draw(view: View) -> Node:
     tab, like, within = view.choice("tab", _TABS), view.number("like"), view.number("within")
-    kept = {name: view.text(name) or None for name in ("tab", "like", "within")}
-    words = field(
-        "Words, a DOI, an abstract or a list of references",
-        "q",
-        view.text("q"),
-        type="textarea",
-        rows=1,
-    )
-    form = query_form("/search", kept, words, button("Search"))
-    limits = (
-        []
-        if like is None
-        else [_limit(view, "Similar to", paper_link(view.project.paper(like).facts), "like")]
-    )
+    label = "Words, a DOI, an abstract or a list of references"
+    words = field(label, "q", view.text("q"), type="textarea", rows=1)
+    url = address("/search", tab=view.text("tab"), like=like, within=within)
+    parts = [query_form(url, words, button("Search"))]
+    if like is not None:
+        parts.append(_limit(view, "Similar to", paper_link(view.project.paper(like).facts), "like"))
     if within is not None and tab == "ranked":
         label = view.project.cluster(within)["label"]
-        limits.append(_limit(view, "Only in", cluster_link(view, within, label), "within"))
-    return [
-        heading("Search", "Find papers by their words and by their citations."),
-        card(None, form, *limits),
-        switch(view, "tab", _TABS, tab, "tabs"),
-        *_answer(view, tab, like, within),
-    ]
+        parts.append(_limit(view, "Only in", cluster_link(view, within, label), "within"))
+    top = heading("Search", "Find papers by their words and by their citations.")
+    return [top, card(None, *parts), switch(view, "tab", _TABS, tab, "tabs"), *_answer(view)]
 
 
 def _limit(view: View, words: str, what: Node, name: str) -> Node:
@@ -64,73 +54,77 @@ def _limit(view: View, words: str, what: Node, name: str) -> Node:
     )
 
 
-def _answer(view: View, tab: str, like: int | None, within: int | None) -> list[Node]:
-    query = view.text("q")
-    if not query and like is None:
+def _answer(view: View) -> list[Node]:
+    if not view.text("q") and not view.text("like"):
         tips = [html.Span([html.Code(form), f" {meaning}"]) for form, meaning in _SYNTAX.items()]
         text = "Type a few words above. You can also use:"
         return [card(None, empty("What are you looking for?", text, box("tags", *tips)))]
     try:
-        if tab == "guided":
-            return _guided(view, query, like, within)
-        return _ranked(view, view.project.search(query, top=_TOP, like=like, cluster=within))
+        return _guided(view) if view.text("tab") == "guided" else _ranked(view)
     except InputError as error:
         return [card(None, empty("Nothing found", str(error)))]
 
 
-def _ranked(view: View, found: pl.DataFrame) -> list[Node]:
+def _asked(view: View) -> tuple[str, int | None, int | None]:
+    return view.text("q"), view.number("like"), view.number("within")
+
+
+def _search(project: Project, query: str, like: int | None, within: int | None) -> pl.DataFrame:
+    return project.search(query, top=_TOP, like=like, cluster=within)
+
+
+def _step(project: Project, query: str, like: int | None, within: int | None) -> Feedback:
+    return project.feedback(query, within, like=like)
+
+
+def _ranked(view: View) -> list[Node]:
+    found = view.kept(_search, *_asked(view))
     counts = found.drop_nulls("cluster_id").group_by("cluster_id", "cluster_label").len()
     counts = counts.sort("len", "cluster_id", descending=[True, False]).head(10)
     entries = [entry(cluster_link(view, i, label), count) for i, label, count in counts.rows()]
-    where = card(
-        "Where they lie", box("list", *entries), hint="The clusters with the most results."
-    )
-    return [
-        box(
-            "columns uneven ragged",
-            _results(view, "Best matches", found),
-            where if entries else None,
-        )
-    ]
+    hint = "The clusters with the most results."
+    where = card("Where they lie", box("list", *entries), hint=hint) if entries else None
+    return [box("columns uneven ragged", _results(view), where)]
 
 
-def _results(view: View, title: str, found: pl.DataFrame) -> Node:
+@table
+def _results(view: View) -> Listing:
+    if view.text("tab") == "guided":
+        title, found = "Best matches in this cluster", view.kept(_step, *_asked(view)).recall(_TOP)
+    else:
+        title, found = "Best matches", view.kept(_search, *_asked(view))
     rows = view.project.describe(found["doc_id", "score"])
-    columns = [YEAR, CITED_HERE, Column("score", "Score", bar=True)]
-    return card(
-        title, paper_table(view, "results", rows, columns, find=None, nothing="No paper matches")
-    )
+    columns, nothing = [YEAR, CITED_HERE, Heading("score", "Score", bar=True)], "No paper matches"
+    return paper_listing(view, "results", title, rows, columns, find=None, nothing=nothing)
 
 
-def _guided(view: View, query: str, like: int | None, node: int | None) -> list[Node]:
-    step = view.project.feedback(query, node, like=like)
+def _at(view: View, cluster_id: int | None) -> str:
+    query, like, _ = _asked(view)
+    return address("/search", q=query, like=like, tab="guided", within=cluster_id)
 
-    def at(cluster_id: int | None) -> str:
-        return address("/search", q=query, like=like, tab="guided", within=cluster_id)
 
+def _guided(view: View) -> list[Node]:
+    above = view.kept(_step, *_asked(view)).path()["cluster_id", "label"].rows()
+    path = [link(label, _at(view, i)) for i, label in [(None, "Whole collection"), *above]]
+    results = _results(view) if view.text("within") else None
+    return [html.Nav(path, className="trail"), _choices(view), results]
+
+
+@table
+def _choices(view: View) -> Listing | None:
     def choice(row: Row) -> Node:
-        name = cluster_link(view, row["cluster_id"], row["label"], at(row["cluster_id"]))
+        name = cluster_link(view, row["cluster_id"], row["label"], _at(view, row["cluster_id"]))
         return [html.Strong(name), html.Small(", ".join(row["terms"][:10]))]
 
     def typical(row: Row) -> Node:
         return link(row["representative"], address("/paper", paper=row["representative_id"]))
 
-    path = [link(label, at(i)) for i, label in step.path()["cluster_id", "label"].rows()]
-    parts = [html.Nav([link("Whole collection", at(None)), *path], className="trail")]
-    if (choices := step.choices().drop("weights")).height:
-        columns = [
-            Column("label", "Cluster and its characteristic terms", choice),
-            Column("representative", "Typical paper", typical),
-            Column("size", "Papers"),
-            Column("score", "Match", bar=True),
-        ]
-        hint = (
-            "Choose the cluster that is nearest to what you mean. You may change the words "
-            "at any step."
-        )
-        parts.append(
-            card("Where next?", table(view, "choices", choices, columns, length=6), hint=hint)
-        )
-    if node is not None:
-        parts.append(_results(view, "Best matches in this cluster", step.recall(_TOP)))
-    return parts
+    rows = view.kept(_step, *_asked(view)).choices().drop("weights")
+    columns = [
+        Heading("label", "Cluster and its characteristic terms", choice),
+        Heading("representative", "Typical paper", typical),
+        Heading("size", "Papers"),
+        Heading("score", "Match", bar=True),
+    ]
+    hint = "Choose the cluster nearest to what you mean. You may change the words at any step."
+    return Listing("choices", "Where next?", rows, columns, hint, length=6) if rows.height else None

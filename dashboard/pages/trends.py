@@ -1,10 +1,9 @@
 """Clusters over time."""
 
 from bibclust.analyses.trends.growth import LEAST_RATIO
-from bibclust.dashboard.listings import PAPERS, TREND, cluster_column
-from bibclust.dashboard.tables import Column, table
-from bibclust.dashboard.view import View
-from bibclust.dashboard.widgets import (
+from bibclust.dashboard.components.listings import MEAN_YEAR, SIZE, TREND, cluster_column
+from bibclust.dashboard.components.tables import Heading, Listing, table
+from bibclust.dashboard.components.widgets import (
     NAMED_ROWS,
     Node,
     card,
@@ -16,6 +15,7 @@ from bibclust.dashboard.widgets import (
     switch,
     year_span,
 )
+from bibclust.dashboard.view import View
 from bibclust.project.figures.time import cluster_streams, growth_bars
 
 _MEASURES = {"papers": "Papers", "share": "Share of the year"}
@@ -53,24 +53,19 @@ def draw(view: View) -> Node:
         tools=switch(view, "measure", _MEASURES, measure),
         width=NAMED_ROWS,
     )
-    columns = [
-        cluster_column(view),
-        PAPERS,
-        Column("recent", "Recent papers"),
-        Column("mean_year", "Mean year", format=".0f"),
-        Column("growth", "Growth"),
-        TREND,
-    ]
+    top = heading("Trends", lead, level_switch(view, level))
+    return [top, figures(numbers), streams, growth, _clusters(view)]
+
+
+@table
+def _clusters(view: View) -> Listing:
+    recent, growth = Heading("recent", "Recent papers"), Heading("growth", "Growth")
+    columns = [cluster_column(view), SIZE, recent, MEAN_YEAR, growth, TREND]
+    rows = view.project.trends(view.level(view.project.main_level)).clusters
     ranked = rows.sort("growth", "size", "cluster_id", descending=[True, True, False])
     hint = (
         "Growth is a cluster's share of recent papers over the collection's. A cluster is emerging "
         f"from {LEAST_RATIO} and fading from {1 / LEAST_RATIO:.1f} down, unless chance "
         "could explain it."
     )
-    return [
-        heading("Trends", lead, level_switch(view, level)),
-        figures(numbers),
-        streams,
-        growth,
-        card("All clusters", table(view, "trends", ranked, columns, find="label"), hint=hint),
-    ]
+    return Listing("trends", "All clusters", ranked, columns, hint, find="label")

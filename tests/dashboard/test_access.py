@@ -9,7 +9,7 @@ from bibclust.dashboard.app import create_app
 from bibclust.dashboard.server import Server
 from bibclust.errors import InputError
 
-PATHS = ["/", "/_dash-layout", "/assets/style.css", "/progress", "/download/papers.csv"]
+PATHS = ["/", "/_dash-layout", "/assets/style.css", "/progress", "/caption?paper=0"]
 
 
 @pytest.mark.parametrize("host", ["localhost:8050", "127.0.0.1:8050", "[::1]:8050", "LOCALHOST"])

@@ -3,11 +3,11 @@ import io
 import pytest
 
 import bibclust
-from bibclust.dashboard import uploads
+from bibclust.dashboard import actions
 from bibclust.dashboard.access import Access
 from bibclust.dashboard.app import create_app
 from bibclust.dashboard.workspace import safe_name
-from support.dashboard import ROSTER, form_on, send
+from support.dashboard import ROSTER, download_forms, drawn, form_on, saved, send
 
 TABLE = b"title,year\nglacier melt ice again,2021\nglacier melt snow again,2022\n"
 
@@ -58,10 +58,10 @@ def test_an_unreadable_upload_is_named_and_leaves_nothing_behind(workspace, clie
 
 
 def test_an_upload_past_the_limit_is_refused(workspace, monkeypatch):
-    monkeypatch.setattr(uploads, "LIMIT", 1000)
+    monkeypatch.setattr(actions, "LIMIT", 1000)
     client = create_app(workspace, Access.for_host("localhost")).server.test_client()
     reply = client.post("/do/import", data={"files": upload("a.csv", TABLE * 100)})
-    assert (reply.status_code, uploads.LIMIT_TEXT in reply.json["error"]) == (413, True)
+    assert (reply.status_code, actions.LIMIT_TEXT in reply.json["error"]) == (413, True)
 
 
 def test_records_can_be_added(workspace, client):
@@ -181,8 +181,9 @@ def test_mapping_by_meaning_can_be_asked_for(workspace, client, monkeypatch):
     assert "bibclust[semantic]" in send(client, "map", **form, semantic="on")["error"]
 
 
-def test_a_network_is_exported_with_the_links_that_were_chosen(workspace, client):
-    form = {"what": "document-network", "ending": "-network.txt", "by": "coupling"}
+def test_a_network_is_exported_with_the_links_that_were_chosen(workspace):
+    form = next(f for f in download_forms(drawn(workspace, "/export")) if "kind=Network" in f)
+    chosen = {"ending": "-network.txt", "by": "coupling"}
     expected = workspace.project.export_bytes("document-network", "network.txt", by="coupling")
-    assert client.get("/file", query_string=form).data == expected
-    assert client.get("/file", query_string=form | {"what": "author-network"}).status_code == 200
+    assert saved(workspace, form, what="document-network", **chosen) == expected
+    assert saved(workspace, form, what="author-network", **chosen) not in (b"", expected)

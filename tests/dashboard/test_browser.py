@@ -49,11 +49,16 @@ def explore_clusters(tab, folder):
     tab.click("Papers", within=".tabs")
     tab.click("Next")
     assert "16–20 of 20" in tab.text(".pager")
-    assert (
-        pl.read_csv(downloaded(tab, tab.page.get_by_role("link", name="CSV"), folder)).height == 20
-    )
+    rows = downloaded(tab, tab.page.get_by_role("button", name="CSV"), folder)
+    assert pl.read_csv(rows).height == 20
     tab.after(tab.page.go_back)
     assert "1–15 of 20" in tab.text(".pager")
+    for order, year in ("-year", "2019"), ("year", "2000"):
+        tab.after(tab.page.get_by_role("columnheader", name="Year").click)
+        assert f"papers.sort={order}" in tab.page.url
+        assert tab.text(".ag-row [col-id=year]") == year
+    tab.page.keyboard.press("Tab")
+    assert MARKUP in tab.page.evaluate("document.activeElement.closest('.ag-cell a').textContent")
     tab.click("glacier ice <img")
     assert tab.text("h1") == f"glacier ice {MARKUP}"
 
@@ -202,19 +207,19 @@ def test_the_demo_on_a_phone_and_by_keyboard(browser, tmp_path):
         page = tab.page
         page.set_viewport_size({"width": 390, "height": 800})
         assert "613 papers" in tab.text(".lead")
-        for name in page.locator("#navigation nav a").all_inner_texts():
-            page.locator("#navigation").get_by_role("link", name=name).focus()
+        for name in page.locator(".top nav a").all_inner_texts():
+            page.locator(".top nav").get_by_role("link", name=name).focus()
             tab.after(lambda: page.keyboard.press("Enter"))
             assert (name, page.locator(".failure").count()) == (name, 0)
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
-        tab.click("Search", within="#navigation")
+        tab.click("Search", within=".top nav")
         page.keyboard.press("Tab")
         page.keyboard.type("journal impact factor")
         tab.after(lambda: page.keyboard.press("Enter"))
-        assert "impact factor" in tab.text("tbody tr").lower()
+        assert "impact factor" in tab.text(".ag-row").lower()
         assert page.evaluate("document.activeElement.name") == "q"
         tab.click("Guided search")
-        tab.after(page.locator("td .chip").first.click)
+        tab.after(page.locator(".ag-cell .chip").first.click)
         assert "Best matches in this cluster" in tab.text()
         assert tab.faults == []
         page.close()

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import bibclust
-from bibclust.dashboard.pages.map_contents import contents
+from bibclust.dashboard.pages.paper_map import contents
 from bibclust.dashboard.view import View
 from bibclust.dashboard.workspace import Workspace
 from bibclust.project import store

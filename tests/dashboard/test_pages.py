@@ -1,5 +1,5 @@
 import io
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import polars as pl
 import pytest
@@ -7,15 +7,16 @@ import pytest
 import bibclust
 from bibclust.dashboard import pages
 from bibclust.dashboard.workspace import Workspace
-from support.dashboard import ROSTER, crawl, drawn, failures, nodes, text_of
-
-
-def rows_of(page, table=0):
-    body = list(nodes(page, "Tbody"))[table]
-    return [
-        [text_of(cell) for cell in nodes(row["children"], "Td")]
-        for row in nodes(body["children"], "Tr")
-    ]
+from support.dashboard import (
+    ROSTER,
+    crawl,
+    download_forms,
+    drawn,
+    failures,
+    rows_of,
+    saved,
+    text_of,
+)
 
 
 def test_every_link_leads_to_a_page(workspace, tmp_path):
@@ -60,22 +61,18 @@ def test_tables_sort_filter_and_page(workspace):
     assert len(rows_of(drawn(workspace, "/overview?papers.page=99"))) == 60 % 8
 
 
-def test_a_download_holds_every_page_in_the_order_shown(client):
-    reply = client.get("/download/papers.csv", query_string={"page": "/overview?papers.sort=-year"})
-    years = pl.read_csv(io.BytesIO(reply.data))["year"].to_list()
+def test_a_download_holds_every_page_in_the_order_shown(workspace):
+    form = download_forms(drawn(workspace, "/overview?papers.sort=-year"))[0]
+    years = pl.read_csv(io.BytesIO(saved(workspace, form, ending=".csv")))["year"].to_list()
     assert years == [year for year in range(2019, 1999, -1) for _ in range(3)]
 
 
-def test_every_table_downloads(workspace, client):
+def test_every_table_downloads(workspace):
     workspace.project.groups(by="institutions")
-    links = {
-        (urlsplit(a["href"]).path, urlsplit(url).path): a["href"]
-        for url, page in crawl(workspace).items()
-        for a in nodes(page, "A")
-        if ".csv?" in a["href"]
-    }
-    assert len(links) > 25
-    assert {link for link in links.values() if client.get(link).data.count(b"\n") < 2} == set()
+    pages = crawl(workspace).values()
+    forms = {form for page in pages for form in download_forms(page) if "source=export" not in form}
+    assert len({parse_qs(urlsplit(form).query)["source"][0] for form in forms}) > 25
+    assert [form for form in forms if saved(workspace, form, ending=".csv").count(b"\n") < 2] == []
 
 
 def test_an_edit_from_the_command_line_shows_at_once(workspace):

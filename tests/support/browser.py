@@ -11,7 +11,8 @@ CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
 _IS_DRAWN = """document.body.dataset.state === "ready"
-    && !document.querySelector("figure:not(:has(.main-svg))")"""
+    && !document.querySelector("figure:not(:has(.main-svg))")
+    && [...document.querySelectorAll(".grid")].every((grid) => grid.querySelector(".ag-cell"))"""
 
 
 @contextmanager
@@ -91,8 +92,12 @@ class Tab:
         return self.page.evaluate(
             """([x, y]) => {
                 const plot = document.querySelector(".js-plotly-plot");
-                const { left, top } = plot.querySelector(".nsewdrag").getBoundingClientRect();
-                return [left + plot._fullLayout.xaxis.l2p(x), top + plot._fullLayout.yaxis.l2p(y)];
+                const area = plot.querySelector(".nsewdrag").getBoundingClientRect();
+                const part = (value, { range: [from, to] }) => (value - from) / (to - from);
+                return [
+                    area.left + area.width * part(x, plot.layout.xaxis),
+                    area.bottom - area.height * part(y, plot.layout.yaxis),
+                ];
             }""",
             [x, y],
         )

@@ -3,11 +3,12 @@
 import csv
 import json
 import random
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from plotly.io.json import to_json_plotly
 
 from bibclust.dashboard import pages
+from bibclust.dashboard.components.downloads import download
 from bibclust.dashboard.view import View
 
 MARKUP = '<img src=x onerror="window.ran=1"><a href="/x">%{x} [b](/x)'
@@ -126,6 +127,15 @@ def drawn(workspace, url):
     return json.loads(to_json_plotly(pages.draw(View.of(workspace, url))))
 
 
+def _parts(props):
+    """What a component holds: its children, or a grid's cells."""
+    if "rowData" not in props:
+        return props.get("children")
+    return [
+        {"type": "Cell", "props": {"children": c}} for r in props["rowData"] for c in r.values()
+    ]
+
+
 def nodes(page, kind=None):
     """The properties of all its components, or of those of one type."""
     if isinstance(page, list):
@@ -135,14 +145,14 @@ def nodes(page, kind=None):
     elif isinstance(page, dict):
         if kind in (None, page["type"]):
             yield page["props"]
-        yield from nodes(page["props"].get("children"), kind)
+        yield from nodes(_parts(page["props"]), kind)
 
 
 def text_of(page, between=""):
     if isinstance(page, list):
         return between.join(text_of(child, between) for child in page)
     if isinstance(page, dict):
-        return text_of(page.get("props", page).get("children"), between)
+        return text_of(_parts(page.get("props", page)), between)
     return "" if page is None else str(page)
 
 
@@ -168,8 +178,7 @@ def crawl(workspace, word="glacier"):
         if kind_of(url) not in seen:
             seen.add(kind_of(url))
             found[url] = drawn(workspace, url)
-            links = [a["href"] for a in nodes(found[url], "A") if "download" not in a]
-            waiting += [link for link in reversed(links) if link.startswith("/")]
+            waiting += reversed([link["href"] for link in nodes(found[url], "Link")])
     return found
 
 
@@ -186,11 +195,27 @@ def send(client, action, **values):
     return report
 
 
+def rows_of(page, table=0):
+    """The texts of a table's cells."""
+    rows = list(nodes(page, "AgGrid"))[table]["rowData"]
+    return [list(map(text_of, row.values())) for row in rows]
+
+
+def download_forms(page):
+    return [form["action"] for form in nodes(page, "Form") if "data-download" in form]
+
+
+def saved(workspace, form, **values):
+    """The file that one of the `download_forms` gives."""
+    return download(workspace, f"{form}&{urlencode(values)}")[0]
+
+
 def form_on(workspace, url, action):
     """What the first such form of a page would send if it were left as it is."""
-    form = next(f for f in nodes(drawn(workspace, url), "Form") if f["action"] == f"/do/{action}")
+    forms = nodes(drawn(workspace, url), "Form")
+    form = next(f for f in forms if f["action"].startswith(f"/do/{action}?"))
     controls = [control["attributes"] for control in nodes(form["children"], "Control")]
-    return {
+    return dict(parse_qsl(urlsplit(form["action"]).query)) | {
         control["name"]: control.get("value", control.get("defaultValue", ""))
         for control in controls
         if control.get("defaultChecked", True) and control.get("type") != "file"

@@ -1,4 +1,4 @@
-// Forms: the controls of dashboard/forms.py, and sending them without leaving the page.
+// Forms: the controls of components/forms.py, and sending them without leaving the page.
 "use strict";
 
 bibclust.Control = ({ attributes, options }) => {
@@ -40,32 +40,18 @@ bibclust.Control = ({ attributes, options }) => {
     return report;
   }
 
-  // Fetched first, so that a refusal shows in the form and is not saved as the file.
-  async function download(form, values) {
-    bibclust.wait();
-    const reply = await fetch(`/file?${new URLSearchParams(values)}`).catch(() => null);
-    const problem = reply?.ok ? {} : (await reply?.json().catch(() => null)) || LOST;
-    form.querySelector(".problem").textContent = problem.error || "";
-    if (reply?.ok) {
-      const href = URL.createObjectURL(await reply.blob());
-      Object.assign(document.createElement("a"), { href, download: values.get("what") + values.get("ending") }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60000);
-    }
-    bibclust.ready();
-  }
-
   document.addEventListener("submit", async (event) => {
     event.preventDefault();
     const form = event.target;
     const values = new FormData(form, event.submitter);
-    if (form.getAttribute("action") === "/file") return download(form, values);
-    if (form.getAttribute("method") === "get") {
-      const query = new URLSearchParams([...values].filter(([, value]) => value)).toString();
-      return bibclust.go(form.getAttribute("action") + (query && `?${query}`));
+    if (form.method === "get") {
+      const url = bibclust.address(form.getAttribute("action"), Object.fromEntries(values));
+      if (!form.dataset.download) return bibclust.go(url);
+      return dash_clientside.set_props({ request: form.dataset.download }, { data: { url, time: Date.now() } });
     }
     if (form.ariaBusy) return;
     form.ariaBusy = "true";
-    document.body.dataset.state = "busy";
+    bibclust.wait();
     const report = await act(form, values);
     form.ariaBusy = null;
     form.querySelector(".problem").textContent = report.error || "";
@@ -73,7 +59,7 @@ bibclust.Control = ({ attributes, options }) => {
     if (!report.go) return bibclust.ready();
     form.closest("details")?.removeAttribute("open");
     form.reset();
-    bibclust.go(report.go, { redraw: true });
+    bibclust.go(report.go);
   });
 
   document.addEventListener("change", ({ target }) => {

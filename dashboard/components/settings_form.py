@@ -6,9 +6,9 @@ from typing import Any, Literal, get_args, get_origin
 from dash import html
 
 from bibclust.cluster.settings import METHOD_OPTIONS, Settings, all_options
-from bibclust.dashboard.forms import field, tick
+from bibclust.dashboard.components.forms import field, tick
+from bibclust.dashboard.components.widgets import Node, box
 from bibclust.dashboard.view import View
-from bibclust.dashboard.widgets import Node, box
 from bibclust.errors import InputError
 
 _METHODS = {

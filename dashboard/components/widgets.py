@@ -1,7 +1,7 @@
-"""The parts that pages are made of. Text goes in as text: nothing here reads markup."""
+"""Headings, cards, links and charts."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import plotly.graph_objects as go
@@ -29,7 +29,12 @@ def box(style: str, *children: Node) -> Node:
 
 
 def link(text: Node, href: str, style: str | None = None) -> Node:
-    return html.A(text, href=href, className=style)
+    return dcc.Link(text, href=href, className=style, scrollToTop=False)
+
+
+def current_link(text: str, href: str, is_current: bool) -> Node:
+    """One of a row of links, of which one leads to what is shown."""
+    return html.Span(link(text, href), **attributes(aria_current="true" if is_current else None))
 
 
 def outside_link(text: str, href: str, style: str = "") -> Node:
@@ -100,16 +105,21 @@ def switch(
     view: View, name: str, options: Mapping[str, str], chosen: str, style: str = "switch"
 ) -> Node:
     """Links that set one value of the address, and send the page's tables back to their start."""
-    fresh = {key: None for key in view.query if "." in key}
+    fresh = {key: None for key in view.query if "." in key or key == "community"}
     links = [
-        html.A(
-            label,
-            href=view.url(**fresh | {name: value}),
-            **attributes(aria_current="true" if value == chosen else None),
-        )
+        current_link(label, view.url(**fresh | {name: value}), value == chosen)
         for value, label in options.items()
     ]
     return html.Nav(links, className=style, **attributes(aria_label=name.capitalize()))
+
+
+def tabs(view: View, options: Mapping[str, tuple[str, Callable[[View], Node]]]) -> list[Node]:
+    """Tabs, each a title and the function that draws it, and the contents of the chosen one."""
+    chosen = view.choice("tab", options)
+    titles = {name: title for name, (title, _) in options.items()}
+    contents = options[chosen][1](view)
+    parts = contents if isinstance(contents, list) else [contents]
+    return [switch(view, "tab", titles, chosen, "tabs"), *parts]
 
 
 def level_switch(view: View, level: int) -> Node:

@@ -8,13 +8,14 @@
   let pause = null;
   let hovered = null;
   let wanted = null; // the window that the reader has moved to
+  let movedTo = null; // the query that stands for it
   let isDragged = false;
 
   const frame = () => document.getElementById("map-frame");
   const plot = () => frame()?.querySelector(".js-plotly-plot");
 
   function ask() {
-    if (!frame()) return;
+    if (!frame() || location.pathname !== "/map") return;
     const { clientWidth: width, clientHeight: height } = frame();
     const url = location.pathname + location.search;
     bibclust.wait();
@@ -22,8 +23,11 @@
   }
 
   function load() {
-    clearTimeout(pause);
-    wanted = null;
+    if (location.search !== movedTo) {
+      clearTimeout(pause);
+      wanted = null;
+    }
+    movedTo = null;
     ask();
   }
 
@@ -33,18 +37,10 @@
     return xaxis?.range && { x: middle(xaxis), y: middle(yaxis), span: xaxis.range[1] - xaxis.range[0] };
   }
 
-  // The address with the window that is on the screen.
-  function inPlace(url) {
-    const target = new URL(url, location.origin);
-    for (const [name, value] of Object.entries(wanted || drawnWindow() || {})) target.searchParams.set(name, +value.toFixed(6));
-    return target.pathname + target.search;
-  }
-
-  function select(kind, id) {
-    const url = new URL(location.href);
-    for (const name of ["paper", "cluster"]) url.searchParams.delete(name);
-    url.searchParams.set(kind, id);
-    bibclust.go(inPlace(url));
+  // The address with these values, and with the window that is on the screen.
+  function inPlace(values) {
+    const place = Object.entries(wanted || drawnWindow() || {}).map(([name, value]) => [name, +value.toFixed(6)]);
+    return bibclust.address(location.href, { ...values, ...Object.fromEntries(place) });
   }
 
   function preview() {
@@ -72,17 +68,18 @@
     clearTimeout(pause);
     pause = setTimeout(() => {
       if (location.pathname !== "/map") return;
-      history.replaceState(null, "", inPlace(location.href));
-      ask();
+      const url = inPlace({});
+      movedTo = new URL(url, location.origin).search;
+      bibclust.go(url, "replaceState");
     }, 100);
   }
 
-  bibclust.map = { isShown: () => Boolean(frame()), load, inPlace };
+  bibclust.map = { isShown: () => Boolean(frame()), load };
 
   const markOf = (event) => {
     const point = event?.points[0];
-    const trace = point && plot()?._fullData[point.curveNumber];
-    return trace?.meta ? [trace.meta, trace.customdata[point.pointIndex ?? point.pointNumber]] : null;
+    const kind = point && plot()?.data[point.curveNumber]?.meta;
+    return kind ? [kind, point.customdata] : null;
   };
 
   dash_clientside.map = {
@@ -90,10 +87,11 @@
       if (number === request) requestAnimationFrame(() => setTimeout(bibclust.ready));
     },
     clicked(event) {
-      if (markOf(event) && !isDragged) select(...markOf(event));
+      if (markOf(event) && !isDragged) bibclust.go(inPlace({ paper: "", cluster: "", ...Object.fromEntries([markOf(event)]) }));
     },
     labelClicked(event) {
-      if (event && !isDragged) bibclust.go(`/map?${new URLSearchParams({ ...kept(), cluster: event.annotation.name })}`);
+      const colour = new URLSearchParams(location.search).get("colour") || "";
+      if (event && !isDragged) bibclust.go(bibclust.address("/map", { colour, cluster: event.annotation.name }));
     },
     async hovered(event) {
       const tip = document.getElementById("tip");
@@ -108,11 +106,6 @@
       tip.hidden = false;
     },
   };
-
-  function kept() {
-    const colour = new URLSearchParams(location.search).get("colour");
-    return colour ? { colour } : {};
-  }
 
   const KEYS = {
     "+": [1.8],

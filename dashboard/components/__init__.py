@@ -1,0 +1,1 @@
+"""What pages are made of. Text goes in as text: nothing here reads markup."""
