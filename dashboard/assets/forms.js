@@ -47,7 +47,7 @@ bibclust.Control = ({ attributes, options }) => {
     if (form.method === "get") {
       const url = bibclust.address(form.getAttribute("action"), Object.fromEntries(values));
       if (!form.dataset.download) return bibclust.go(url);
-      return dash_clientside.set_props({ request: form.dataset.download }, { data: { url, time: Date.now() } });
+      return dash_clientside.set_props({ download: form.dataset.download, part: "request" }, { data: { url, time: Date.now() } });
     }
     if (form.ariaBusy) return;
     form.ariaBusy = "true";

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from dash import MATCH, Dash, Input, Output, dcc, html, no_update
+from dash.dcc.express import send_bytes
 
 from bibclust.dashboard.actions import explain
 from bibclust.dashboard.components.widgets import Node, attributes
@@ -33,13 +34,17 @@ def download_form(
     values = view.query | fixed | {"source": name, "edition": view.workspace.edition}
     parts = [
         *children,
-        html.P(id={"refusal": key}, className="problem", role="alert"),
-        dcc.Store(id={"request": key}),
-        dcc.Download(id={"file": key}),
+        html.P(id=_id("refusal", key), className="problem", role="alert"),
+        dcc.Store(id=_id("request", key)),
+        dcc.Download(id=_id("file", key)),
     ]
     action = address(view.path, **values)
     extra = attributes(data_download=key)
-    return html.Form(parts, id={"form": key}, action=action, className=style, **extra)
+    return html.Form(parts, id=_id("form", key), action=action, className=style, **extra)
+
+
+def _id(part: str, key: object) -> dict[str, Any]:
+    return {"download": key, "part": part}
 
 
 def download(workspace: Workspace, url: str) -> tuple[bytes, str]:
@@ -58,14 +63,14 @@ def download(workspace: Workspace, url: str) -> tuple[bytes, str]:
 
 def add_callback(app: Dash, workspace: Workspace) -> None:
     @app.callback(
-        Output({"file": MATCH}, "data"),
-        Output({"refusal": MATCH}, "children"),
-        Input({"request": MATCH}, "data"),
-        running=[(Output({"form": MATCH}, "aria-busy"), "true", "false")],
+        Output(_id("file", MATCH), "data"),
+        Output(_id("refusal", MATCH), "children"),
+        Input(_id("request", MATCH), "data"),
+        running=[(Output(_id("form", MATCH), "aria-busy"), "true", "false")],
         prevent_initial_call=True,
     )
     def send(request: dict[str, Any]) -> tuple[Any, str | None]:
         try:
-            return dcc.send_bytes(*download(workspace, request["url"])), None
+            return send_bytes(*download(workspace, request["url"])), None
         except Exception as error:
             return no_update, explain(error)

@@ -69,13 +69,13 @@ def query_form(url: str, *children: Node, style: str = "inline") -> Node:
     return html.Form(list(children), action=url, method="get", className=style)
 
 
-def search_box(view: View, name: str, prompt: str, default: str = "", **changes: object) -> Node:
-    """A box that sets one value of the address."""
+def search_box(view: View, name: str, prompt: str, default: str = "") -> Node:
+    """A box that sets one value of the address. `x.find` sends table `x` back to its start."""
     value = view.text(name) or default
     control = _control(
         type="search", name=name, defaultValue=value, placeholder=prompt, aria_label=prompt
     )
-    return query_form(view.url(**changes), control, style="search")
+    return query_form(view.url(**{name.replace(".find", ".page"): None}), control, style="search")
 
 
 def pop_up(label: str, *children: Node) -> Node:

@@ -124,20 +124,20 @@ def _found(view: View, listing: Listing) -> pl.DataFrame:
 def _order(view: View, name: str, rows: pl.DataFrame, count: int) -> pl.Series:
     """The positions of the first `count` rows."""
     sort = view.text(f"{name}.sort")
-    key = rows.get_column(sort.removeprefix("-"), default=None)
+    key: pl.Series | None = rows.get_column(sort.removeprefix("-"), default=None)
     if key is None or key.dtype.is_nested():
         return pl.int_range(min(count, rows.height), eager=True)
     key = key.str.to_lowercase() if key.dtype == pl.String else key
     keys = key.to_frame("key").with_row_index("place").lazy()
     ranked = keys.sort("key", "place", descending=[sort.startswith("-"), False], nulls_last=True)
-    return ranked.head(count).collect()["place"]
+    return ranked.head(count).collect().get_column("place")
 
 
 def _page(view: View, listing: Listing, source_name: str) -> list[Node]:
     name, length, rows = listing.name, listing.length, _found(view, listing)
     finder, wanted = None, view.text(f"{name}.find")
     if listing.find and (wanted or rows.height > length):
-        finder = search_box(view, f"{name}.find", "Filter this list", **{f"{name}.page": None})
+        finder = search_box(view, f"{name}.find", "Filter this list")
     if rows.is_empty():
         return [finder, empty(f"Nothing matches “{wanted}”")]
     page = min(view.number(f"{name}.page") or 1, -(-rows.height // length))

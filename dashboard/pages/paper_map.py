@@ -6,7 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 import polars as pl
 from dash import ClientsideFunction, Dash, Input, Output, dcc, html, no_update
-from flask import Response, jsonify, request
+from flask import Flask, Response, jsonify, request
 
 from bibclust.analyses.layout.window import Window, level_in_view
 from bibclust.dashboard.actions import explain
@@ -96,7 +96,9 @@ def add_callbacks(app: Dash, workspace: Workspace) -> None:
         figure.update_layout(dragmode=False, width=max(asked["width"], 100))
         return figure, panel, home, asked["request"]
 
-    @app.server.get("/caption")
+    server: Flask = app.server
+
+    @server.get("/caption")
     def caption() -> Response:
         try:
             return jsonify(_caption(View.of(workspace, request.full_path)))

@@ -7,6 +7,7 @@ from bibclust.dashboard import actions
 from bibclust.dashboard.access import Access
 from bibclust.dashboard.app import create_app
 from bibclust.dashboard.workspace import safe_name
+from bibclust.errors import InputError
 from support.dashboard import ROSTER, download_forms, drawn, form_on, saved, send
 
 TABLE = b"title,year\nglacier melt ice again,2021\nglacier melt snow again,2022\n"
@@ -94,11 +95,35 @@ def test_two_tabs_lose_nothing(workspace, client):
     ]
 
 
-def test_a_tab_from_before_the_clusters_changed_cannot_edit(workspace, client):
-    form = form_on(workspace, "/clusters?cluster=0", "rename")
-    bibclust.load(workspace.project.path).recluster(sizes=(5,))
-    assert "Reload" in send(client, "rename", **form | {"label": "Stale"})["error"]
-    assert "Stale" not in workspace.project.clusters["label"]
+CHANGES = {
+    "recluster": lambda project, _: project.recluster(sizes=(5,)),
+    "add": lambda project, folder: project.add(folder / "more.csv"),
+    "correction": lambda project, _: project.merge_authors([0, 1]),
+    "copy": lambda project, folder: project.save(folder / "copy"),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_stale_tab_neither_edits_nor_downloads(change, workspace, client, tmp_path):
+    (tmp_path / "more.csv").write_bytes(TABLE)
+    workspace.project.mapping()
+    edits = {
+        "rename": form_on(workspace, "/clusters?cluster=0", "rename") | {"label": "Stale"},
+        "pin": form_on(workspace, "/taxonomy?cluster=0", "pin"),
+        "split": form_on(workspace, "/authors?author=2&tab=correct", "split") | {"paper": 0},
+        "recluster": form_on(workspace, "/import?tab=recluster", "recluster"),
+    }
+    files = download_forms(drawn(workspace, "/authors"))
+    files += download_forms(drawn(workspace, "/export?cluster=0"))
+    CHANGES[change](bibclust.load(workspace.project.path), tmp_path)
+    if change == "copy":
+        send(client, "open", folder=str(tmp_path / "copy"))
+    for action, form in edits.items():
+        assert "Reload" in send(client, action, **form)["error"]
+    assert len(files) > 2
+    for form in files:
+        with pytest.raises(InputError, match="Reload"):
+            saved(workspace, form, ending=".csv")
 
 
 def test_a_taxonomy_can_be_uploaded_and_a_cluster_pinned(workspace, client):

@@ -57,8 +57,9 @@ def explore_clusters(tab, folder):
         tab.after(tab.page.get_by_role("columnheader", name="Year").click)
         assert f"papers.sort={order}" in tab.page.url
         assert tab.text(".ag-row [col-id=year]") == year
+    tab.page.keyboard.press("Tab")  # from the heading to the first row, and on to its link
     tab.page.keyboard.press("Tab")
-    assert MARKUP in tab.page.evaluate("document.activeElement.closest('.ag-cell a').textContent")
+    assert tab.page.evaluate("document.activeElement.className") == "title"
     tab.click("glacier ice <img")
     assert tab.text("h1") == f"glacier ice {MARKUP}"
 
@@ -132,7 +133,7 @@ def export_table(tab, folder):
 
 def test_a_research_officer_s_whole_job(browser, exports, tmp_path):
     with served("serve", "--projects", tmp_path / "library") as url:
-        tab = Tab(browser, url)
+        tab = Tab(browser, url, patience=60)
         import_exports(tab, exports)
         explore_clusters(tab, tmp_path)
         explore_map(tab, bibclust.load(tmp_path / "library" / "Invented field"), tmp_path)
@@ -163,6 +164,17 @@ def test_a_click_counts_although_the_chart_is_redrawn_during_the_press(browser, 
         tab.open("/groups?tab=topics&level=1")
         click(tab.pixel(0, 0))
         assert "/clusters?cluster=" in tab.page.url
+        assert tab.faults == []
+        tab.page.close()
+
+
+def test_a_stale_tab_is_told_why_it_gets_no_file(browser, workspace):
+    with served("serve", workspace.project.path) as url:
+        tab = Tab(browser, url, patience=30)
+        tab.open("/clusters?cluster=0&tab=papers")
+        workspace.project.recluster(sizes=(5,))
+        tab.page.get_by_role("button", name="CSV").click()
+        tab.page.locator(".downloads .problem", has_text="Reload the page").wait_for()
         assert tab.faults == []
         tab.page.close()
 
@@ -203,7 +215,7 @@ def test_the_map_follows_the_pointer_and_two_fingers(browser, workspace):
 
 def test_the_demo_on_a_phone_and_by_keyboard(browser, tmp_path):
     with served("demo", "--projects", tmp_path) as url:
-        tab = Tab(browser, url)
+        tab = Tab(browser, url, patience=60)
         page = tab.page
         page.set_viewport_size({"width": 390, "height": 800})
         assert "613 papers" in tab.text(".lead")

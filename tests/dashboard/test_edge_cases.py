@@ -52,7 +52,7 @@ def test_every_page_of_an_odd_collection(name, tmp_path):
     for url, message in MESSAGES.get(name, {}).items():
         assert message in text_of(drawn(workspace, url))
     workspace.project.groups(tmp_path / "staff.csv")
-    assert "/groups?tab=people" in check_every_page(workspace, CASES[name].word)
+    assert "/groups?comparison=staff&tab=people" in check_every_page(workspace, CASES[name].word)
 
 
 def test_every_page_of_overlapping_clusters(exports, tmp_path):
