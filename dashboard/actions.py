@@ -7,6 +7,7 @@ import secrets
 import shutil
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
@@ -120,14 +121,18 @@ class _Jobs:
         """Returns the job's ticket."""
         values = request.values.to_dict()
         form = View(self._workspace, "/", values, values.get("edition", ""))
-        folder = Path(tempfile.mkdtemp(prefix="bibclust-upload-"))
+        # A report names a file with its folder if an earlier one had the same name.
+        folder = Path(
+            tempfile.mkdtemp(prefix="bibclust-upload-"), time.strftime("%Y-%m-%d %H.%M.%S")
+        )
         try:
+            folder.mkdir()
             files = {
                 name: [_keep(upload, folder) for upload in sent if upload.filename]
                 for name, sent in request.files.lists()
             }
         except OSError:
-            shutil.rmtree(folder, ignore_errors=True)
+            shutil.rmtree(folder.parent, ignore_errors=True)
             raise
         ticket = secrets.token_hex(8)
         submission = Submission(form, request.form.to_dict(False), files)
@@ -154,4 +159,4 @@ class _Jobs:
         except BaseException as error:  # a panic in polars is no Exception, and must end the job
             return {"error": explain(error).replace(f"{folder}{os.sep}", "")}
         finally:
-            shutil.rmtree(folder, ignore_errors=True)
+            shutil.rmtree(folder.parent, ignore_errors=True)

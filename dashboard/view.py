@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -52,6 +52,10 @@ class View:
     def url(self, **changes: object) -> str:
         """This page's address with some values changed. None removes one."""
         return address(self.path, **self.query | changes)
+
+    def having(self, **values: str) -> Self:
+        """The same view with more values in its address, which its links and forms then keep."""
+        return replace(self, query=self.query | values)
 
     def text(self, name: str) -> str:
         return self.query.get(name, "").strip()

@@ -75,7 +75,8 @@ def cluster_column(view: View, label: str = "label") -> Heading:
 
 
 def author_address(view: View, author_id: int) -> str:
-    return address("/authors", author=author_id)
+    """By the id that lasts, so that a bookmark keeps to its person."""
+    return address("/authors", author=view.project.corpus.authors["person_id"][author_id])
 
 
 def author_link(view: View, author_id: int | None, name: str) -> Node:

@@ -42,6 +42,7 @@ from bibclust.dashboard.components.widgets import (
 )
 from bibclust.dashboard.view import View
 from bibclust.errors import InputError
+from bibclust.ingest.authors import find_person
 from bibclust.project import Project
 from bibclust.project.figures.networks import coauthor_network
 from bibclust.project.figures.style import surname
@@ -139,12 +140,23 @@ def _members(view: View) -> Listing | None:
 
 
 def _profile(view: View) -> AuthorProfile:
-    return view.kept(Project.author, view.id("author"))
+    """The address has the person's lasting id, or else their present `author_id`."""
+    named = view.text("author")
+    author_id = view.id("author") if named.isdecimal() else view.kept(_author_id, named)
+    return view.kept(Project.author, author_id)
+
+
+def _author_id(project: Project, person_id: str) -> int:
+    author_id = find_person(project.corpus, person_id)
+    if author_id is None or author_id >= project.authors.height:
+        raise InputError(f"No author of this project has the id “{person_id[:40]}”.")
+    return author_id
 
 
 def _person(view: View) -> Node:
     profile = _profile(view)
     row = profile.statistics
+    view = view.having(author=view.project.corpus.authors["person_id"][profile.author_id])
     numbers = {
         "Papers": row["papers"],
         "Years": year_span(row["first_year"], row["last_year"]),

@@ -1,7 +1,5 @@
 """Comparing research groups: those of a roster, or institutions or countries."""
 
-from dataclasses import replace
-
 import polars as pl
 from dash import html
 
@@ -57,7 +55,7 @@ def draw(view: View) -> Node:
     if view.text("tab") == "new" or not (project.comparisons or view.text("comparison")):
         return _start(view)
     comparison = _comparison(view)
-    view = replace(view, query=view.query | {"comparison": comparison.name})  # not a later one
+    view = view.having(comparison=comparison.name)  # not a later one
     options = {
         "summary": ("Summary", _summary),
         "topics": ("Topics", _topics),
@@ -290,7 +288,9 @@ def _papers(view: View) -> Listing:
 def _names(view: View) -> Node:
     """The name that the address asks for, or else the first ambiguous one, above all names."""
     matches = _comparison(view).matches
-    asked = matches.filter(name=view.text("name"), group=view.text("group"))
+    asked = matches.filter(
+        name=view.text("name"), group=view.text("group"), details=view.text("which")
+    )
     person = asked if asked.height else matches.filter(status="ambiguous")
     return [_question(view, person.row(0, named=True)) if person.height else None, _matches(view)]
 
@@ -298,11 +298,11 @@ def _names(view: View) -> Node:
 @table
 def _matches(view: View) -> Listing:
     def review(row: Row) -> Node:
-        return link("Review", view.url(name=row["name"], group=row["group"]))
+        return link("Review", view.url(name=row["name"], group=row["group"], which=row["details"]))
 
     status = Heading("status", "Status", lambda row: badge(row["status"]))
-    columns = [Heading("name", "Name"), _GROUP, status, Heading("how", "How")]
-    columns.append(Heading("review", "", review))
+    name = Heading("name", "Name", lambda row: [row["name"], html.Small(row["details"])])
+    columns = [name, _GROUP, status, Heading("how", "How"), Heading("review", "", review)]
     rows = _comparison(view).matches
     rows = rows.sort(rows["status"] != "ambiguous", rows["status"] != "absent", maintain_order=True)
     return Listing("names", "All names of the roster", rows, columns, find="name")
@@ -313,7 +313,7 @@ def _question(view: View, person: Row) -> Node:
         label = html.Span([html.Strong(name), " ", author_link(view, author_id, "profile")])
         return tick(label, "author", author_id, is_on, about)
 
-    comparison, whose = _comparison(view), {"name": person["name"], "group": person["group"]}
+    comparison, whose = _comparison(view), {n: person[n] for n in ("name", "group", "details")}
     candidates = comparison.candidates.filter(**whose).unique("author_id", maintain_order=True)
     choices = [
         choice(row["author_id"], row["author"], row["is_taken"], _about(row))
@@ -326,7 +326,8 @@ def _question(view: View, person: Row) -> Node:
     parts = html.Fieldset(choices), box("tools", button("Save the choice"), automatic)
     form = action_form(view, _settle, *parts, comparison=comparison.name, **whose)
     hint = "Tick each author who is this person. Tick none if the person has no paper here."
-    return card("Who is {name} ({group})?".format(**whose), form, hint=hint)
+    title = f"Who is {person['name']} ({dotted(person['group'], person['details'])})?"
+    return card(title, form, hint=hint)
 
 
 def _about(row: Row) -> str:
@@ -340,7 +341,6 @@ def _about(row: Row) -> str:
 def _settle(sent: Submission) -> str:
     form = sent.form
     authors = None if form.text("withdraw") else sent.ids("author")
-    sent.project.settle(
-        form.text("name"), authors, group=form.text("group"), comparison=form.text("comparison")
-    )
-    return sent.back.url(name=None, group=None)
+    whose = {"group": form.text("group"), "which": form.text("details")}
+    sent.project.settle(form.text("name"), authors, comparison=form.text("comparison"), **whose)
+    return sent.back.url(name=None, group=None, which=None)

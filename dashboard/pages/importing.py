@@ -8,10 +8,12 @@ from dash import html
 
 from bibclust.dashboard.actions import Submission, action
 from bibclust.dashboard.components.forms import action_form, button, drop_zone, field, more
+from bibclust.dashboard.components.listings import dotted
 from bibclust.dashboard.components.settings_form import read_settings, settings_fields
-from bibclust.dashboard.components.tables import Heading, Listing, table
+from bibclust.dashboard.components.tables import Heading, Listing, Row, table
 from bibclust.dashboard.components.widgets import (
     Node,
+    badge,
     box,
     card,
     empty,
@@ -22,7 +24,7 @@ from bibclust.dashboard.components.widgets import (
     notice,
     tabs,
 )
-from bibclust.dashboard.view import View
+from bibclust.dashboard.view import View, address
 from bibclust.dashboard.workspace import demo_project
 from bibclust.errors import InputError
 from bibclust.ingest.account import FATES
@@ -141,7 +143,8 @@ def _report(view: View) -> Node:
     ]
     if not account:
         return parts
-    return [*parts, _remarks(view), _files(view), box("columns", _references(view), _levels(view))]
+    outcomes = box("columns", _references(view), _levels(view))
+    return [*parts, _remarks(view), _files(view), _duplicates(view), outcomes]
 
 
 @table
@@ -162,6 +165,30 @@ def _files(view: View) -> Listing:
     files = pl.DataFrame(rows)
     columns = [Heading(n, n.capitalize(), is_optional=n == "encoding") for n in files.columns]
     return Listing("files", "Files", files, columns, length=10)
+
+
+@table
+def _duplicates(view: View) -> Listing | None:
+    def place(row: Row, prefix: str = "") -> Node:
+        key, file, line = (row[prefix + name] for name in ("key", "file", "line"))
+        return html.Small(dotted(key, file, line and f"line {line:,}"))
+
+    def record(row: Row) -> Node:
+        name = link(row["title"] or row["key"], address("/paper", paper=row["doc_id"]), "title")
+        return [name, place(row)]
+
+    columns = [
+        Heading("title", "Paper", record),
+        Heading("other_title", "Other record", lambda r: [r["other_title"], place(r, "other_")]),
+        Heading("status", "Status", lambda row: badge(row["status"])),
+        Heading("reason", "Reason"),
+    ]
+    rows = view.project.corpus.duplicates
+    rows = rows.sort(pl.col("status") != "suspected", maintain_order=True)
+    if rows.is_empty():
+        return None
+    hint = "Records that were merged, and those that look alike but still count as two papers."
+    return Listing("duplicates", "Duplicates", rows, columns, hint, length=10, find="title")
 
 
 @table

@@ -134,7 +134,7 @@ def contents(view: View, width: int, height: int) -> tuple[go.Figure, Node]:
         project.check_record(doc_id)
     window = _window(view, cluster_id, doc_id, max(width, 100), max(height, 100))
     place = {"x": window.x, "y": window.y, "span": window.scale * window.width}
-    in_place = replace(view, query=view.query | {k: f"{v:.6f}" for k, v in place.items()})
+    in_place = view.having(**{name: f"{value:.6f}" for name, value in place.items()})
     lack = _lack(view, colour)
     figure = paper_map(project, "cluster" if lack else colour, window, cluster_id, doc_id, False)
     discs = (

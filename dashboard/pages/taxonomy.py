@@ -37,7 +37,7 @@ def draw(view: View) -> Node:
     if project.clusters.is_empty():
         return [heading("Taxonomy"), card(None, empty("There are no clusters to place"))]
     mapping, level = _mapping(view), _level(view)
-    view = replace(view, query=view.query | {"mapping": mapping.name})  # not a later one
+    view = view.having(mapping=mapping.name)  # not a later one
     if view.text("cluster"):
         return _placement(view, mapping, view.id("cluster"))
     if view.text("concept"):

@@ -8,7 +8,7 @@ from bibclust.dashboard.access import Access
 from bibclust.dashboard.app import create_app
 from bibclust.dashboard.workspace import safe_name
 from bibclust.errors import InputError
-from support.dashboard import ROSTER, download_forms, drawn, form_on, saved, send
+from support.dashboard import ROSTER, download_forms, drawn, form_on, rows_of, saved, send, text_of
 
 TABLE = b"title,year\nglacier melt ice again,2021\nglacier melt snow again,2022\n"
 
@@ -147,19 +147,23 @@ def test_the_name_of_a_taxonomy_is_never_read_as_a_path(workspace, client, tmp_p
     assert "error" in send(client, "map", **{k: str(v) for k, v in form.items()})
 
 
+def author_at(workspace, url):
+    return workspace.project.authors.filter(person_id=url.split("=")[1])["author_id"].item()
+
+
 def test_people_can_be_merged_and_split(workspace, client):
     ids = dict(workspace.project.authors["name", "author_id"].rows())
     papers = workspace.project.authors["papers"].to_list()
     jana, jonas = ids["Quill, Jana"], ids["Quill, Jonas"]
     form = form_on(workspace, f"/authors?author={jana}&tab=correct", "merge")
-    merged = int(send(client, "merge", **form, other=jonas)["go"].split("=")[1])
+    merged = author_at(workspace, send(client, "merge", **form, other=jonas)["go"])
     profile = workspace.project.author(merged)
     assert profile.papers.height == papers[jana] + papers[jonas]
     assert "Reload" in send(client, "merge", **form, other=0)["error"]
 
     form = form_on(workspace, f"/authors?author={merged}&tab=correct", "split")
     moved = profile.papers["doc_id"][:2].to_list()
-    new = int(send(client, "split", **form, paper=moved)["go"].split("=")[1])
+    new = author_at(workspace, send(client, "split", **form, paper=moved)["go"])
     assert sorted(workspace.project.author(new).papers["doc_id"]) == sorted(moved)
 
 
@@ -185,6 +189,28 @@ def test_files_of_one_name_are_all_read(workspace, client):
     tables = [f"title\nglacier survey number {n}\n".encode() for n in range(4)]
     send(client, "import", files=list(map(upload, names, tables)))
     assert len({file["name"] for file in workspace.project.info()["files"]}) == 4
+
+
+def test_the_report_tells_apart_uploads_of_one_name(workspace, client):
+    more = TABLE + b"honeybee hive pollen count,2020\n"
+    send(client, "import", files=upload("savedrecs.csv"))
+    form = form_on(workspace, "/import?tab=add", "add")
+    send(client, "add", **form, files=upload("savedrecs.csv", more))
+    page = drawn(workspace, "/import?tab=report")
+    files = {row[0]: row[-3:-1] for row in rows_of(page, "files")}
+    assert sorted(files.values()) == [["2", "0"], ["3", "2"]]
+    assert "bibclust-upload" not in text_of(page)
+
+
+def test_two_namesakes_of_one_group_are_settled_apart(workspace, client):
+    roster = b'group,name,affiliation\nAll,"Quill, J.",North\nAll,"Quill, J.",South\n'
+    send(client, "groups", **form_on(workspace, "/groups", "groups"), files=upload("a.csv", roster))
+    ids = dict(workspace.project.authors["name", "author_id"].rows())
+    for name in "Quill, Jana", "Quill, Jonas":
+        form = form_on(workspace, "/groups?tab=names", "settle")
+        assert "go" in send(client, "settle", **form | {"author": ids[name]})
+    settled = workspace.project.comparison().matches.filter(group="All")["author_ids"].to_list()
+    assert settled == [[ids["Quill, Jana"]], [ids["Quill, Jonas"]]]
 
 
 def test_the_control_can_be_drawn_from_an_uploaded_population(workspace, client):

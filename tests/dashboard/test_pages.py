@@ -13,6 +13,7 @@ from support.dashboard import (
     download_forms,
     drawn,
     failures,
+    nodes,
     rows_of,
     saved,
     text_of,
@@ -36,6 +37,7 @@ def test_every_link_leads_to_a_page(workspace, tmp_path):
         ("/clusters?cluster=x", "whole number"),
         ("/paper?paper=99999", "no document 99999"),
         ("/authors?author=999", "author 999"),
+        ("/authors?author=p1", "has the id “p1”"),
         ("/trends?level=7", "no level 7"),
         ("/taxonomy?concept=zzz", "no concept"),
         ("/groups?comparison=zzz", "no comparison"),
@@ -79,6 +81,19 @@ def test_an_edit_from_the_command_line_shows_at_once(workspace):
     assert "Named outside" not in text_of(drawn(workspace, "/clusters?cluster=0"))
     bibclust.load(workspace.project.path).rename_cluster(0, "Named outside")
     assert "Named outside" in text_of(drawn(workspace, "/clusters?cluster=0"))
+
+
+def test_an_author_s_address_keeps_to_the_person(workspace):
+    project = workspace.project
+    names = project.authors["name"].to_list()
+    grid = next(nodes(drawn(workspace, "/authors"), "AgGrid"))
+    cells = [row["name"]["props"] for row in grid["rowData"]]
+    links = {cell["children"]: cell["href"] for cell in cells}
+    quills = [names.index("Quill, Jana"), names.index("Quill, Jonas")]
+    kept = project.author(project.merge_authors(quills)).name
+    assert project.authors["name"][7] != names[7]  # the numbers have moved
+    shown = [next(nodes(drawn(workspace, links[name]), "H1"))["children"] for name in names]
+    assert shown == [kept if name.startswith("Quill") else name for name in names]
 
 
 def test_names_that_need_attention_are_announced_and_listed_first(workspace, tmp_path):

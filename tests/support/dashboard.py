@@ -195,9 +195,9 @@ def send(client, action, **values):
     return report
 
 
-def rows_of(page, table=0):
-    """The texts of a table's cells."""
-    rows = list(nodes(page, "AgGrid"))[table]["rowData"]
+def rows_of(page, name=""):
+    """The texts of the cells of the first table, or of the one with that name."""
+    rows = next(grid for grid in nodes(page, "AgGrid") if grid["id"].startswith(name))["rowData"]
     return [list(map(text_of, row.values())) for row in rows]
 
 
