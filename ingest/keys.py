@@ -19,19 +19,23 @@ def record_keys(records: pl.DataFrame, versions: pl.DataFrame) -> pl.Series:
     stated = pl.concat(versions.select("doc_id", id=name) for name in ("key", "doi")).drop_nulls()
     is_repeated = pl.col("id").is_duplicated()
     shared = stated.filter(is_repeated).unique().filter(is_repeated)["id"]
+    keys = stated_keys(records)
+    rows = keys.is_in(shared.implode()).arg_true()
+    marked = keys[rows] + "~" + _digests(records[rows]).str.head(6)
+    return distinct_keys(keys.scatter(rows, marked))
+
+
+def stated_keys(records: pl.DataFrame) -> pl.Series:
+    """The key that each record or version would have by itself."""
     keys = records.select(pl.coalesce("key", "doi")).to_series()
-    rows = (keys.is_null() | keys.is_in(shared.implode())).arg_true()
-    digested = [
-        f"{key}~{digest[:6]}" if key else f"record:{digest}"
-        for key, digest in zip(keys[rows], _digests(records[rows]), strict=True)
-    ]
-    return distinct_keys(keys.scatter(rows, pl.Series(digested, dtype=pl.String)))
+    rows = keys.is_null().arg_true()
+    return keys.scatter(rows, "record:" + _digests(records[rows]))
 
 
-def _digests(records: pl.DataFrame) -> list[str]:
+def _digests(records: pl.DataFrame) -> pl.Series:
     content = pl.concat_str(pl.col(_CONTENT).cast(pl.String).fill_null(""), separator="|")
     texts = records.select(content.str.to_lowercase()).to_series()
-    return [sha256(text.encode()).hexdigest()[:12] for text in texts]
+    return pl.Series([sha256(text.encode()).hexdigest()[:12] for text in texts], dtype=pl.String)
 
 
 def key_order() -> list[pl.Expr]:

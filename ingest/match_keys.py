@@ -8,7 +8,7 @@ from bibclust.text import fold
 _PARTICLES = (
     "van|von|de|den|der|del|della|di|da|do|dos|das|du|la|le|el|al|ter|ten|st|mc|mac|o|d|ben|bin"
 )
-_ROMAN = {
+ROMAN = {
     tens + units: 10 * ten + unit
     for ten, tens in enumerate(["", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX", "XC"])
     for unit, units in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
@@ -57,7 +57,7 @@ def number(text: pl.Expr) -> pl.Expr:
 def volume_number(text: pl.Expr) -> pl.Expr:
     """Where proceedings have no volume, Scopus makes one up, such as "2021-April"."""
     stated = pl.when(~text.str.contains("^[0-9]{4}-[A-Z]")).then(number(text))
-    return stated.fill_null(text.replace_strict(_ROMAN, default=None, return_dtype=pl.Int32))
+    return stated.fill_null(text.replace_strict(ROMAN, default=None, return_dtype=pl.Int32))
 
 
 def page_number(text: pl.Expr) -> pl.Expr:

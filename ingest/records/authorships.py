@@ -10,7 +10,7 @@ _VERSION = ["doc_id", "rank"]
 def merged_bylines(
     authorships: pl.DataFrame, affiliations: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The fullest byline with the ids of all versions, and the fullest list of affiliations.
+    """The fullest published byline with the ids of all versions, and the fullest affiliations.
 
     Affiliations are not pooled: each database spells an institution in its own way, and it would
     be counted twice.
@@ -18,7 +18,9 @@ def merged_bylines(
     named = authorships.with_columns(surname=surname_first(authorships["name"])).with_columns(
         surname=first_word(name_words(pl.col("surname")))
     )
-    byline = _of_best_version(named, pl.len(), pl.col("name").str.count_matches(r"\p{Ll}").sum())
+    byline = _of_best_version(
+        named, pl.first("is_published"), pl.len(), pl.col("name").str.count_matches(r"\p{Ll}").sum()
+    )
     places = _places(named, byline)
     ids = (
         named.join(places, on=[*_VERSION, "position"])

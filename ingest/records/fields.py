@@ -6,6 +6,7 @@ from bibclust.core.corpus import SCHEMAS
 from bibclust.core.schema import conform
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.records.authorships import merged_bylines
+from bibclust.ingest.records.versions import is_preprint
 
 _FIELDS = [
     name for name in SCHEMAS["documents"] if name not in {"doc_id", "is_record", "reference"}
@@ -19,9 +20,12 @@ def merged_fields(versions: pl.DataFrame) -> pl.DataFrame:
     )
     has_others = pl.col("doc_id").is_duplicated()
     title = pl.col("title").drop_nulls()
+    doi = pl.col("doi").drop_nulls()
     chosen = {name: pl.col(name).drop_nulls().first() for name in _FIELDS} | {
         # Older exports write titles in capitals.
         "title": title.get((title != title.str.to_uppercase()).arg_max(), null_on_oob=True),
+        # Another version may show that something was pasted after the DOI.
+        "doi": doi.filter(doi.first().str.starts_with(doi)).min(),
         "times_cited": pl.col("times_cited").max(),
     }
     merged = table.filter(has_others).group_by("doc_id").agg(**chosen)
@@ -30,7 +34,9 @@ def merged_fields(versions: pl.DataFrame) -> pl.DataFrame:
 
 def merged_details(versions: pl.DataFrame, batch: Batch) -> dict[str, pl.DataFrame]:
     """The corpus's tables on records, from what the batch says of their `versions`."""
-    places = versions.select("row", "doc_id", has_others=pl.col("doc_id").is_duplicated())
+    places = versions.select(
+        "row", "doc_id", is_published=~is_preprint(), has_others=pl.col("doc_id").is_duplicated()
+    )
     places = places.with_row_index("rank")
     parts = {
         name: table.join(places, on="row", maintain_order="left")

@@ -10,6 +10,7 @@ from bibclust.ingest import keys
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.records.duplicates import find_duplicates
 from bibclust.ingest.records.fields import merged_details, merged_fields
+from bibclust.ingest.records.listing import listed_duplicates
 from bibclust.ingest.records.versions import versions_of
 
 
@@ -23,7 +24,7 @@ class Merged:
 def merge(batch: Batch) -> Merged:
     versions = versions_of(batch)
     numbered = versions.select("row").with_row_index("version")
-    firsts = find_duplicates(versions, batch.identifiers.join(numbered, on="row"))
+    firsts, verdicts = find_duplicates(versions, batch.identifiers.join(numbered, on="row"))
     versions = versions.with_columns(doc_id=pl.Series(firsts, dtype=ID))
 
     fields = merged_fields(versions).sort("doc_id")
@@ -32,6 +33,7 @@ def merge(batch: Batch) -> Merged:
     versions = versions.with_columns(pl.col("doc_id").replace(fields["doc_id"], doc_ids))
 
     details = merged_details(versions, batch)
+    details["duplicates"] = listed_duplicates(versions, verdicts, fields["key"])
     first_authors = details["authorships"].filter(pl.col("doc_id").is_first_distinct())
     records = (
         fields.with_columns(doc_id=doc_ids, is_record=True)

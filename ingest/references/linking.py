@@ -10,6 +10,7 @@ from bibclust.core.corpus import citation_table
 from bibclust.core.schema import ID, conform
 from bibclust.ingest import keys
 from bibclust.ingest.batch import Batch
+from bibclust.ingest.doi import doi_stem
 from bibclust.ingest.records.merging import Merged
 from bibclust.ingest.records.versions import SCHEMA as VERSIONS
 from bibclust.ingest.references.cited_works import described_afresh
@@ -55,7 +56,9 @@ def _citable(versions: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
     entry = pl.struct("doi", "title", "first_author", "year", "volume", "issue", "first_page")
     firsts = versions.filter(doc_id == doc_id.min().over(entry.hash()))
     bare = records.filter(pl.col("doi").is_not_null(), ~doc_id.is_in(versions["doc_id"].implode()))
-    return pl.concat(conform(part, VERSIONS) for part in (firsts, bare))
+    # A record whose DOI was pasted with an ending is also cited without it.
+    stems = firsts.with_columns(doi=doi_stem(pl.col("doi"))).join(versions, on="doi", how="anti")
+    return pl.concat(conform(part, VERSIONS) for part in (firsts, stems.drop_nulls("doi"), bare))
 
 
 def _documents(

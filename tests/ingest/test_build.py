@@ -1,5 +1,6 @@
 import json
 from dataclasses import asdict
+from zipfile import ZipFile
 
 import polars as pl
 import pytest
@@ -198,11 +199,92 @@ def test_building_and_adding_both_give_the_links_that_were_meant(files):
         assert sorted(links) == sorted(meant)
 
 
-def test_real_exports_merge_whatever_their_order(real_data):
-    folder = real_data / "exports/same-topic/mcda"
-    batches = [read([folder / name]) for name in ("mcda_wos.bib", "mcda_scopus.bib.gz")]
-    ingested = build(Batch.concat(batches))
-    check_invariants(ingested)
-    assert_same(ingested.corpus, build(Batch.concat(batches[::-1])).corpus)
-    links, grown = ingested.account.linked_to_records, added(*batches).account.linked_to_records
-    assert grown == pytest.approx(links, rel=0.01)
+def by_key(corpus):
+    """Every table that does not tell of files or of history, with keys in place of numbers."""
+    keys = corpus.documents["key"]
+    tables = {"citations": links_by_key(corpus)}
+    for name, table in corpus.tables().items():
+        if "doc_id" in table.columns and name not in ("duplicates", "former_keys"):
+            keyed = table.with_columns(doc_id=keys.gather(table["doc_id"]))
+            tables[name] = keyed.sort("doc_id", maintain_order=True).rows()
+    return tables
+
+
+TITLE = "Tidal memory in the salt marshes"
+versions = st.fixed_dictionaries(
+    {
+        "title": st.sampled_from([TITLE, f"{TITLE} I", f"{TITLE} II", "Dunes", None]),
+        "key": st.sampled_from(["1", "2", None]),
+        "doi": st.sampled_from(["10.1234/a", "10.1234/a.v1", "10.1234/3", None]),
+        "year": st.sampled_from([2011, 2012]),
+        "type": st.sampled_from(["article", "preprint"]),
+        "authors": st.just(["Quill, Ada"]),
+        "references": st.lists(st.sampled_from([*WOS_LIST, "1", "10.1234/a"]), max_size=3),
+    }
+)
+sourced = st.tuples(st.sampled_from(["wos", "table"]), st.lists(versions, min_size=1, max_size=3))
+
+
+@settings(max_examples=20)
+@given(st.lists(sourced, min_size=2, max_size=3))
+def test_adding_gives_what_building_gives_and_every_key_still_finds_its_record(files):
+    batches = [
+        make_batch(*records, source=source, file=str(index))
+        for index, (source, records) in enumerate(files)
+    ]
+    grown = added(*batches).corpus
+    assert by_key(grown) == by_key(build(Batch.concat(batches[::-1])).corpus)
+    first_keys = build(batches[0]).corpus.records["key"]
+    assert find_records(grown, first_keys).null_count() == 0
+
+
+def test_new_evidence_joins_two_old_records():
+    place = DUNES | {"title": TITLE}
+    old = build(make_batch({"doi": "10.1234/a"}, place, {"key": "last" * 9}, source="ris"))
+    grown = extend(old.corpus, old.state, make_batch(place | {"key": "W", "doi": "10.1234/a"}))
+    assert grown.origins.to_list() == [0, 2]
+    assert grown.corpus.records["key"].to_list() == ["W", "last" * 9]
+    assert find_records(grown.corpus, old.corpus.records["key"]).to_list() == [0, 0, 1]
+
+
+def test_a_key_stays_with_its_record_when_another_table_has_the_same_id():
+    tables = [
+        make_batch({"key": "1", "title": t}, source="table", file=t) for t in ("Tides", "Ash")
+    ]
+    corpus = added(*tables).corpus
+    assert corpus.records["title"].gather(find_records(corpus, pl.Series(["1"]))).item() == "Tides"
+
+
+def test_files_of_one_name_are_counted_apart(tmp_path):
+    rows = "doi,title\n10.1234/a,Tides\n10.1234/b,Dunes\n"
+    for folder in "abc":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "saved.csv").write_text(rows)
+    with ZipFile(tmp_path / "c/saved.zip", "w") as archive, pytest.warns(match="Duplicate"):
+        archive.writestr("saved.csv", rows)
+        archive.writestr("saved.csv", rows)
+    ingested, reports = build(Batch.of()), []
+    for name in ["a/saved.csv", "b/saved.csv", "a/saved.csv", "c"]:
+        ingested = extend(ingested.corpus, ingested.state, read([tmp_path / name]))
+        reports += ingested.files
+    names = [report.name for report in reports]
+    assert names[:3] == ["saved.csv", "b/saved.csv", "c/saved.csv"]
+    assert len(set(names)) == 5
+    assert ingested.account.merged_by_file == dict.fromkeys(names[1:], 2)
+    assert reports[-1].path == str((tmp_path / "c/saved.zip").resolve())
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("mcda/mcda_wos.bib", "mcda/mcda_scopus.bib.gz"),
+        ("data-science-education/wos.txt", "data-science-education/scopus.csv.gz"),
+        ("asm/savedrecs.txt", "asm/scopus_export.csv.gz"),
+    ],
+)
+def test_real_exports_give_the_same_added_in_either_order(real_data, names):
+    paths = [real_data / "exports/same-topic" / name for name in names]
+    whole, batches = build(read(paths)), [read([path]) for path in paths]
+    for grown in (added(*batches), added(*batches[::-1])):
+        assert grown.account == whole.account
+        assert by_key(grown.corpus) == by_key(whole.corpus)

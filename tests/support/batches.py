@@ -41,6 +41,8 @@ def check_invariants(ingested):
     assert all(citing < count and citing != cited for citing, cited in citations.rows())
     assert set(citations["cited_id"]) - set(range(count)) == set(range(count, documents.height))
     assert account.records_read - account.records_merged + account.records_from_links == count
+    assert corpus.duplicates.filter(status="merged").height == account.records_merged
+    assert corpus.duplicates["reason"].null_count() == 0
     assert account.repeated >= 0
     assert account.references_read == (
         citations.height + account.repeated + account.self_references + account.unusable
