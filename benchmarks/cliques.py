@@ -7,8 +7,8 @@ from benchmarks.harness import print_table, timed
 from benchmarks.labelled import whole
 from benchmarks.point_removal import point_removal
 from bibclust.cluster.cliques import (
-    Graph,
     Sets,
+    SimilarityGraph,
     add_edges,
     find_cliques,
     similarity_graph,
@@ -29,7 +29,7 @@ def at_degree(graph, degree):
 
 
 def moon_moser(parts):
-    return Graph.of(nx.complete_multipartite_graph(*[3] * parts))
+    return SimilarityGraph.of(nx.complete_multipartite_graph(*[3] * parts))
 
 
 def edges_of(graph):
@@ -74,11 +74,14 @@ def three_algorithms(name, graph):
 
 
 def thesis_graphs():
-    yield "Path of 9", Graph.of(nx.path_graph(9))
-    yield "Star of 9", Graph.of(nx.star_graph(8))
-    yield "9 isolated points", Graph.of(nx.empty_graph(9))
+    yield "Path of 9", SimilarityGraph.of(nx.path_graph(9))
+    yield "Star of 9", SimilarityGraph.of(nx.star_graph(8))
+    yield "9 isolated points", SimilarityGraph.of(nx.empty_graph(9))
     for size, parts in [(3, 3), (4, 3), (3, 4), (5, 3), (3, 5), (3, 8), (3, 10)]:
-        yield f"K({parts} × {size})", Graph.of(nx.complete_multipartite_graph(*[size] * parts))
+        yield (
+            f"K({parts} × {size})",
+            SimilarityGraph.of(nx.complete_multipartite_graph(*[size] * parts)),
+        )
 
 
 def lowering(graph, start, added):

@@ -12,7 +12,7 @@ from benchmarks.collections import project
 from benchmarks.harness import print_table, timed
 from bibclust.analyses.layout.placement import lay_out
 from bibclust.cluster import neighbours
-from bibclust.cluster.evidence import gather
+from bibclust.cluster.features import record_features
 from bibclust.cluster.similarity import similarity_graph
 from bibclust.text import record_terms
 
@@ -37,7 +37,9 @@ def scores(points, strongest, leaves):
 def rows_for(name, peers):
     opened = bibclust.load(project(name))
     corpus, count = opened.corpus, opened.corpus.record_count
-    similarity = similarity_graph(gather(corpus, record_terms(corpus), np.ones(count, bool)))
+    similarity = similarity_graph(
+        record_features(corpus, record_terms(corpus), np.ones(count, bool))
+    )
     strongest = neighbours.strongest(similarity, NEAREST)
     leaves = opened.tree.primary(0, count)
     seconds, points = timed(lambda: lay_out(similarity, opened.tree, 0).to_numpy(), repeats=2)

@@ -3,7 +3,7 @@
 from math import log2
 
 from benchmarks.harness import print_table, timed
-from bibclust.cluster.options import SinglePassOptions
+from bibclust.cluster.settings import SinglePassOptions
 from bibclust.cluster.single_pass import cluster
 from bibclust.datasets.synthetic import generate
 from bibclust.ingest.absorption import FREE, find_hosts

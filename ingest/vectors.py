@@ -1,6 +1,7 @@
 """Citation/reference vectors (Salton and Bergmark 1976)."""
 
 import numpy as np
+import scipy
 
 from bibclust.core.arrays import Bools, Floats, Sparse
 from bibclust.core.corpus import Corpus
@@ -13,22 +14,14 @@ def citation_vectors(corpus: Corpus, *, cited_works: bool = False) -> Sparse:
     cites the row. Shared columns in the first part are coupling, and in the second co-citation.
     An item stands in both parts of its own vector, so that a direct link counts too.
     """
-    from scipy.sparse import eye_array, vstack
-
     records, documents = corpus.citation_matrix.shape
-    refers = corpus.citation_matrix + eye_array(records, documents, dtype=np.float32, format="csr")
-    if not cited_works:
-        citers = (refers if records == documents else refers[:, :records]).T.tocsr()
-        return _side_by_side(refers, citers)
-    works = eye_array(documents - records, documents, k=records, dtype=np.float32, format="csr")
-    return _side_by_side(vstack([refers, works], format="csr"), refers.T.tocsr())
-
-
-def _side_by_side(left: Sparse, right: Sparse) -> Sparse:
-    """scipy's `hstack`, without the copies that make it several times slower."""
-    shape = left.shape[0], left.shape[1] + right.shape[1]
-    shifted = right.data, right.indices + left.shape[1], right.indptr
-    return type(left)((left.data, left.indices, left.indptr), shape) + type(left)(shifted, shape)
+    own = scipy.sparse.eye_array(documents, dtype=np.float32, format="csr")
+    refers = corpus.citation_matrix + own[:records]
+    if cited_works:
+        parts = scipy.sparse.vstack([refers, own[records:]], format="csr"), refers.T.tocsr()
+    else:
+        parts = refers, (refers if records == documents else refers[:, :records]).T.tocsr()
+    return scipy.sparse.hstack(parts, format="csr")
 
 
 def inverse_frequency(vectors: Sparse) -> Floats:
@@ -46,6 +39,11 @@ def unit_rows(vectors: Sparse) -> Sparse:
     """Rows scaled to length 1. An empty row stays empty."""
     lengths = np.sqrt(with_values(vectors, np.square(vectors.data)).sum(axis=1))
     return scale_rows(vectors, 1 / np.where(lengths > 0, lengths, 1))
+
+
+def row_shares(matrix: Sparse) -> Sparse:
+    """Rows scaled to sum to 1."""
+    return scale_rows(matrix, 1 / np.maximum(matrix.sum(axis=1), 1e-30))
 
 
 def scale_rows(matrix: Sparse, factors: Floats | Bools) -> Sparse:

@@ -26,9 +26,9 @@ def with_settings(command: Command) -> Command:
     """Give a command that takes `**settings` one option per setting, None when it is left out."""
     signature = inspect.signature(command)
     parameters = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
-    for method, setting in all_options():
+    for setting in all_options():
         kind: Any = str if setting.name == "sizes" else setting.type
-        text = (f"[{method}] " if method else "") + setting.metadata["help"]
+        text = (f"[{setting.method}] " if setting.method else "") + setting.help
         if setting.default is not None:
             text += f" Default: {setting.default}."
         annotation = Annotated[kind | None, typer.Option(help=text, show_default=False)]

@@ -7,7 +7,7 @@ Without any text, the wider graph around the two ends takes the place of themes.
 
 import numpy as np
 
-from bibclust.cluster.neighbours import kernel_arrays
+from bibclust.cluster.neighbours import CsrArrays, kernel_arrays
 from bibclust.core.arrays import Floats, Ints, Sparse, in_threads, kernel, sparse, thread_count
 from bibclust.ingest.vectors import with_values
 
@@ -47,9 +47,9 @@ def weighted_by_agreement(graph: Sparse, places: Floats, text: Sparse | None = N
     count = graph.shape[0]
     text = sparse([], [], (count, 1)) if text is None else text
     factors = np.empty(graph.nnz, np.float32)
-    arrays = *kernel_arrays(graph)[:2], *kernel_arrays(text), text.shape[1], places, factors
+    arrays = kernel_arrays(graph), kernel_arrays(text), text.shape[1], places, factors
     bounds = np.linspace(0, count, thread_count() + 1).astype(np.int64)
-    in_threads(lambda i: _agreement(*arrays, *bounds[i : i + 2]), range(thread_count()))
+    in_threads(lambda i: _agreement(*arrays, bounds[i : i + 2]), range(thread_count()))
     if not (is_known := np.asarray(places.any(axis=1))).all():
         known = np.repeat(is_known, np.diff(graph.indptr)) & is_known[graph.indices]
         factors[~known] = factors[known].mean(dtype=np.float64) if known.any() else 1
@@ -77,19 +77,12 @@ def _orthonormal(columns: Floats) -> Floats:
 
 @kernel
 def _agreement(
-    indptr: Ints,
-    indices: Ints,
-    starts: Ints,
-    terms: Ints,
-    values: Floats,
-    width: int,
-    places: Floats,
-    factors: Floats,
-    first: int,
-    last: int,
+    graph: CsrArrays, text: CsrArrays, width: int, places: Floats, factors: Floats, span: Ints
 ) -> None:
+    indptr, indices, _ = graph
+    starts, terms, values = text
     own = np.zeros(width, np.float32)
-    for node in range(first, last):
+    for node in range(span[0], span[1]):
         for cell in range(starts[node], starts[node + 1]):
             own[terms[cell]] = values[cell]
         for edge in range(indptr[node], indptr[node + 1]):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bibclust.cluster.evidence import gather
+from bibclust.cluster.features import record_features
 from bibclust.cluster.graph import Graph
 from bibclust.cluster.levels import default_sizes, nested_partitions
 from bibclust.cluster.similarity import similarity_graph
@@ -35,8 +35,9 @@ def cluster(
         order, start = sketch(Graph.of(links + links.T), finest, seed)
         del links
         corpus, terms = corpus.part(order), terms and terms.rows(order)
-    graph = similarity_graph(gather(corpus, terms, free[order]))
-    partitions = np.empty_like(found := _partitions(graph, weights[order], sizes, seed, start))
+    graph = similarity_graph(record_features(corpus, terms, free[order]))
+    found = _partitions(graph, weights[order], sizes, seed, start)
+    partitions = np.empty_like(found)
     partitions[:, order] = found
     partitions[:, ~free] = partitions[:, hosts[~free]]
     return ClusterTree.from_partitions(list(partitions))

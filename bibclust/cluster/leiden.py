@@ -50,7 +50,7 @@ def iterate(
     clusters = node_of.copy() if start is None else renumbered(start)
     while True:
         order = _visiting_order(graph.order, random)
-        _move_nodes(*graph, clusters, order.copy(), resolution, int(_VISITS * len(node_of)))
+        _move_nodes(graph, clusters, order.copy(), resolution, int(_VISITS * len(node_of)))
         parts = _refined(graph, clusters, order, resolution)
         count = int(parts.max(initial=0)) + 1
         if count >= graph.order:
@@ -91,7 +91,7 @@ def _refined(graph: Graph, clusters: Ints, order: Ints, resolution: float) -> In
     thread = clusters[order].astype(np.int64) * graph.threads // (int(clusters.max(initial=0)) + 1)
     in_threads(
         lambda own: _merge_singletons(
-            *graph, clusters, order[thread == own], parts, totals, resolution
+            graph, clusters, order[thread == own], parts, totals, resolution
         ),
         range(graph.threads),
     )
@@ -99,17 +99,9 @@ def _refined(graph: Graph, clusters: Ints, order: Ints, resolution: float) -> In
 
 
 @kernel
-def _move_nodes(
-    indptr: Ints,
-    indices: Ints,
-    weights: Floats,
-    sizes: Floats,
-    clusters: Ints,
-    queue: Ints,
-    resolution: float,
-    visits: int,
-) -> None:
+def _move_nodes(graph: Graph, clusters: Ints, queue: Ints, resolution: float, visits: int) -> None:
     """Move each node to its best cluster, and revisit the neighbours that it leaves behind."""
+    indptr, indices, weights, sizes = graph
     count = len(sizes)
     # A cluster's link to the node in hand lies beside its size, in one cache line.
     cells = np.zeros((count, 2), np.float32)
@@ -169,20 +161,13 @@ def _move_nodes(
 
 @kernel
 def _merge_singletons(
-    indptr: Ints,
-    indices: Ints,
-    weights: Floats,
-    sizes: Floats,
-    clusters: Ints,
-    order: Ints,
-    parts: Ints,
-    totals: Floats,
-    resolution: float,
+    graph: Graph, clusters: Ints, order: Ints, parts: Ints, totals: Floats, resolution: float
 ) -> None:
     """Within each cluster, join each node that is still alone to the best part that it links to.
 
     Parts grow only along edges, which is what keeps the final clusters connected.
     """
+    indptr, indices, weights, sizes = graph
     link = np.zeros(len(sizes), np.float32)
     touched = np.empty(len(sizes) + 1, np.uint32)
     joined = np.zeros(len(sizes), np.bool_)

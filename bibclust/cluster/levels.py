@@ -79,14 +79,13 @@ def _partition_at_size(
 def without_small(reduced: Graph, least: float) -> Ints:
     """Join each node smaller than `least` to its most densely linked neighbour, if any."""
     smallest_first = np.argsort(reduced.sizes, kind="stable")
-    joined = _join_small(*reduced._replace(sizes=reduced.sizes.copy()), smallest_first, least)
-    return renumbered(joined)
+    return renumbered(_join_small(reduced, smallest_first, least))
 
 
 @kernel
-def _join_small(
-    indptr: Ints, indices: Ints, weights: Floats, sizes: Floats, order: Ints, least: float
-) -> Ints:
+def _join_small(graph: Graph, order: Ints, least: float) -> Ints:
+    indptr, indices, weights, _ = graph
+    sizes = graph.sizes.copy()
     count = len(sizes)
     group, following = np.empty(count, np.uint32), np.empty(count, np.uint32)
     for node in range(count):

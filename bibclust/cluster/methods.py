@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from bibclust.cluster.options import CliqueOptions, SinglePassOptions
-from bibclust.cluster.settings import Settings
+from bibclust.cluster import cliques, default, single_pass
+from bibclust.cluster.settings import CliqueOptions, Settings, SinglePassOptions
 from bibclust.core.arrays import Ints
 from bibclust.core.corpus import Corpus
 from bibclust.core.tree import ClusterTree
@@ -43,20 +43,14 @@ def cluster(corpus: Corpus, settings: Settings) -> Clustering:
     hosts = hosts_for(corpus, settings, terms)
     free, options = hosts == FREE, settings.options
     if isinstance(options, SinglePassOptions):
-        from bibclust.cluster import single_pass
-
         found = single_pass.cluster(
             corpus, free, options, sizes=settings.sizes, text=settings.text, seed=settings.seed
         )
         keys = corpus.documents["key"].gather(found.companions["doc_id"])
         tree, companions = found.tree, found.companions.select(keys, "record_id")
     elif isinstance(options, CliqueOptions):
-        from bibclust.cluster import cliques
-
         tree = cliques.cluster(corpus, free, options, sizes=settings.sizes, text=settings.text)
     else:
-        from bibclust.cluster import default
-
         tree = default.cluster(corpus, hosts, terms, sizes=settings.sizes, seed=settings.seed)
         return Clustering(tree, hosts, terms)
     return Clustering(with_absorbed(tree, hosts[: corpus.record_count]), hosts, terms, companions)
@@ -66,8 +60,9 @@ def hosts_for(corpus: Corpus, settings: Settings, terms: Terms | None) -> Ints:
     """Which record absorbs each document. The default method spares records that have text."""
     if not settings.absorb:
         return np.full(corpus.documents.height, FREE, np.int32)
-    by_text = terms is not None and settings.method == "leiden"
-    return find_hosts(corpus, np.diff(terms.counts.indptr) > 0 if terms and by_text else None)
+    if terms is None or settings.method != "leiden":
+        return find_hosts(corpus)
+    return find_hosts(corpus, exempt=np.diff(terms.counts.indptr) > 0)
 
 
 def with_absorbed(tree: ClusterTree, hosts: Ints) -> ClusterTree:
@@ -82,6 +77,6 @@ def with_absorbed(tree: ClusterTree, hosts: Ints) -> ClusterTree:
     alone = absorbed.select(doc_id="absorbed_by").unique().join(leaves, on="doc_id", how="anti")
     alone = alone.sort("doc_id").with_row_index("node", tree.id_limit).with_columns(is_primary=True)
     leaves = pl.concat([leaves, alone.select(leaves.columns)])
-    guests = absorbed.join(leaves, left_on="absorbed_by", right_on="doc_id").select(leaves.columns)
+    hosted = absorbed.join(leaves, left_on="absorbed_by", right_on="doc_id").select(leaves.columns)
     parents = np.concatenate([tree.parents(), np.full(alone.height, -1)])
-    return ClusterTree.from_nodes(parents, pl.concat([leaves, guests]))
+    return ClusterTree.from_nodes(parents, pl.concat([leaves, hosted]))

@@ -1,12 +1,15 @@
 """Nearest neighbours of sparse vectors, found through inverted lists, never all pairs."""
 
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array
+import scipy
 
 from bibclust.core.arrays import Floats, Ints, Sparse, kernel
 from bibclust.core.workers import spread, thread_total
+
+CsrArrays: TypeAlias = tuple[Ints, Ints, Floats]
+"""A matrix as kernels take it: where each row starts, and the column and value of each cell."""
 
 _BLOCK = 2048
 _TOTAL_VISITS = 30_000_000
@@ -31,7 +34,7 @@ def nearest_neighbours(vectors: Sparse, k: int, rows: Ints | None = None) -> Spa
 
 def strongest(matrix: Sparse, k: int) -> Sparse:
     """The `k` highest cells of each row, in falling order."""
-    each = eye_array(matrix.shape[0], format="csr", dtype=np.float32)
+    each = scipy.sparse.eye_array(matrix.shape[0], format="csr", dtype=np.float32)
     return strongest_products(each, matrix, k, matrix.shape[1], others_only=False)
 
 
@@ -45,24 +48,17 @@ def strongest_products(
 ) -> Sparse:
     """`left @ right`, keeping the `k` highest cells of each row. Ties go to the cell met first."""
     rows, columns = left.shape[0], right.shape[1]
-    arrays = (*kernel_arrays(left), *kernel_arrays(right))
+    arrays = kernel_arrays(left), kernel_arrays(right)
     # Each block clears scratch space as wide as the result, so wide results get longer blocks.
     length = max(_BLOCK, rows // max(32, 4 * thread_total()))
     spans = [(start, min(start + length, rows)) for start in range(0, max(rows, 1), length)]
-    blocks = spread(_block, spans, (*arrays, columns), (k, visits, others_only))
+    blocks = spread(_strongest, spans, *arrays, columns, k, visits, others_only)
     counts, indices, values = (np.concatenate(part) for part in zip(*blocks, strict=True))
     indptr = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
-    return csr_array((values, indices, indptr), shape=(rows, columns))
+    return scipy.sparse.csr_array((values, indices, indptr), shape=(rows, columns))
 
 
-def _block(
-    span: tuple[int, int], matrices: tuple[Any, ...], limits: tuple[int, int, bool]
-) -> tuple[Ints, Ints, Floats]:
-    arguments: tuple[Any, ...] = (*matrices, *span, *limits)
-    return _strongest(*arguments)
-
-
-def kernel_arrays(matrix: Sparse) -> tuple[Ints, Ints, Floats]:
+def kernel_arrays(matrix: Sparse) -> CsrArrays:
     """A matrix's arrays in the one set of types that kernels are compiled for.
 
     Unsigned indices spare every look-up a test for negative positions.
@@ -75,19 +71,18 @@ def kernel_arrays(matrix: Sparse) -> tuple[Ints, Ints, Floats]:
 
 @kernel
 def _strongest(
-    indptr: Ints,
-    features: Ints,
-    values: Floats,
-    list_starts: Ints,
-    list_items: Ints,
-    list_values: Floats,
+    span: tuple[int, int],
+    left: CsrArrays,
+    right: CsrArrays,
     columns: int,
-    start: int,
-    stop: int,
     k: int,
     visits: int,
     others_only: bool,
 ) -> tuple[Ints, Ints, Floats]:
+    """For a span of rows: how many cells each keeps, and their columns and values."""
+    start, stop = span
+    indptr, features, values = left
+    list_starts, list_items, list_values = right
     scores = np.zeros(columns, np.float32)
     touched = np.empty(columns + 1, np.uint32)
     counts = np.empty(stop - start, np.int32)

@@ -1,78 +1,187 @@
-"""How a collection is to be clustered."""
+"""How a collection is to be clustered. Each field is also an option of the command line."""
 
-from collections.abc import Iterator
-from dataclasses import Field, asdict, dataclass, field, fields
+import sys
+from functools import cache
 from itertools import pairwise
-from typing import Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_type_hints
 
-from bibclust.cluster.options import CliqueOptions, SinglePassOptions
+import msgspec
+from msgspec import Meta, inspect, structs
+
 from bibclust.errors import InputError
 
 Method = Literal["leiden", "single-pass", "cliques"]
+TermSource = Literal["auto", "citations", "keywords", "words"]
+SimilarityMeasure = Literal["cosine", "tanimoto"]
+CoverRule = Literal["type-1", "type-2", "type-3", "s-similarity", "jardine-sibson"]
+Count = Annotated[int, Meta(ge=1)]
+
+
+class _Checked(msgspec.Struct, frozen=True):
+    """Fields that are annotated with their bounds, and last with their help text."""
+
+    def __post_init__(self) -> None:
+        for option in _options_of(type(self)):
+            structs.force_setattr(self, option.name, option.checked(getattr(self, option.name)))
+
+
+class SinglePassOptions(_Checked, frozen=True):
+    """Controls of the single-pass tree (Salton and Bergmark 1976)."""
+
+    threshold: Annotated[
+        float, Meta(ge=0, le=1), "Least cosine with a centroid at which an item joins it."
+    ] = 0.06
+    leaf_size: Annotated[
+        Annotated[int, Meta(ge=2)] | None,
+        "Most items in a finest cluster; one more splits it. By default from --sizes.",
+    ] = None
+    branching: Annotated[
+        Annotated[int, Meta(ge=3)] | None,
+        "Most clusters under one parent; one more splits it. By default from --sizes.",
+    ] = None
+    breadth: Annotated[
+        int, Meta(ge=1, le=1000), "Centroids that an item follows down at each level."
+    ] = 8
+    overlap: Annotated[int, Meta(ge=1, le=20), "Most finest clusters that one item may join."] = 1
+    max_clusters: Annotated[Count | None, "Most finest clusters in all."] = None
+    cited_works: Annotated[bool, "Cluster cited works as items in their own right, as in 1976."] = (
+        False
+    )
+
+
+class CliqueOptions(_Checked, frozen=True):
+    """Controls of the derivation from cliques (Osteen 1972)."""
+
+    terms: Annotated[
+        TermSource, "What documents are compared by; auto takes citations and words."
+    ] = "auto"
+    similarity: Annotated[SimilarityMeasure, "The similarity measure."] = "cosine"
+    cover: Annotated[CoverRule, "The rule that joins cliques into clusters."] = "type-3"
+    selection: Annotated[
+        Literal["value", "typicality"], "How one of the candidate covers is chosen."
+    ] = "value"
+    cost: Annotated[
+        Annotated[float, Meta(ge=0, lt=sys.float_info.max)] | None,
+        "The cost parameter C; a higher one gives fewer levels and larger leaves. "
+        "By default 0.3, or 0.2 under 200 records. --sizes takes its place.",
+    ] = None
+    max_thresholds: Annotated[Count, "Most thresholds tried for one class (Pt)."] = 2
+    min_covers: Annotated[Count, "Candidate covers wanted for one class (Pc)."] = 2
+    neighbours: Annotated[
+        int,
+        Meta(ge=0),
+        "Thin each class's graph to this many nearest neighbours. "
+        "0 follows the thesis to the letter, which suits only small collections.",
+    ] = 10
+    clique_limit: Annotated[
+        Count | None,
+        "Stop if one graph has more maximal cliques than this. "
+        "By default a million, or 20 for each record if that is more.",
+    ] = None
+
+
 METHOD_OPTIONS: dict[str, type[SinglePassOptions | CliqueOptions]] = {
     "single-pass": SinglePassOptions,
     "cliques": CliqueOptions,
 }
 
 
-@dataclass(frozen=True)
-class Settings:
-    method: Method = field(default="leiden", metadata={"help": "The clustering method."})
-    sizes: tuple[int, ...] | None = field(
-        default=None,
-        metadata={
-            "help": "Typical cluster size per level, finest first, such as 30,200. "
-            "By default chosen from the collection."
-        },
-    )
-    text: bool = field(
-        default=True, metadata={"help": "Use titles, keywords and abstracts beside citations."}
-    )
-    absorb: bool = field(
-        default=True, metadata={"help": "Fold singly-cited items into the item that cites them."}
-    )
-    seed: int = field(default=0, metadata={"help": "The same seed gives the same result."})
+class Settings(_Checked, frozen=True):
+    method: Annotated[Method, "The clustering method."] = "leiden"
+    sizes: Annotated[
+        tuple[int, ...] | None,
+        "Typical cluster size per level, finest first, such as 30,200. "
+        "By default chosen from the collection.",
+    ] = None
+    text: Annotated[bool, "Use titles, keywords and abstracts beside citations."] = True
+    absorb: Annotated[bool, "Fold singly-cited items into the item that cites them."] = True
+    seed: Annotated[int, Meta(ge=0, le=2**32 - 1), "The same seed gives the same result."] = 0
     options: SinglePassOptions | CliqueOptions | None = None
 
     @classmethod
     def of(cls, **given: Any) -> Self:
         """From the settings and the chosen method's options, side by side as keywords."""
-        method = given.get("method", "leiden")
-        if method not in get_args(Method):
-            raise InputError(f"--method must be one of {', '.join(get_args(Method))}.")
-        if not isinstance(seed := given.get("seed", 0), int) or not 0 <= seed < 2**32:
-            raise InputError(f"--seed must be a whole number from 0 to {2**32 - 1}.")
-        owners = {option.name: owner for owner, option in all_options()}
-        for name in given:
-            if name not in owners:
-                raise InputError(f"There is no setting {name!r}. Known: {', '.join(owners)}.")
-            if owners[name] not in (None, method):
-                flag = "--" + name.replace("_", "-")
-                raise InputError(f"{flag} applies only with --method {owners[name]}.")
-        general = {name: value for name, value in given.items() if owners[name] is None}
-        own = {name: value for name, value in given.items() if owners[name] is not None}
-        options = METHOD_OPTIONS[method](**own) if method in METHOD_OPTIONS else None
-        general |= {"sizes": _sizes(general.get("sizes")), "options": options}
-        return cls(**general)
+        owners = {option.name: option.method for option in all_options()}
+        if unknown := [name for name in given if name not in owners]:
+            raise InputError(f"There is no setting {unknown[0]!r}. Known: {', '.join(owners)}.")
+        own = {name: given.pop(name) for name in list(given) if owners[name]}
+        given["sizes"] = _sizes(given.get("sizes"))
+        settings = cls(**given)
+        for name in own:
+            if owners[name] != settings.method:
+                raise InputError(f"{_flag(name)} applies only with --method {owners[name]}.")
+        options = METHOD_OPTIONS.get(settings.method)
+        return structs.replace(settings, options=options(**own) if options else None)
 
     def keywords(self) -> dict[str, Any]:
         """The inverse of `of`, fit for JSON."""
-        general = asdict(self)
+        general = msgspec.to_builtins(self)
         return {**(general.pop("options") or {}), **general}
 
     def changed(self, **given: Any) -> Self:
         """These settings with some replaced. Another method starts from its own defaults."""
-        kept = self.keywords()
-        if given.get("method", self.method) != self.method:
-            kept = {o.name: kept[o.name] for owner, o in all_options() if owner is None}
-        return self.of(**kept | given)
+        is_same = given.get("method", self.method) == self.method
+        kept = self if is_same else structs.replace(self, options=None)
+        return self.of(**kept.keywords() | given)
 
 
-def all_options() -> Iterator[tuple[str | None, Field[Any]]]:
-    """Every setting, with the method it belongs to, or None if it holds for all."""
-    yield from ((None, option) for option in fields(Settings) if option.name != "options")
-    for method, options in METHOD_OPTIONS.items():
-        yield from ((method, option) for option in fields(options))
+class Option(NamedTuple):
+    """One setting, for the interfaces to offer. `method` is None if it holds for all."""
+
+    name: str
+    method: str | None
+    type: Any
+    default: Any
+    help: str
+    bounded: Any
+    """`type` with its bounds."""
+
+    def checked(self, value: Any) -> Any:
+        value = value.tolist() if hasattr(value, "tolist") else value  # one of numpy's numbers
+        try:
+            return msgspec.convert(value, self.bounded, strict=False)
+        except msgspec.ValidationError:
+            wanted = self._wanted(inspect.type_info(self.bounded))
+            raise InputError(f"{_flag(self.name)} must be {wanted}, not {value!r}.") from None
+
+    def _wanted(self, kind: inspect.Type) -> str:
+        match kind:
+            case inspect.UnionType():
+                return self._wanted(kind.types[0])
+            case inspect.LiteralType():
+                return f"one of {', '.join(get_args(self.type))}"
+            case inspect.IntType() | inspect.FloatType():
+                span = f"from {kind.ge} to {kind.le}" if kind.le else f"of at least {kind.ge}"
+                return f"a {'whole ' if isinstance(kind, inspect.IntType) else ''}number {span}"
+        return "True or False" if self.type is bool else "a list of whole numbers"
+
+
+def all_options() -> list[Option]:
+    return [
+        option for owner in (Settings, *METHOD_OPTIONS.values()) for option in _options_of(owner)
+    ]
+
+
+@cache
+def _options_of(owner: type[_Checked]) -> list[Option]:
+    method = next((name for name, own in METHOD_OPTIONS.items() if own is owner), None)
+    types = get_type_hints(owner)
+    return [
+        Option(
+            field.name,
+            method,
+            types[field.name],
+            field.default,
+            get_args(field.type)[-1],
+            field.type,
+        )
+        for field in structs.fields(owner)
+        if field.name != "options"
+    ]
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
 def _sizes(given: Any) -> tuple[int, ...] | None:

@@ -5,14 +5,21 @@ docs/benchmarks.md. Quality is flat around each of them.
 """
 
 import numpy as np
-from scipy.sparse import eye_array
+import scipy
 
 from bibclust.cluster.agreement import surroundings, themes, weighted_by_agreement
-from bibclust.cluster.evidence import Evidence, term_weights
+from bibclust.cluster.features import RecordFeatures, term_weights
 from bibclust.cluster.neighbours import nearest_neighbours, strongest, strongest_products
 from bibclust.cluster.topicality import topical_weights
-from bibclust.core.arrays import Floats, Ints, Sparse, in_background
-from bibclust.ingest.vectors import scale_columns, scale_rows, unit_rows, weighted, with_values
+from bibclust.core.arrays import Floats, Ints, Sparse
+from bibclust.ingest.vectors import (
+    row_shares,
+    scale_columns,
+    scale_rows,
+    unit_rows,
+    weighted,
+    with_values,
+)
 from bibclust.progress import announce
 
 _STAGE = "Finding related papers"
@@ -24,29 +31,27 @@ _TIES_KEPT = 40
 _FULL_EFFORT = 50_000  # items; larger collections get fewer neighbours each
 
 
-def similarity_graph(evidence: Evidence) -> Sparse:
+def similarity_graph(features: RecordFeatures) -> Sparse:
     """A symmetric graph over the items, with an edge only where there is evidence for it."""
-    count = evidence.links.shape[0]
+    count = features.links.shape[0]
     effort = min(1, max((_FULL_EFFORT / max(count, 1)) ** 0.4, 0.3))
     announce(_STAGE)
-    has_text = evidence.terms is not None and evidence.terms.nnz > 0
-
-    with in_background(balanced if has_text else _balanced_both_ways, evidence.links) as direct:
-        graph = nearest_neighbours(weighted(evidence.vectors), round(effort * _BY_CITATIONS))
-        graph = balanced(graph)
-        graph = graph if has_text else graph + graph.T
-    graph += direct.result()
-    del direct
-    if evidence.terms is None or not has_text:
+    graph = balanced(nearest_neighbours(weighted(features.vectors), round(effort * _BY_CITATIONS)))
+    if features.terms is None or not features.terms.nnz:
+        graph += graph.T
+        graph += _balanced_both_ways(features.links)
         # The walks gain about 1% in precision, which is worth their time only while it is short.
-        return weighted_by_agreement(graph, surroundings(votes(graph))) if effort == 1 else graph
+        return (
+            weighted_by_agreement(graph, surroundings(row_shares(graph))) if effort == 1 else graph
+        )
 
+    graph += balanced(features.links)
     announce(_STAGE, 0.3)
-    text = _smoothed(topical_weights(evidence.terms, evidence.pairs, graph), graph, effort)
+    text = _smoothed(topical_weights(features.terms, features.pairs, graph), graph, effort)
     announce(_STAGE, 0.5)
     graph += balanced(nearest_neighbours(text, round(effort * _BY_TEXT)), _TEXT_SHARE)
-    if evidence.authors is not None:
-        by_authors = nearest_neighbours(weighted(evidence.authors), round(effort * _BY_AUTHORS))
+    if features.authors is not None:
+        by_authors = nearest_neighbours(weighted(features.authors), round(effort * _BY_AUTHORS))
         graph += balanced(by_authors, _AUTHOR_SHARE)
     announce(_STAGE, 0.8)
     # That there is a tie says more than how strong it is, once agreement has its say.
@@ -58,29 +63,26 @@ def similarity_graph(evidence: Evidence) -> Sparse:
 
 def _smoothed(own: Sparse, graph: Sparse, effort: float) -> Sparse:
     """Each item's strongest terms, once it has taken on some of its neighbours'."""
-    mixing = eye_array(own.shape[0], format="csr", dtype=np.float32) + _SMOOTHING * votes(graph)
+    mixing = scipy.sparse.eye_array(
+        own.shape[0], format="csr", dtype=np.float32
+    ) + _SMOOTHING * row_shares(graph)
     kept, visits = round(effort * _TERMS_KEPT), round(effort * 6000)
     return unit_rows(strongest_products(mixing, own, kept, visits, others_only=False))
 
 
-def votes_of(evidence: Evidence, items: Ints) -> Sparse:
+def ties_of(features: RecordFeatures, items: Ints) -> Sparse:
     """The ties of a few items to all, found without building the graph of the others."""
 
     def nearest(vectors: Sparse, k: int, share: float) -> Sparse:
         found = nearest_neighbours(vectors, k, items)
         return balanced(with_values(found, np.square(found.data)), share)
 
-    ties = balanced(evidence.links[items]) + nearest(weighted(evidence.vectors), _BY_CITATIONS, 1)
-    if evidence.terms is not None:
-        ties += nearest(term_weights(evidence.terms), _BY_TEXT, _TEXT_SHARE)
-    if evidence.authors is not None:
-        ties += nearest(weighted(evidence.authors), _BY_AUTHORS, _AUTHOR_SHARE)
+    ties = balanced(features.links[items]) + nearest(weighted(features.vectors), _BY_CITATIONS, 1)
+    if features.terms is not None:
+        ties += nearest(term_weights(features.terms), _BY_TEXT, _TEXT_SHARE)
+    if features.authors is not None:
+        ties += nearest(weighted(features.authors), _BY_AUTHORS, _AUTHOR_SHARE)
     return ties
-
-
-def votes(matrix: Sparse) -> Sparse:
-    """Rows scaled to sum to 1."""
-    return scale_rows(matrix, 1 / np.maximum(matrix.sum(axis=1), 1e-30))
 
 
 def balanced(matrix: Sparse, share: float = 1) -> Sparse:
@@ -93,7 +95,7 @@ def balanced(matrix: Sparse, share: float = 1) -> Sparse:
 
 
 def _balanced_both_ways(symmetric: Sparse) -> Sparse:
-    """`balanced` plus its transpose."""
+    """`balanced` plus its transpose, in a third of the time."""
     factors = _balancing(symmetric, 1)
     both = scale_rows(symmetric, factors)
     both.data += scale_columns(symmetric, factors).data

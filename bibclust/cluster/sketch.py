@@ -16,7 +16,7 @@ from bibclust.core.arrays import Floats, Ints, in_threads, kernel, thread_count
 
 _SWEEPS = 3
 _BATCHES = 8  # nodes of one batch choose at once, so threads cannot change the result
-_HEARD = 24  # most neighbours of a node in one sweep
+_SAMPLED = 24  # most neighbours of a node in one sweep
 _TOPIC, _AREA = 200, 20_000  # nodes, roughly
 
 
@@ -33,9 +33,8 @@ def sketch(graph: Graph, size: float, seed: int) -> Sketch:
     labels = _propagated(graph, 0.2 * density / size, seed)
     topics, reduced = iterate(graph.reduced(labels), 0.1 * density / _TOPIC, (seed, 0), None)
     areas, _ = iterate(reduced, 0.1 * density / _AREA, (seed, 0), None)
-    places = np.argsort(np.lexsort((topics, areas[topics]))).astype(np.uint64)
-    packed = np.sort(places[labels] << np.uint64(32) | np.arange(graph.order, dtype=np.uint64))
-    order = packed.astype(np.uint32).astype(np.int64)
+    places = np.argsort(np.lexsort((topics, areas[topics])))
+    order = np.argsort(places[labels], kind="stable")
     return Sketch(order, labels[order])
 
 
@@ -57,20 +56,20 @@ def _choose(
 ) -> Ints:
     """For each node of the span, the label that most neighbours have, less that label's price."""
     first, last = span
-    chosen, heard = labels[first:last].copy(), np.empty(_HEARD, np.uint32)
+    chosen, sampled = labels[first:last].copy(), np.empty(_SAMPLED, np.uint32)
     for node in range(first, last):
         own = indices[indptr[node] : indptr[node + 1]]
-        step = 1 + (len(own) - 1) // _HEARD if len(own) else 1
+        step = 1 + (len(own) - 1) // _SAMPLED if len(own) else 1
         count = 0
         for edge in range(turn % step, len(own), step):
-            heard[count] = labels[own[edge]]
+            sampled[count] = labels[own[edge]]
             count += 1
-        heard[count:] = len(labels)
+        sampled[count:] = len(labels)
         best_gain = 0.0
-        for label in heard[:count]:
+        for label in sampled[:count]:
             votes = 0
-            for other in range(_HEARD):  # of a fixed length, so that it is done in a few steps
-                votes += heard[other] == label
+            for other in range(_SAMPLED):  # of a fixed length, so that it is done in a few steps
+                votes += sampled[other] == label
             if votes > best_gain and votes - prices[label] > best_gain:
                 chosen[node - first], best_gain = label, votes - prices[label]
     return chosen

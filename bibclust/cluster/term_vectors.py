@@ -2,17 +2,29 @@
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, hstack
+import scipy
 
-from bibclust.cluster.evidence import term_weights
+from bibclust.cluster.features import term_weights
 from bibclust.cluster.neighbours import strongest
+from bibclust.cluster.settings import TermSource
 from bibclust.core.arrays import Bools, Sparse, sparse
 from bibclust.core.corpus import Corpus
-from bibclust.ingest.vectors import unit_rows, weighted, with_values
+from bibclust.ingest.vectors import citation_vectors, unit_rows, weighted, with_values
 from bibclust.text import fold, record_terms
 
 _WORDS_KEPT = 40
 _WORD_LENGTH = 0.8
+
+
+def term_vectors(
+    corpus: Corpus, terms: TermSource, *, text: bool
+) -> tuple[Sparse | None, Sparse | None]:
+    """The records' binary vectors and their words, as far as `terms` calls for each."""
+    has_words = terms == "words" or (terms == "auto" and text)
+    words = word_vectors(corpus, corpus.record_count) if has_words else None
+    if terms == "words":
+        return None, words
+    return keyword_vectors(corpus) if terms == "keywords" else citation_vectors(corpus), words
 
 
 def keyword_vectors(corpus: Corpus) -> Sparse:
@@ -26,7 +38,7 @@ def word_vectors(corpus: Corpus, rows: int) -> Sparse:
     """The weights of each record's most telling stems, then empty rows up to `rows`."""
     kept = strongest(term_weights(record_terms(corpus).counts), _WORDS_KEPT)
     starts = np.pad(kept.indptr, (0, rows - kept.shape[0]), "edge")
-    return csr_array((kept.data, kept.indices, starts), shape=(rows, kept.shape[1]))
+    return scipy.sparse.csr_array((kept.data, kept.indices, starts), shape=(rows, kept.shape[1]))
 
 
 def blend(binary: Sparse | None, words: Sparse | None, items: Bools) -> Sparse:
@@ -36,12 +48,14 @@ def blend(binary: Sparse | None, words: Sparse | None, items: Bools) -> Sparse:
     """
     parts = [] if binary is None else [weighted(_shared(binary[items]))]
     parts += [] if words is None else [_WORD_LENGTH * unit_rows(_shared(words[items]))]
-    return unit_rows(hstack(parts, format="csr"))
+    return unit_rows(scipy.sparse.hstack(parts, format="csr"))
 
 
 def presence(binary: Sparse | None, words: Sparse | None, items: Bools) -> Sparse:
     """Binary rows for the `items`, with the two kinds of vector side by side."""
-    both = hstack([part[items] for part in (binary, words) if part is not None], format="csr")
+    both = scipy.sparse.hstack(
+        [part[items] for part in (binary, words) if part is not None], format="csr"
+    )
     return with_values(both, np.ones(both.nnz, np.float32))
 
 

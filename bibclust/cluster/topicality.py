@@ -5,9 +5,9 @@ paper's citation neighbours use it too. That tells subject words from style, in 
 """
 
 import numpy as np
-from scipy.sparse import hstack
+import scipy
 
-from bibclust.cluster.evidence import term_weights
+from bibclust.cluster.features import term_weights
 from bibclust.cluster.neighbours import strongest
 from bibclust.core.arrays import Floats, Sparse, in_threads
 from bibclust.ingest.vectors import with_values
@@ -21,7 +21,7 @@ _PAIR_WEIGHT = 0.6
 
 def topical_weights(terms: Sparse, pairs: Sparse | None, graph: Sparse) -> Sparse:
     """Unit vectors of `terms` and `pairs`, weighted by tf-idf and by `topicality` in `graph`."""
-    counts = terms if pairs is None else hstack([terms, pairs], format="csr")
+    counts = terms if pairs is None else scipy.sparse.hstack([terms, pairs], format="csr")
     factors = topicality(counts, graph) ** _POWER
     factors[terms.shape[1] :] *= _PAIR_WEIGHT
     return term_weights(counts, factors)

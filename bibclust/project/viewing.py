@@ -138,7 +138,7 @@ class Viewing(Exploring):
         import numpy as np
 
         from bibclust.analyses.layout.placement import lay_out
-        from bibclust.cluster.evidence import gather
+        from bibclust.cluster.features import record_features
         from bibclust.cluster.similarity import similarity_graph
 
         corpus, tree = self.corpus, self.tree
@@ -155,7 +155,7 @@ class Viewing(Exploring):
                 places.gather(tree.memberships["doc_id"]).alias("doc_id")
             )
             tree, doc_ids = ClusterTree(tree.clusters, members), doc_ids.gather(order)
-        similarity = similarity_graph(gather(corpus, terms, np.ones(count, np.bool_)))
+        similarity = similarity_graph(record_features(corpus, terms, np.ones(count, np.bool_)))
         points = lay_out(similarity, tree, self.seed)
         members = tree.memberships.select("cluster_id").hstack(points[tree.memberships["doc_id"]])
         return {

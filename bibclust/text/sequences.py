@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+import scipy
 
 from bibclust.core.arrays import Ints, Sparse, in_threads, sparse
 from bibclust.text.words import stem, words
@@ -31,15 +32,16 @@ class Stemmed:
 
     def counts(self) -> Sparse:
         """Texts by stems."""
-        from scipy.sparse import csr_array, vstack
 
         def counted(block: _Block) -> Sparse:
             arrays = np.ones(len(block.numbers), np.float32), *block
-            counts = csr_array(arrays, (len(block.starts) - 1, self.vocabulary.height), copy=True)
+            counts = scipy.sparse.csr_array(
+                arrays, (len(block.starts) - 1, self.vocabulary.height), copy=True
+            )
             counts.sum_duplicates()
             return counts
 
-        return vstack(in_threads(counted, self.blocks), format="csr")
+        return scipy.sparse.vstack(in_threads(counted, self.blocks), format="csr")
 
     def pair_counts(self) -> Sparse:
         """Texts by the pairs of successive stems that are used at least three times."""

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 import polars as pl
+import scipy
 
 from bibclust.core.arrays import Ints, Sparse
 from bibclust.core.corpus import Corpus
@@ -37,12 +38,13 @@ class Terms:
 
     @classmethod
     def from_tables(cls, table: Callable[[str], pl.DataFrame]) -> Self:
-        from scipy.sparse import csr_array
-
         cells, starts, vocabulary = table("cells"), table("starts")["start"], table("vocabulary")
         arrays = cells["count"].cast(pl.Float32), cells["column"], starts
         shape = len(starts) - 1, vocabulary.height
-        return cls(csr_array(tuple(a.to_numpy(writable=True) for a in arrays), shape), vocabulary)
+        return cls(
+            scipy.sparse.csr_array(tuple(a.to_numpy(writable=True) for a in arrays), shape),
+            vocabulary,
+        )
 
     def rows(self, rows: Ints) -> "Terms":
         pairs = None if self.pairs is None else self.pairs[rows]
@@ -50,22 +52,20 @@ class Terms:
 
     def updated(self, rows: Ints, fresh: "Terms") -> "Terms":
         """With the rows of `fresh` in the places `rows`, which may continue past the end."""
-        from scipy.sparse import vstack
-
         vocabulary = joint_vocabulary([self, fresh])
         held = self.counts.shape[0]
         source = np.arange(max(held, rows.max(initial=-1) + 1))
         source[rows] = held + np.arange(len(rows))
-        both = vstack([self.counts_in(vocabulary), fresh.counts_in(vocabulary)], format="csr")
+        both = scipy.sparse.vstack(
+            [self.counts_in(vocabulary), fresh.counts_in(vocabulary)], format="csr"
+        )
         return Terms(both[source], vocabulary)
 
     def counts_in(self, vocabulary: pl.DataFrame) -> Sparse:
         """`counts` with the columns of a larger vocabulary."""
-        from scipy.sparse import csr_array
-
         columns = vocabulary["stem"].search_sorted(self.vocabulary["stem"]).cast(pl.Int32)
         arrays = self.counts.data, columns.to_numpy()[self.counts.indices], self.counts.indptr
-        return csr_array(arrays, (self.counts.shape[0], vocabulary.height))
+        return scipy.sparse.csr_array(arrays, (self.counts.shape[0], vocabulary.height))
 
 
 def joint_vocabulary(parts: Iterable[Terms]) -> pl.DataFrame:

@@ -1,11 +1,10 @@
 """The clustering settings as fields of a form, made from the same list as the command's options."""
 
-from dataclasses import Field
 from typing import Any, Literal, get_args, get_origin
 
 from dash import html
 
-from bibclust.cluster.settings import METHOD_OPTIONS, Settings, all_options
+from bibclust.cluster.settings import METHOD_OPTIONS, Option, Settings, all_options
 from bibclust.dashboard.components.forms import field, tick
 from bibclust.dashboard.components.widgets import Node, box
 from bibclust.dashboard.view import View
@@ -26,9 +25,9 @@ def settings_fields(settings: Settings | None = None) -> Node:
         for method, (title, hint) in _METHODS.items()
     ]
     fields: dict[str | None, list[Node]] = {owner: [] for owner in (None, *METHOD_OPTIONS)}
-    for owner, option in all_options():
+    for option in all_options():
         if option.name != "method":
-            fields[owner].append(_field(option, values.get(option.name, option.default)))
+            fields[option.method].append(_field(option, values.get(option.name, option.default)))
     groups = [box(f"fields for-{owner or 'all'}", *own) for owner, own in fields.items()]
     return box("stack", html.Fieldset([html.Legend("Method"), *methods]), *groups)
 
@@ -36,16 +35,16 @@ def settings_fields(settings: Settings | None = None) -> Node:
 def read_settings(form: View) -> dict[str, Any]:
     """The keywords for `Project.run`. An empty box stands for the default."""
     method = form.choice("method", _METHODS)
-    own = (option for owner, option in all_options() if owner in (None, method))
+    own = (option for option in all_options() if option.method in (None, method))
     return {option.name: _value(option, form.text(option.name)) for option in own}
 
 
-def _title(option: Field[Any]) -> str:
+def _title(option: Option) -> str:
     return _TITLES.get(option.name, option.name.replace("_", " ").capitalize())
 
 
-def _field(option: Field[Any], value: Any) -> Node:
-    hint = option.metadata["help"].replace("--sizes", "the cluster sizes")
+def _field(option: Option, value: Any) -> Node:
+    hint = option.help.replace("--sizes", "the cluster sizes")
     if option.type is bool:
         return tick(_title(option), option.name, "on", value, hint)
     if get_origin(option.type) is Literal:
@@ -55,7 +54,7 @@ def _field(option: Field[Any], value: Any) -> Node:
     return field(_title(option), option.name, text, hint, placeholder="automatic")
 
 
-def _value(option: Field[Any], text: str) -> Any:
+def _value(option: Option, text: str) -> Any:
     if option.type is bool:
         return bool(text)
     kinds = get_args(option.type) or (option.type,)

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from bibclust.cluster.agreement import themes, weighted_by_agreement
-from bibclust.cluster.evidence import gather, term_weights
+from bibclust.cluster.features import record_features, term_weights
 from bibclust.cluster.methods import cluster
 from bibclust.cluster.settings import Settings
 from bibclust.cluster.similarity import balanced, similarity_graph
@@ -32,7 +32,7 @@ def test_planted_topics_are_found_in_connected_clusters(planted, text):
     found = cluster(corpus, Settings.of(sizes=[40, 300], text=text))
     assert agreement(found.tree.primary(0, 1500), planted.topics[0]) > 0.85
     graph = nx.from_scipy_sparse_array(
-        similarity_graph(gather(corpus, found.terms, np.ones(1500, bool)))
+        similarity_graph(record_features(corpus, found.terms, np.ones(1500, bool)))
     )
     for cluster_id in found.tree.clusters["cluster_id"]:
         assert nx.is_connected(graph.subgraph(found.tree.members(cluster_id)))

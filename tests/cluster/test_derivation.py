@@ -13,8 +13,8 @@ from scipy.sparse import csr_array, eye_array
 from bibclust.cluster import cliques
 from bibclust.cluster.cliques import (
     Bounds,
-    Graph,
     Sets,
+    SimilarityGraph,
     cost_bounds,
     cover_value,
     derivation,
@@ -27,7 +27,7 @@ from bibclust.cluster.cliques import (
 )
 from bibclust.cluster.cliques.candidates import candidate_covers, falling_thresholds
 from bibclust.cluster.cliques.consolidation import consolidate
-from bibclust.cluster.options import CliqueOptions, CoverRule
+from bibclust.cluster.settings import CliqueOptions, CoverRule
 from bibclust.errors import InputError, LimitError
 from support.communities import all_free, blocks, groups, listed, planted, random_graphs
 
@@ -83,7 +83,7 @@ def test_the_cliques_at_each_lower_threshold(graph, values):
         kept = nx.empty_graph(graph)
         kept.add_edges_from((a, b) for a, b, w in graph.edges(data="weight") if w >= threshold)
         expected.append(listed(nx.find_cliques(kept)))
-    assert list(map(listed, falling_thresholds(Graph.of(graph), 1000))) == expected
+    assert list(map(listed, falling_thresholds(SimilarityGraph.of(graph), 1000))) == expected
 
 
 @pytest.mark.parametrize(
@@ -97,18 +97,18 @@ def test_pt_and_pc_limit_the_effort(thresholds, wanted, count):
         ["abcd", "ef"],
         ["ab", "bc", "cd", "de", "ef"],
     ]
-    covers = candidate_covers(Graph.of(PATH), Bounds(2, 3, 2, 3), options)
+    covers = candidate_covers(SimilarityGraph.of(PATH), Bounds(2, 3, 2, 3), options)
     assert list(map(listed, covers)) == list(map(listed, expected[:count]))
 
 
 def test_a_cover_of_over_five_times_the_most_clusters_is_no_candidate():
     options, bounds = CliqueOptions(neighbours=0), Bounds(1, 2, 2, 3)
-    pairs = [Graph.of(nx.caveman_graph(count, 2)) for count in (10, 11)]
+    pairs = [SimilarityGraph.of(nx.caveman_graph(count, 2)) for count in (10, 11)]
     assert [len(candidate_covers(graph, bounds, options)) for graph in pairs] == [1, 0]
 
 
 def test_consolidation_merges_small_sets_and_keeps_close_calls_in_both():
-    graph = Graph.of(
+    graph = SimilarityGraph.of(
         weighted_graph(ab=1, bc=1, ac=1, de=1, ef=1, df=1, cg=0.5, dh=0.5, ax=0.3, fx=0.3)
     )
     cover = Sets.of(["abc", "def", "cg", "dh", "ax", "fx"], graph.points)
@@ -129,7 +129,7 @@ def test_every_rule_finds_planted_groups(rule, selection, neighbours):
 def test_each_selector_takes_its_own_best_candidate():
     disagreements = 0
     for seed in range(8):
-        graph = Graph.of(nx.relaxed_caveman_graph(5, 5, 0.25, seed=seed))
+        graph = SimilarityGraph.of(nx.relaxed_caveman_graph(5, 5, 0.25, seed=seed))
         options, bounds = CliqueOptions(neighbours=0), cost_bounds(25, 0.2)
         covers = candidate_covers(graph, bounds, options)
         best = max(covers, key=lambda cover: cover_value(cover, graph, bounds))

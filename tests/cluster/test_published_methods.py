@@ -4,7 +4,7 @@ import pytest
 
 from bibclust.cluster import cliques, single_pass
 from bibclust.cluster.levels import typical_size
-from bibclust.cluster.options import CliqueOptions, SinglePassOptions
+from bibclust.cluster.settings import CliqueOptions, SinglePassOptions
 from bibclust.datasets.synthetic import generate
 from bibclust.errors import InputError
 from support.communities import all_free, blocks, groups, planted

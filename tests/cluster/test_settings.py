@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 from bibclust.cluster.settings import Settings
@@ -18,7 +19,9 @@ def test_sizes_as_people_type_them(sizes):
         ({"sizes": "1"}, "--sizes"),
         ({"sizes": "big"}, "--sizes"),
         ({"method": "louvain"}, "--method"),
-        ({"seed": -1}, "--seed"),
+        ({"seed": -1}, "--seed must be a whole number from 0 to 4294967295, not -1"),
+        ({"text": "perhaps"}, "--text must be True or False"),
+        ({"method": "cliques", "cost": float("inf")}, "--cost must be a number of at least 0"),
         ({"branching": 4}, "--method single-pass"),
         ({"resolution": 1}, "no setting 'resolution'"),
     ],
@@ -33,3 +36,8 @@ def test_settings_survive_json_and_a_change_keeps_the_rest():
     assert Settings.of(**json.loads(json.dumps(settings.keywords()))) == settings
     assert settings.changed(seed=4).options.branching == 4
     assert settings.changed(method="leiden") == Settings.of(sizes=(5, 50), seed=3)
+
+
+def test_numbers_of_numpy_become_plain_ones():
+    settings = Settings.of(method="cliques", cost=np.float64(0.25), seed=np.int64(3))
+    assert json.dumps([settings.options.cost, settings.seed]) == "[0.25, 3]"

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from bibclust.cluster.options import SinglePassOptions
+from bibclust.cluster.settings import SinglePassOptions
 from bibclust.cluster.single_pass import cluster, grow
 from bibclust.cluster.single_pass.growth import SCALE
 from bibclust.core.arrays import sparse

@@ -13,7 +13,6 @@ from typer.testing import CliRunner
 import bibclust
 from bibclust.cli import app
 from bibclust.cluster import neighbours
-from bibclust.core import workers
 from bibclust.errors import InputError
 from support.openalex import work, write_part
 
@@ -124,7 +123,7 @@ def test_a_workers_error_reads_as_it_does_locally(cluster, tmp_path):
 
 
 def test_an_address_without_a_scheduler(monkeypatch):
-    monkeypatch.setattr(workers, "_PATIENCE", 0.2)
+    monkeypatch.setattr("bibclust.core.dask_workers._PATIENCE", 0.2)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="No Dask scheduler answers"):

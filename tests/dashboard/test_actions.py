@@ -1,4 +1,5 @@
 import io
+import sys
 
 import pytest
 
@@ -226,7 +227,7 @@ def test_the_control_can_be_drawn_from_an_uploaded_population(workspace, client)
 
 
 def test_mapping_by_meaning_can_be_asked_for(workspace, client, monkeypatch):
-    monkeypatch.setattr("bibclust.analyses.taxonomy.encoder.find_spec", lambda _: None)
+    monkeypatch.setitem(sys.modules, "bibclust.analyses.taxonomy.language_model", None)
     form = form_on(workspace, "/taxonomy", "map")
     assert "go" in send(client, "map", **form)
     assert "bibclust[semantic]" in send(client, "map", **form, semantic="on")["error"]

@@ -9,6 +9,7 @@ import polars as pl
 from bibclust.analyses.authors.portfolios import Portfolios
 from bibclust.core.arrays import Sparse, sparse
 from bibclust.core.corpus import Corpus
+from bibclust.ingest.vectors import row_shares
 
 Relation = Literal["coauthorship", "citations"]
 
@@ -36,13 +37,12 @@ def coauthor_graph(links: pl.DataFrame, authors: int) -> Sparse:
 def citation_graph(corpus: Corpus, authors: Portfolios) -> Sparse:
     """Each author's nearest neighbours by the sum of their papers' citation vectors."""
     from bibclust.cluster.neighbours import nearest_neighbours, strongest_products, visit_limit
-    from bibclust.cluster.similarity import votes
     from bibclust.ingest.vectors import citation_vectors, unit_rows, weighted
 
     visits = 10 * visit_limit(authors.matrix.shape[0])
     papers = weighted(citation_vectors(corpus))
     pooled = strongest_products(authors.matrix, papers, _FEATURES_KEPT, visits, others_only=False)
-    graph = votes(nearest_neighbours(unit_rows(pooled), _NEIGHBOURS))
+    graph = row_shares(nearest_neighbours(unit_rows(pooled), _NEIGHBOURS))
     return graph + graph.T
 
 

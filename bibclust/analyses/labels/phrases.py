@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from scipy.sparse import hstack
+import scipy
 
 from bibclust.core.arrays import Bools, Floats, Ints, Sparse, in_threads, sparse
 from bibclust.core.corpus import Corpus
@@ -99,7 +99,9 @@ def find_phrases(corpus: Corpus) -> Phrases:
     uses, *columns = zip(*in_threads(of_length, range(1, _LONGEST + 1)), strict=True)
     lengths, form, times, places = map(np.concatenate, columns)
     firsts = np.concatenate([[0], np.cumsum(times)])
-    return Phrases(hstack(uses, format="csr"), lengths, form, firsts, places, word_ids, words)
+    return Phrases(
+        scipy.sparse.hstack(uses, format="csr"), lengths, form, firsts, places, word_ids, words
+    )
 
 
 def _tokens(corpus: Corpus) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
-from scipy import fft
+import scipy
 
-from bibclust.cluster.neighbours import kernel_arrays
-from bibclust.core.arrays import Floats, Ints, Sparse, in_threads, kernel
+from bibclust.cluster.neighbours import CsrArrays, kernel_arrays
+from bibclust.core.arrays import Floats, Sparse, in_threads, kernel
 
 _PUSH = 0.03
 _GRAVITY = 0.012  # at the rim; it keeps unconnected parts from drifting off
@@ -44,7 +44,7 @@ def relax(graph: Sparse, start: Floats, pulls: Iterable[float]) -> Floats:
     for pull in pulls:
         crowding = convolve(_density(points, cells, width))
         slope_x, slope_y = np.asarray(np.gradient(crowding, width), np.float32)
-        step = partial(_step, *edges, points, velocity, moved, slope_x, slope_y, width, reach, pull)
+        step = partial(_step, edges, points, velocity, moved, slope_x, slope_y, width, reach, pull)
         in_threads(step, range(0, count, _BLOCK))
         points, moved = moved, points
     return points
@@ -52,13 +52,13 @@ def relax(graph: Sparse, start: Floats, pulls: Iterable[float]) -> Floats:
 
 def _convolution(cells: int, width: float) -> Callable[[Floats], Floats]:
     """From nodes per cell to the sum over all nodes of 1 / (1 + distance²)."""
-    side = fft.next_fast_len(2 * cells, real=True)
+    side = scipy.fft.next_fast_len(2 * cells, real=True)
     square = (np.minimum(np.arange(side), side - np.arange(side)) * width) ** 2
-    spectrum = fft.rfft2((1 / (1 + square[:, None] + square)).astype(np.float32))
+    spectrum = scipy.fft.rfft2((1 / (1 + square[:, None] + square)).astype(np.float32))
 
     def convolve(density: Floats) -> Floats:
-        product = fft.rfft2(density, (side, side)) * spectrum
-        return np.ascontiguousarray(fft.irfft2(product, (side, side))[:cells, :cells])
+        product = scipy.fft.rfft2(density, (side, side)) * spectrum
+        return np.ascontiguousarray(scipy.fft.irfft2(product, (side, side))[:cells, :cells])
 
     return convolve
 
@@ -94,9 +94,7 @@ def _between(field: Floats, x: float, y: float, width: float) -> float:
 
 @kernel
 def _step(
-    indptr: Ints,
-    others: Ints,
-    weights: Floats,
+    edges: CsrArrays,
     points: Floats,
     velocity: Floats,
     moved: Floats,
@@ -107,6 +105,7 @@ def _step(
     pull: float,
     first: int,
 ) -> None:
+    indptr, others, weights = edges
     for node in range(first, min(first + _BLOCK, len(points))):
         x, y = points[node, 0], points[node, 1]
         toward_x = toward_y = np.float32(0)

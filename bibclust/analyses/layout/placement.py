@@ -8,10 +8,9 @@ import polars as pl
 from bibclust.analyses.layout.forces import radius, relax
 from bibclust.cluster.graph import Graph, renumbered
 from bibclust.cluster.neighbours import strongest
-from bibclust.cluster.similarity import votes
 from bibclust.core.arrays import Floats, Ints, Sparse, sparse
 from bibclust.core.tree import UNPLACED, ClusterTree
-from bibclust.ingest.vectors import with_values
+from bibclust.ingest.vectors import row_shares, with_values
 from bibclust.progress import announce
 
 STAGE = "Laying out the map"
@@ -78,7 +77,7 @@ def _descend(similarity: Sparse, partitions: list[Ints], seed: int) -> Floats:
 
 def _spectral(graph: Sparse, random: np.random.Generator) -> Floats:
     """The two ways in which the graph varies most slowly, found by smoothing noise over it."""
-    walk, points = votes(graph), random.standard_normal((graph.shape[0], 2))
+    walk, points = row_shares(graph), random.standard_normal((graph.shape[0], 2))
     for _ in range(_SMOOTHINGS):
         points += walk @ points
         points -= points.mean(axis=0)
@@ -100,8 +99,8 @@ def _damped(graph: Sparse, parents: list[Ints]) -> Sparse:
 
 
 def _strongest(graph: Sparse) -> Sparse:
-    kept = votes(strongest(graph, _NEIGHBOURS))
-    return votes(kept + kept.T)
+    kept = row_shares(strongest(graph, _NEIGHBOURS))
+    return row_shares(kept + kept.T)
 
 
 def _spread(above: Floats, parent: Ints, random: np.random.Generator) -> Floats:

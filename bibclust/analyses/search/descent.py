@@ -22,11 +22,11 @@ class SearchTree:
     def __init__(self, tree: ClusterTree, record_count: int) -> None:
         self.record_count = record_count
         self.unplaced, self.root = tree.id_limit, tree.id_limit + 1
-        strays = np.flatnonzero(tree.primary(0, record_count) == UNPLACED)
+        outside = np.flatnonzero(tree.primary(0, record_count) == UNPLACED)
         members = tree.memberships.sort("cluster_id", "doc_id")
-        self._members = np.concatenate([members["doc_id"].to_numpy(), strays], dtype=np.intp)
+        self._members = np.concatenate([members["doc_id"].to_numpy(), outside], dtype=np.intp)
         placed = np.bincount(members["cluster_id"].to_numpy(), minlength=self.unplaced)
-        self.sizes = np.append(placed, [len(strays), record_count])
+        self.sizes = np.append(placed, [len(outside), record_count])
         self._starts = np.cumsum(self.sizes) - self.sizes
         above = tree.parents()
         self.parents = np.append(np.where(above < 0, self.root, above), [self.root, -1])

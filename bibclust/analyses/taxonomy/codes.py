@@ -7,10 +7,9 @@ import polars as pl
 
 from bibclust.analyses.taxonomy.concepts import Taxonomy
 from bibclust.analyses.taxonomy.shares import best_products
-from bibclust.cluster.similarity import votes
 from bibclust.core.arrays import Sparse, sparse
 from bibclust.core.corpus import Corpus
-from bibclust.ingest.vectors import scale_rows
+from bibclust.ingest.vectors import row_shares, scale_rows
 from bibclust.text import fold
 
 _KIND = ["scheme", "code"]
@@ -53,7 +52,7 @@ def gather_codes(corpus: Corpus, taxonomy: Taxonomy) -> Codes:
     foreign = kinds.filter(~pl.col("is_known")).select(*_KIND, keyword="name")
     found = known.filter(is_found)
     return Codes(
-        _spread(votes(own), corpus),
+        _spread(row_shares(own), corpus),
         known.select("concept", "code", "name"),
         sparse(found["column"], found["concept"], (known.height, len(taxonomy.rows))),
         uses.join(foreign, on=_KIND, maintain_order="left").select("doc_id", "keyword"),
@@ -126,5 +125,5 @@ def _spread(own: Sparse, corpus: Corpus) -> Sparse:
     links = scale_rows((links + links.T).tocsr(), lacking)
     spread = own
     for _ in range(_STEPS):
-        spread = own + _BORROWED_WEIGHT * votes(best_products(links, spread, _BORROWED_CODES))
+        spread = own + _BORROWED_WEIGHT * row_shares(best_products(links, spread, _BORROWED_CODES))
     return spread

@@ -1,19 +1,15 @@
-"""Sentence embeddings through ONNX. This needs the `semantic` extra."""
+"""Sentence embeddings of many texts."""
 
-from contextlib import suppress
-from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
-from bibclust.core.arrays import Floats, thread_count
+from bibclust.core.arrays import Floats
 from bibclust.errors import InputError
 from bibclust.progress import announce
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-_NETWORKS = "onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"
-_TOKENS = 64
 _BATCH = 32
 
 
@@ -25,27 +21,14 @@ def model_name(model: str | PathLike[str] | None) -> str:
 
 
 class Encoder:
-    """A sentence-transformers model with mean pooling."""
-
     def __init__(self, model: str) -> None:
-        if not all(map(find_spec, ["onnxruntime", "tokenizers", "huggingface_hub"])):
+        try:  # an optional extra
+            from bibclust.analyses.taxonomy.language_model import LanguageModel
+        except ImportError:
             raise InputError(
                 'Semantic mapping needs more packages: pip install "bibclust[semantic]"'
-            )
-        import onnxruntime
-        from tokenizers import Padding, Tokenizer, Truncation
-
-        vocabulary, network = model_file(model, "tokenizer.json"), model_file(model, *_NETWORKS)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = thread_count()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        try:
-            tokenizer = Tokenizer.from_file(vocabulary)
-            tokenizer.padding, tokenizer.truncation = Padding(), Truncation(_TOKENS)
-            self._tokenizer = tokenizer.compile()
-            self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
-        except Exception as error:  # the two libraries' errors have no narrower base in common
-            raise InputError(f"The model {model} cannot be loaded: {error}") from None
+            ) from None
+        self._model = LanguageModel(model)
 
     def encode(self, texts: list[str], stage: str) -> Floats:
         """A vector of length 1 for each of at least one text."""
@@ -53,42 +36,11 @@ class Encoder:
         batches = []
         for start in range(0, len(texts), _BATCH):
             announce(stage, start / len(texts))
-            batches.append(self._batch([texts[index] for index in order[start : start + _BATCH]]))
+            batches.append(
+                self._model.embed([texts[index] for index in order[start : start + _BATCH]])
+            )
         return unit(np.concatenate(batches)[np.argsort(order)])
-
-    def _batch(self, texts: list[str]) -> Floats:
-        encoded = self._tokenizer.encode_batch(texts)
-        ids = np.array([text.ids for text in encoded], np.int64)
-        mask = np.array([text.attention_mask for text in encoded], np.int64)
-        known = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        inputs = {wanted.name: known[wanted.name] for wanted in self._session.get_inputs()}
-        return np.asarray((self._session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1), "f4")
 
 
 def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))
-
-
-def model_file(model: str, *names: str) -> Path:
-    """The first of `names` in a folder, or else at Hugging Face; a download is kept for later."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import EntryNotFoundError
-
-    folder = Path(model)
-    if folder.is_dir():
-        for name in names:
-            if (folder / name).is_file():
-                return folder / name
-        raise InputError(f"{model} holds no {names[-1]}. Name the folder of an ONNX text model.")
-    with suppress(Exception):  # a bad name, a refusal and a lost connection have the same remedy
-        for name in names:
-            if isinstance(kept := try_to_load_from_cache(model, name), str):
-                return Path(kept)
-        announce("Downloading the language model")
-        for name in names:
-            with suppress(EntryNotFoundError):
-                return Path(hf_hub_download(model, name))
-    raise InputError(
-        f"{model} is not a folder, and its {names[-1]} cannot be fetched from Hugging Face. "
-        "Check the name and the connection, or give the model's folder with --model."
-    )

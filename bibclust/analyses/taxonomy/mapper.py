@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from bibclust.analyses.taxonomy import evidence, placing
+from bibclust.analyses.taxonomy import explanation, placing
 from bibclust.analyses.taxonomy.codes import gather_codes
 from bibclust.analyses.taxonomy.concepts import Taxonomy
 from bibclust.analyses.taxonomy.encoder import Encoder
@@ -12,10 +12,10 @@ from bibclust.analyses.taxonomy.meaning import embed
 from bibclust.analyses.taxonomy.profiles import profile
 from bibclust.analyses.taxonomy.shares import best_products, cells
 from bibclust.analyses.taxonomy.support import CANDIDATES, Grounds, rate_words, support
-from bibclust.cluster.similarity import votes
 from bibclust.core.arrays import Ints, Sparse, sparse
 from bibclust.core.corpus import Corpus
 from bibclust.core.tree import ClusterTree
+from bibclust.ingest.vectors import row_shares
 from bibclust.progress import announce
 
 _STAGE = "Placing clusters on the taxonomy"
@@ -59,9 +59,9 @@ def map_clusters(
     candidates = placing.candidates(shares, tree.clusters["cluster_id"], taxonomy)
     pairs = pl.concat([positions, candidates], how="diagonal")["cluster_id", "concept"].unique()
     found = [
-        evidence.of_codes(pairs, upward @ by_category, codes.categories, taxonomy),
-        evidence.of_terms(pairs, upward, profiles, taxonomy.lineage.T @ learnt),
-        *([evidence.of_titles(pairs, ancestry[0], meanings, taxonomy)] if meanings else []),
+        explanation.of_codes(pairs, upward @ by_category, codes.categories, taxonomy),
+        explanation.of_terms(pairs, upward, profiles, taxonomy.lineage.T @ learnt),
+        *([explanation.of_titles(pairs, ancestry[0], meanings, taxonomy)] if meanings else []),
     ]
     tables = {
         "candidates": candidates,
@@ -84,7 +84,9 @@ def _upward(tree: ClusterTree, ancestry: list[Ints]) -> Sparse:
     """Cluster ids by finest clusters: the part that each of these is of itself and all above it."""
     sizes = tree.clusters.filter(level=0)["size"].to_numpy()
     columns, weights = (np.tile(part, len(ancestry)) for part in (np.arange(len(sizes)), sizes))
-    return votes(sparse(np.concatenate(ancestry), columns, (tree.id_limit, len(sizes)), weights))
+    return row_shares(
+        sparse(np.concatenate(ancestry), columns, (tree.id_limit, len(sizes)), weights)
+    )
 
 
 def _named(table: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:

@@ -9,8 +9,8 @@ from bibclust.analyses.taxonomy.concepts import Taxonomy
 from bibclust.analyses.taxonomy.encoder import Encoder, unit
 from bibclust.analyses.taxonomy.profiles import Profiles
 from bibclust.analyses.taxonomy.support import CANDIDATES
-from bibclust.cluster.similarity import votes
 from bibclust.core.arrays import Floats, Ints, Sparse, sparse
+from bibclust.ingest.vectors import row_shares
 
 _TEXTS = 8000  # shared among the clusters
 _TEXTS_PER_CLUSTER = 2, 10
@@ -36,7 +36,7 @@ class Meanings:
     def rate(self, cosines: Sparse) -> Sparse:
         """Each title divides a vote, by its meaning and its cluster's `cosines` of words."""
         by_words = (self.titles.T.tocsr() @ cosines * (_WORD_WEIGHT / _TEMPERATURE)).expm1()
-        return votes(self.titles @ votes(self.nearest + self.nearest * by_words))
+        return row_shares(self.titles @ row_shares(self.nearest + self.nearest * by_words))
 
 
 def embed(profiles: Profiles, taxonomy: Taxonomy, encoder: Encoder) -> Meanings | None:

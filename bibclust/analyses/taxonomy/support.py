@@ -8,9 +8,8 @@ import numpy as np
 from bibclust.analyses.taxonomy.concepts import Taxonomy
 from bibclust.analyses.taxonomy.shares import best_products
 from bibclust.cluster.neighbours import strongest
-from bibclust.cluster.similarity import votes
 from bibclust.core.arrays import Floats, Sparse, sparse
-from bibclust.ingest.vectors import scale_columns, scale_rows, with_values
+from bibclust.ingest.vectors import row_shares, scale_columns, scale_rows, with_values
 
 CANDIDATES = 30
 _NEIGHBOURS = 15
@@ -72,7 +71,7 @@ def support(grounds: Grounds, taxonomy: Taxonomy) -> tuple[Sparse, Sparse]:
     in_context = _sharpened(_smoothed(grounds.rate(cosines), related), _SHARPNESS)
     # A cluster that plainly names a concept needs no context, which would pull it to the crowd.
     odds = (grounds.cosines.max(axis=1).toarray() / _PLAIN_MATCH) ** 6
-    by_text = votes(scale_rows(own, odds) + in_context)
+    by_text = row_shares(scale_rows(own, odds) + in_context)
     return _favouring_areas(with_codes(by_text), taxonomy), learnt
 
 
@@ -90,21 +89,21 @@ def _learn(drawn: Sparse, profiles: Sparse) -> tuple[Sparse, Sparse]:
 
 
 def _sharpened(values: Sparse, power: float) -> Sparse:
-    return votes(with_values(values, values.data**power))
+    return row_shares(with_values(values, values.data**power))
 
 
 def _related(citations: Sparse) -> Sparse:
     """For each cluster, the others that it has most citations with, as shares."""
     between = (citations + citations.T).tocoo()
     between.data[between.row == between.col] = 0
-    return votes(strongest(between.tocsr(), _NEIGHBOURS))
+    return row_shares(strongest(between.tocsr(), _NEIGHBOURS))
 
 
 def _smoothed(shares: Sparse, related: Sparse) -> Sparse:
     smooth = shares
     for _ in range(2):
         around = best_products(related, smooth, CANDIDATES)
-        smooth = votes((1 - _NEIGHBOUR_WEIGHT) * shares + _NEIGHBOUR_WEIGHT * around)
+        smooth = row_shares((1 - _NEIGHBOUR_WEIGHT) * shares + _NEIGHBOUR_WEIGHT * around)
     return smooth
 
 
@@ -125,4 +124,4 @@ def _favouring_areas(shares: Sparse, taxonomy: Taxonomy) -> Sparse:
     by_area = shares @ sparse(np.arange(len(areas)), areas, taxonomy.parents.shape)
     rows = np.repeat(np.arange(shares.shape[0]), np.diff(shares.indptr))
     weights = by_area[rows, areas[shares.indices]] ** _AREA_WEIGHT
-    return scale_rows(votes(with_values(shares, shares.data * weights)), shares.sum(axis=1))
+    return scale_rows(row_shares(with_values(shares, shares.data * weights)), shares.sum(axis=1))

@@ -5,15 +5,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from bibclust.cluster.evidence import gather
-from bibclust.cluster.options import CliqueOptions
-from bibclust.cluster.settings import Settings
-from bibclust.cluster.similarity import votes_of
-from bibclust.cluster.term_vectors import blend, keyword_vectors, word_vectors
+from bibclust.cluster.features import record_features
+from bibclust.cluster.settings import CliqueOptions, Settings
+from bibclust.cluster.similarity import ties_of
+from bibclust.cluster.term_vectors import blend, term_vectors
 from bibclust.core.arrays import Bools, Floats, Ints, Sparse, sparse
 from bibclust.core.corpus import Corpus
 from bibclust.core.tree import ClusterTree
-from bibclust.ingest.vectors import citation_vectors, unit_rows
+from bibclust.ingest.vectors import unit_rows
 from bibclust.text import Terms
 
 Scorer: TypeAlias = Callable[[Ints, Ints], Floats]
@@ -23,7 +22,7 @@ Affinity: TypeAlias = Callable[[ClusterTree], Scorer]
 
 def by_neighbours(corpus: Corpus, terms: Terms | None, free: Bools, arrivals: Ints) -> Affinity:
     """For the default method: a leaf scores by the ties to it, and a parent as its best leaf."""
-    ties = votes_of(gather(corpus, terms, free), arrivals)
+    ties = ties_of(record_features(corpus, terms, free), arrivals)
 
     def against(tree: ClusterTree) -> Scorer:
         leaves = tree.matrix(corpus.record_count, level=0)
@@ -46,11 +45,8 @@ def by_neighbours(corpus: Corpus, terms: Terms | None, free: Bools, arrivals: In
 def by_centroids(corpus: Corpus, settings: Settings) -> Affinity:
     """For the published methods: the cosine with the centroid, in the vectors that they use."""
     kind = settings.options.terms if isinstance(settings.options, CliqueOptions) else "auto"
-    has_words = kind == "words" or (kind == "auto" and settings.text)
-    words = word_vectors(corpus, corpus.record_count) if has_words else None
-    binary = keyword_vectors if kind == "keywords" else citation_vectors
     everyone = np.ones(corpus.record_count, np.bool_)
-    vectors = blend(None if kind == "words" else binary(corpus), words, everyone)
+    vectors = blend(*term_vectors(corpus, kind, text=settings.text), everyone)
 
     def against(tree: ClusterTree) -> Scorer:
         centroids = unit_rows(tree.matrix(corpus.record_count) @ vectors).sorted_indices()

@@ -41,7 +41,7 @@ def with_rebuilt(
     members = tree.memberships.filter(cluster_id=cluster_id)
     afresh = _branch(corpus, settings, tree, members["doc_id"].to_numpy(), len(under) - 1)
     before = tree.memberships.filter(is_under)
-    branch = _with_strays(afresh, before.filter(level=0))
+    branch = _with_unplaced(afresh, before.filter(level=0))
     if branch is None:
         return tree
     primary = members.filter("is_primary")["doc_id"].implode()
@@ -59,7 +59,7 @@ def _branch(
         typical_size(tree.clusters.filter(level=level)["size"].to_numpy()) for level in range(depth)
     ]
     wanted = tuple(sorted({max(round(size), 2) for size in sizes})) or settings.sizes
-    found = cluster(corpus.part(records), replace(settings, sizes=wanted)).tree
+    found = cluster(corpus.part(records), settings.changed(sizes=wanted)).tree
     clusters, leaves = found.clusters, found.memberships.filter(level=0)
     depth = depth or found.depth
     for level in range(found.depth, depth):  # a shallow branch repeats upward
@@ -77,14 +77,14 @@ def _branch(
     )
 
 
-def _with_strays(branch: ClusterTree, old_leaves: pl.DataFrame) -> ClusterTree | None:
+def _with_unplaced(branch: ClusterTree, old_leaves: pl.DataFrame) -> ClusterTree | None:
     """Members that the part alone could not place follow most of their old leaf, if any was."""
     leaves = branch.memberships.filter(level=0)
     old = old_leaves.unique("doc_id", keep="first").select("doc_id", old="cluster_id")
-    strays = old.join(leaves, on="doc_id", how="anti")
+    unplaced = old.join(leaves, on="doc_id", how="anti")
     homes = old.join(leaves, on="doc_id").group_by("old").agg(pl.col("cluster_id").mode().min())
-    followers = strays.join(homes, on="old").with_columns(level=0, is_primary=True)
-    if followers.height < strays.height:
+    followers = unplaced.join(homes, on="old").with_columns(level=0, is_primary=True)
+    if followers.height < unplaced.height:
         return None
     return ClusterTree.from_leaves(
         branch.clusters, leaves.vstack(conform(followers, leaves.schema))

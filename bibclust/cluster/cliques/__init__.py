@@ -4,15 +4,15 @@ from bibclust.cluster.cliques.covers import cover, cover_chain, joining_level
 from bibclust.cluster.cliques.derivation import Class, derive
 from bibclust.cluster.cliques.edge_adding import add_edges
 from bibclust.cluster.cliques.graphs import (
-    Graph,
+    SimilarityGraph,
     first_threshold,
     mutual_neighbours,
+    similarity_graph,
     threshold_graph,
 )
 from bibclust.cluster.cliques.method import cluster
 from bibclust.cluster.cliques.neighbourhood import find_cliques
 from bibclust.cluster.cliques.sets import Sets
-from bibclust.cluster.cliques.similarity import similarity_graph
 from bibclust.cluster.cliques.typicality import distance, most_typical, pair_distance
 from bibclust.cluster.cliques.value import (
     Bounds,
@@ -27,8 +27,8 @@ from bibclust.cluster.cliques.value import (
 __all__ = [
     "Bounds",
     "Class",
-    "Graph",
     "Sets",
+    "SimilarityGraph",
     "add_edges",
     "best_stages",
     "cluster",

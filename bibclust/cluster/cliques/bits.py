@@ -1,26 +1,18 @@
-"""Processor instructions on the 64-bit words of a bitset, for use inside kernels."""
+"""Counting in the 64-bit words of a bitset. The compiler turns each into one instruction."""
 
-from collections.abc import Callable
-from typing import Any, cast
-
-from numba import boolean
-from numba.extending import intrinsic
+from bibclust.core.arrays import kernel_helper
 
 
-def _instruction(typer: Callable[..., Any]) -> Callable[[int], int]:
-    return cast(Callable[[int], int], intrinsic(typer))
+@kernel_helper
+def bit_count(word: int) -> int:
+    count = 0
+    while word:
+        word &= word - 1
+        count += 1
+    return count
 
 
-@_instruction
-def bit_count(_context: Any, word: Any) -> Any:
-    return word(word), lambda _, builder, _signature, arguments: builder.ctpop(arguments[0])
-
-
-@_instruction
-def lowest_bit(_context: Any, word: Any) -> Any:
+@kernel_helper
+def lowest_bit(word: int) -> int:
     """The place of the lowest bit that is set."""
-
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], context.get_constant(boolean, False))
-
-    return word(word), generate
+    return bit_count(~word & (word - 1))

@@ -9,7 +9,7 @@ from bibclust.cluster.cliques.consolidation import consolidate
 from bibclust.cluster.cliques.covers import cover_chain
 from bibclust.cluster.cliques.edge_adding import add_edges
 from bibclust.cluster.cliques.graphs import (
-    Graph,
+    SimilarityGraph,
     first_threshold,
     mutual_neighbours,
     threshold_graph,
@@ -18,10 +18,10 @@ from bibclust.cluster.cliques.limits import CLIQUE_LIMIT, CLIQUES_PER_DOCUMENT
 from bibclust.cluster.cliques.neighbourhood import find_cliques
 from bibclust.cluster.cliques.sets import Sets
 from bibclust.cluster.cliques.value import Bounds
-from bibclust.cluster.options import CliqueOptions
+from bibclust.cluster.settings import CliqueOptions
 
 
-def candidate_covers(graph: Graph, bounds: Bounds, options: CliqueOptions) -> list[Sets]:
+def candidate_covers(graph: SimilarityGraph, bounds: Bounds, options: CliqueOptions) -> list[Sets]:
     """Distinct covers of at least two sets, from as many thresholds as Pt and Pc ask for."""
     thinned = mutual_neighbours(graph, options.neighbours) if options.neighbours else graph
     limit = options.clique_limit or max(CLIQUE_LIMIT, CLIQUES_PER_DOCUMENT * len(graph))
@@ -40,7 +40,7 @@ def candidate_covers(graph: Graph, bounds: Bounds, options: CliqueOptions) -> li
     return covers
 
 
-def falling_thresholds(graph: Graph, limit: int) -> Iterator[Sets]:
+def falling_thresholds(graph: SimilarityGraph, limit: int) -> Iterator[Sets]:
     """The cliques at the first threshold, and then at each lower similarity in turn."""
     similarities, threshold = graph.matrix.data, first_threshold(graph)
     cliques = find_cliques(threshold_graph(graph, threshold), limit)
@@ -56,7 +56,7 @@ def falling_thresholds(graph: Graph, limit: int) -> Iterator[Sets]:
         yield cliques
 
 
-def _consolidated(chain: Iterator[Sets], graph: Graph, bounds: Bounds) -> Iterator[Sets]:
+def _consolidated(chain: Iterator[Sets], graph: SimilarityGraph, bounds: Bounds) -> Iterator[Sets]:
     """The chain's covers within the bounds, until one has a set that is too large already."""
     for step, cover in enumerate(chain):
         if step and cover.sizes.max() > bounds.largest:

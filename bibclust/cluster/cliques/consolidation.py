@@ -6,36 +6,38 @@ around it, so that none has the wanted number of clusters.
 
 import numpy as np
 
-from bibclust.cluster.cliques.graphs import Graph
+from bibclust.cluster.cliques.graphs import SimilarityGraph
 from bibclust.cluster.cliques.sets import Sets
+from bibclust.cluster.neighbours import CsrArrays
 from bibclust.core.arrays import Floats, Ints, Sparse, kernel
 
 _OVERLAP = 0.8
 """A document also stays in a cluster to which it is tied at least this share of its best."""
 
 
-def consolidate(cover: Sets, graph: Graph, smallest: int) -> Sets:
+def consolidate(cover: Sets, graph: SimilarityGraph, smallest: int) -> Sets:
     """Merge each set under `smallest`, smallest first, into the one it is most like on average.
 
     A document counts for the set that it is most strongly tied to. In the end it stays in the
     cluster that it is most strongly tied to, and in any that come close.
     """
     edges = _lists(graph.matrix)
-    homes = _merge(*edges, best_sets(cover, graph), len(cover), smallest)
-    return Sets.from_pairs(*_settle(*edges, homes, len(cover)), graph.points).maximal()
+    homes = _merge(edges, best_sets(cover, graph), len(cover), smallest)
+    return Sets.from_pairs(*_settle(edges, homes, len(cover)), graph.points).maximal()
 
 
-def best_sets(cover: Sets, graph: Graph) -> Ints:
+def best_sets(cover: Sets, graph: SimilarityGraph) -> Ints:
     """For each point, the set that holds it and has the highest total similarity to it."""
-    return _best_sets(*_lists(graph.matrix), *_lists(cover.matrix)[:2])
+    return _best_sets(_lists(graph.matrix), *_lists(cover.matrix)[:2])
 
 
-def _lists(matrix: Sparse) -> tuple[Ints, Ints, Floats]:
+def _lists(matrix: Sparse) -> CsrArrays:
     return np.asarray(matrix.indptr, np.int32), np.asarray(matrix.indices, np.int32), matrix.data
 
 
 @kernel
-def _best_sets(firsts: Ints, others: Ints, weights: Floats, starts: Ints, members: Ints) -> Ints:
+def _best_sets(edges: CsrArrays, starts: Ints, members: Ints) -> Ints:
+    firsts, others, weights = edges
     count = len(firsts) - 1
     homes, last_set, best = np.full(count, -1), np.full(count, -1), np.full(count, -1.0)
     for one in range(len(starts) - 1):
@@ -51,9 +53,7 @@ def _best_sets(firsts: Ints, others: Ints, weights: Floats, starts: Ints, member
 
 
 @kernel
-def _merge(
-    firsts: Ints, others: Ints, weights: Floats, homes: Ints, count: int, smallest: int
-) -> Ints:
+def _merge(edges: CsrArrays, homes: Ints, count: int, smallest: int) -> Ints:
     sizes, first_member = np.zeros(count, np.int64), np.full(count, -1)
     next_member = np.full(len(homes), -1)
     for point, home in enumerate(homes):
@@ -75,7 +75,7 @@ def _merge(
                 continue
             met, point = 0, first_member[one]
             while point >= 0:
-                met = _tally(firsts, others, weights, homes, point, ties, touched, met)
+                met = _tally(edges, homes, point, ties, touched, met)
                 point = next_member[point]
             target, best = one, 0.0
             for other in touched[:met]:
@@ -92,18 +92,16 @@ def _merge(
 
 
 @kernel
-def _settle(
-    firsts: Ints, others: Ints, weights: Floats, homes: Ints, count: int
-) -> tuple[Ints, Ints]:
+def _settle(edges: CsrArrays, homes: Ints, count: int) -> tuple[Ints, Ints]:
     """Memberships, as clusters and points."""
     ties, touched = np.zeros(count), np.empty(count, np.int64)
-    clusters = np.empty(len(others) + len(homes), np.int32)
+    clusters = np.empty(len(edges[1]) + len(homes), np.int32)
     points = np.empty_like(clusters)
     sizes, end = np.zeros(count), 0
     for home in homes:
         sizes[home] += 1
     for point in range(len(homes)):
-        met = _tally(firsts, others, weights, homes, point, ties, touched, 0)
+        met = _tally(edges, homes, point, ties, touched, 0)
         best = 0.0
         for other in touched[:met]:
             ties[other] /= np.sqrt(sizes[other])  # or the large would only grow
@@ -119,17 +117,9 @@ def _settle(
 
 
 @kernel
-def _tally(
-    firsts: Ints,
-    others: Ints,
-    weights: Floats,
-    homes: Ints,
-    point: int,
-    ties: Floats,
-    touched: Ints,
-    met: int,
-) -> int:
+def _tally(edges: CsrArrays, homes: Ints, point: int, ties: Floats, touched: Ints, met: int) -> int:
     """Add a point's similarities to the `ties` of its neighbours' homes, listing the new ones."""
+    firsts, others, weights = edges
     for edge in range(firsts[point], firsts[point + 1]):
         home = homes[others[edge]]
         if not ties[home]:

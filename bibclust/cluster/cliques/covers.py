@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
+import scipy
 
 from bibclust.cluster.cliques.limits import CLIQUE_LIMIT, MEETINGS_PER_CLIQUE, past_clique_limit
 from bibclust.cluster.cliques.sets import Sets
-from bibclust.cluster.options import CoverRule
-from bibclust.core.arrays import Floats, Ints
+from bibclust.cluster.settings import CoverRule
+from bibclust.core.arrays import Floats, Ints, Sparse
 from bibclust.errors import InputError
 
 
@@ -69,24 +68,28 @@ def cover_chain(cliques: Sets, rule: CoverRule, limit: int = CLIQUE_LIMIT) -> It
         last = joined
 
 
-def _strongest_joins(cliques: Sets, rule: CoverRule, limit: int) -> coo_array:
+def _strongest_joins(cliques: Sets, rule: CoverRule, limit: int) -> Sparse:
     """A forest with the same components as the clique graph at every level; levels are negated."""
     holders = np.bincount(cliques.matrix.indices).astype(float)
     if holders @ (holders - 1) / 2 > MEETINGS_PER_CLIQUE * limit:
         raise past_clique_limit(f"The {len(cliques):,} cliques of a graph overlap too much to join")
     sizes, shape = cliques.sizes, (len(cliques), len(cliques))
-    forest = coo_array(shape)
+    forest = scipy.sparse.coo_array(shape)
     for first, second, shared in cliques.meetings():
         levels = joining_level(rule, sizes[first], sizes[second], shared, sizes.max(initial=0))
         cells = np.concatenate([forest.row, first]), np.concatenate([forest.col, second])
-        joins = coo_array((np.concatenate([forest.data, -levels]), cells), shape=shape)
-        forest = minimum_spanning_tree(joins.tocsr(), overwrite=True).tocoo()
+        joins = scipy.sparse.coo_array((np.concatenate([forest.data, -levels]), cells), shape=shape)
+        forest = scipy.sparse.csgraph.minimum_spanning_tree(joins.tocsr(), overwrite=True).tocoo()
     return forest
 
 
-def _join(cliques: Sets, forest: coo_array, level: float) -> Sets:
+def _join(cliques: Sets, forest: Sparse, level: float) -> Sets:
     held = -forest.data >= level
     if not held.any():
         return cliques
-    joins = coo_array((forest.data[held], (forest.row[held], forest.col[held])), shape=forest.shape)
-    return cliques.unions(connected_components(joins.tocsr(), directed=False)[1])
+    joins = scipy.sparse.coo_array(
+        (forest.data[held], (forest.row[held], forest.col[held])), shape=forest.shape
+    )
+    return cliques.unions(
+        scipy.sparse.csgraph.connected_components(joins.tocsr(), directed=False)[1]
+    )

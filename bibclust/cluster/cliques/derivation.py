@@ -7,13 +7,13 @@ import numpy as np
 
 from bibclust.cluster.cliques.candidates import candidate_covers
 from bibclust.cluster.cliques.consolidation import best_sets
-from bibclust.cluster.cliques.graphs import AnyGraph, Graph
+from bibclust.cluster.cliques.graphs import AnyGraph, SimilarityGraph
 from bibclust.cluster.cliques.limits import REPEAT_LIMIT, past_limit
 from bibclust.cluster.cliques.plans import CostPlan, SizePlan
 from bibclust.cluster.cliques.sets import Sets
 from bibclust.cluster.cliques.typicality import most_typical
 from bibclust.cluster.cliques.value import cover_value
-from bibclust.cluster.options import CliqueOptions
+from bibclust.cluster.settings import CliqueOptions
 from bibclust.core.arrays import Bools, Ints
 from bibclust.progress import announce
 
@@ -52,12 +52,14 @@ def derive(
     >>> [len(child.members) for child in root.children]
     [8, 8, 8, 8]
     """
-    whole = Graph.of(graph)
+    whole = SimilarityGraph.of(graph)
     return _Derivation(whole, options or CliqueOptions(), sizes).root()
 
 
 class _Derivation:
-    def __init__(self, whole: Graph, options: CliqueOptions, sizes: Sequence[int] | None) -> None:
+    def __init__(
+        self, whole: SimilarityGraph, options: CliqueOptions, sizes: Sequence[int] | None
+    ) -> None:
         self.whole, self.options = whole, options
         self.plan = SizePlan(sizes) if sizes else CostPlan.of(len(whole), options)
         self.members_seen = self.points_placed = 0
@@ -67,7 +69,7 @@ class _Derivation:
         return self._classify(self.whole, everything, everything, everything >= 0, 0)
 
     def _classify(
-        self, above: Graph, inside: Ints, members: Ints, is_primary: Bools, depth: int
+        self, above: SimilarityGraph, inside: Ints, members: Ints, is_primary: Bools, depth: int
     ) -> Class:
         """The class whose points are `inside` the graph `above`, and `members` of the whole."""
         self._count(len(members), depth)
@@ -81,7 +83,7 @@ class _Derivation:
         return Class(members, is_primary, (), self.whole.points)
 
     def _subclasses(
-        self, graph: Graph, cover: Sets, members: Ints, is_primary: Bools, depth: int
+        self, graph: SimilarityGraph, cover: Sets, members: Ints, is_primary: Bools, depth: int
     ) -> Iterator[Class]:
         homes = best_sets(cover, graph)
         for number, unsorted in enumerate(
@@ -93,7 +95,7 @@ class _Derivation:
             # The parts of a class that is too large for the last level take its place there.
             yield from child.leaves() if depth >= self.plan.depth else [child]
 
-    def _best_cover(self, graph: Graph, depth: int) -> Sets | None:
+    def _best_cover(self, graph: SimilarityGraph, depth: int) -> Sets | None:
         related = int(np.count_nonzero(graph.degrees))
         bounds = self.plan.bounds(related, len(graph) - related, depth)
         covers = candidate_covers(graph, bounds, self.options) if bounds else []

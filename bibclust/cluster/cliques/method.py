@@ -6,14 +6,17 @@ import numpy as np
 import polars as pl
 
 from bibclust.cluster.cliques.derivation import Class, derive
-from bibclust.cluster.cliques.similarity import similarity_graph
-from bibclust.cluster.options import CliqueOptions
-from bibclust.cluster.term_vectors import blend, keyword_vectors, presence, word_vectors
+from bibclust.cluster.cliques.graphs import similarity_graph
+from bibclust.cluster.settings import CliqueOptions
+from bibclust.cluster.term_vectors import (
+    blend,
+    presence,
+    term_vectors,
+)
 from bibclust.core.arrays import Bools, Ints, Sparse
 from bibclust.core.corpus import Corpus
 from bibclust.core.tree import ClusterTree
 from bibclust.errors import InputError
-from bibclust.ingest.vectors import citation_vectors
 from bibclust.progress import announce
 
 
@@ -37,14 +40,12 @@ def cluster(
 
 
 def _vectors(corpus: Corpus, free: Bools, options: CliqueOptions, text: bool) -> Sparse:
-    terms = "citations" if options.terms == "auto" and not text else options.terms
-    if not text and terms != "citations":
+    terms = options.terms
+    if not text and terms in ("keywords", "words"):
         raise InputError(f"--terms {terms} needs the records' text; leave out --no-text.")
     if terms == "keywords" and corpus.record_count and corpus.keywords.is_empty():
         raise InputError("--terms keywords needs keywords, and no record has any; try words.")
-    words = word_vectors(corpus, len(free)) if terms in ("auto", "words") else None
-    make_binary = keyword_vectors if terms == "keywords" else citation_vectors
-    binary = None if terms == "words" else make_binary(corpus)
+    binary, words = term_vectors(corpus, terms, text=text)
     return (blend if options.similarity == "cosine" else presence)(binary, words, free)
 
 

@@ -12,7 +12,7 @@ neighbourhood, so that memory follows the number of edges.
 import numpy as np
 
 from bibclust.cluster.cliques.bits import bit_count, lowest_bit
-from bibclust.cluster.cliques.graphs import AnyGraph, Graph
+from bibclust.cluster.cliques.graphs import AnyGraph, SimilarityGraph
 from bibclust.cluster.cliques.limits import CLIQUE_LIMIT, DEGREE_LIMIT, past_limit, with_room
 from bibclust.cluster.cliques.sets import Sets
 from bibclust.core.arrays import Ints, kernel
@@ -30,7 +30,7 @@ def find_cliques(graph: AnyGraph, limit: int = CLIQUE_LIMIT) -> Sets:
     >>> sorted(map(sorted, find_cliques(nx.Graph(["ab", "bc", "ac", "cd"]))))
     [['a', 'b', 'c'], ['c', 'd']]
     """
-    whole = Graph.of(graph, weighted=False)
+    whole = SimilarityGraph.of(graph, weighted=False)
     degrees = whole.degrees
     if degrees.max(initial=0) > DEGREE_LIMIT:
         raise past_limit(f"One document has more than {DEGREE_LIMIT:,} neighbours")

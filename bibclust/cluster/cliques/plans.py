@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from bibclust.cluster.cliques.value import Bounds, cost_bounds
-from bibclust.cluster.options import CliqueOptions
+from bibclust.cluster.settings import CliqueOptions
 
 _WIDEST = 36
 _OVERSIZE = 2

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from bibclust.core.arrays import Ints, Sparse, sparse
 
@@ -32,7 +32,7 @@ class Sets:
     def packed(cls, starts: Ints, members: Ints, points: Sequence[Hashable]) -> Self:
         """From the columns of all sets in one array, with the place where each set starts."""
         cells = np.ones(len(members), np.int8), members, starts.astype(members.dtype, copy=False)
-        return cls(csr_array(cells, shape=(len(starts) - 1, len(points))), points)
+        return cls(scipy.sparse.csr_array(cells, shape=(len(starts) - 1, len(points))), points)
 
     @classmethod
     def from_pairs(cls, sets: Ints, members: Ints, points: Sequence[Hashable]) -> Self:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
-from scipy.sparse import eye_array, hstack, triu
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+import scipy
 
 from bibclust.cluster.cliques.sets import Sets
 from bibclust.core.arrays import Sparse
@@ -24,15 +23,17 @@ def distance(first: Sets, second: Sets) -> int:
     # other than 0, so each row also has a partner of its own, and all costs are shifted by 1.
     savings = ours @ theirs.T
     savings.data += 1
-    choices = hstack([savings, eye_array(len(first))], format="csr")
-    rows, columns = min_weight_full_bipartite_matching(choices, maximize=True)
+    choices = scipy.sparse.hstack([savings, scipy.sparse.eye_array(len(first))], format="csr")
+    rows, columns = scipy.sparse.csgraph.min_weight_full_bipartite_matching(choices, maximize=True)
     shared = choices[rows, columns].sum() - len(first) if len(first) else 0
     return int(ours.nnz + theirs.nnz - 2 * shared)
 
 
 def pair_distance(first: Sets, second: Sets) -> int:
     """D₁: the number of pairs of points that are together in only one of two covers."""
-    ours, theirs = (triu(sets.T @ sets, 1).astype(bool) for sets in _aligned(first, second))
+    ours, theirs = (
+        scipy.sparse.triu(sets.T @ sets, 1).astype(bool) for sets in _aligned(first, second)
+    )
     return int((ours != theirs).nnz)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bibclust.cluster.cliques.graphs import AnyGraph, Graph
+from bibclust.cluster.cliques.graphs import AnyGraph, SimilarityGraph
 from bibclust.cluster.cliques.sets import Sets
 from bibclust.core.arrays import Floats
 
@@ -64,7 +64,7 @@ def interval_weight(value: ArrayLike, low: float, high: float) -> Floats:
 
 def homogeneity(sets: Sets, graph: AnyGraph) -> Floats:
     """The mean similarity of the pairs in each set; 0 for a set with no pair."""
-    whole = Graph.of(graph)
+    whole = SimilarityGraph.of(graph)
     members = sets.over(whole.points).matrix
     totals = (members @ whole.matrix).multiply(members).sum(axis=1, dtype=float)
     sizes = sets.sizes.astype(float)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from bibclust.cluster.levels import default_sizes
-from bibclust.cluster.options import SinglePassOptions
+from bibclust.cluster.settings import SinglePassOptions
 from bibclust.cluster.single_pass.growth import GrownTree, grow
 from bibclust.cluster.term_vectors import blend, word_vectors
 from bibclust.core.arrays import Bools, Ints, Sparse, sparse
@@ -117,8 +117,8 @@ def _with_absorbed(grown: GrownTree, citers: Sparse) -> pl.DataFrame:
     primary = grown.members.filter("is_primary")
     leaf[primary["item"].to_numpy()] = primary["node"].to_numpy()
     absorbed = np.flatnonzero((leaf < 0) & (np.diff(citers.indptr) > 0))
-    guests = pl.DataFrame({"item": absorbed, "node": leaf[citers.indices[citers.indptr[absorbed]]]})
-    return pl.concat([grown.members, guests.with_columns(is_primary=True)])
+    hosted = pl.DataFrame({"item": absorbed, "node": leaf[citers.indices[citers.indptr[absorbed]]]})
+    return pl.concat([grown.members, hosted.with_columns(is_primary=True)])
 
 
 def _companions(links: pl.DataFrame, members: pl.DataFrame, record_count: int) -> pl.DataFrame:

@@ -1,4 +1,5 @@
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -18,12 +19,13 @@ NAMES = "Beekeeping\nMetal forging\nChoral singing\n"
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     """A folder with the default model."""
-    for package in ("onnxruntime", "tokenizers", "huggingface_hub"):
-        pytest.importorskip(package)
+    language_model = pytest.importorskip("bibclust.analyses.taxonomy.language_model")
     folder = tmp_path_factory.mktemp("model")
     for name in ("tokenizer.json", "onnx/model_quantized.onnx"):
         try:
-            shutil.copy(encoder.model_file(encoder.DEFAULT_MODEL, name), folder / Path(name).name)
+            shutil.copy(
+                language_model.model_file(encoder.DEFAULT_MODEL, name), folder / Path(name).name
+            )
         except InputError as error:
             pytest.skip(str(error))
     return folder
@@ -55,7 +57,7 @@ def test_a_folder_without_a_model(tmp_path, model):
 
 
 def test_without_the_extra(tmp_path, monkeypatch):
-    monkeypatch.setattr(encoder, "find_spec", lambda _: None)
+    monkeypatch.setitem(sys.modules, "bibclust.analyses.taxonomy.language_model", None)
     project = topic_project(tmp_path, *TITLES)
     with pytest.raises(InputError, match=r"bibclust\[semantic\]"):
         project.map(semantic=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from bibclust.analyses.taxonomy.concepts import Taxonomy
 from bibclust.analyses.taxonomy.reading.outline import read_outline
 from bibclust.analyses.taxonomy.reading.skos import read_rdf_xml, read_turtle
-from bibclust.analyses.taxonomy.reading.tables import read_concept_table
+from bibclust.analyses.taxonomy.reading.spreadsheets import read_concept_table
 from bibclust.files import open_file
 
 _TURTLE = re.compile(

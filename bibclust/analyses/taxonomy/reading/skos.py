@@ -39,7 +39,7 @@ def read_rdf_xml(file: File) -> pl.DataFrame:
 
 
 def read_turtle(file: File) -> pl.DataFrame:
-    from rdflib import Graph
+    from rdflib import Graph  # slow to import, and only Turtle needs it
 
     logging.getLogger("rdflib").setLevel(logging.ERROR)  # it warns of ids that serve well here
     try:

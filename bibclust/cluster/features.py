@@ -1,18 +1,18 @@
 """What relates the records of a corpus, as matrices with a row for each."""
 
 from dataclasses import dataclass
-from operator import call
 
 import numpy as np
 import polars as pl
 
-from bibclust.core.arrays import Bools, Floats, Sparse, in_threads, sparse
+from bibclust.core.arrays import Bools, Floats, Sparse, sparse
 from bibclust.core.corpus import Corpus
 from bibclust.core.schema import on_all_cores
 from bibclust.ingest.interning import intern
 from bibclust.ingest.vectors import (
     citation_vectors,
     scale_columns,
+    scale_rows,
     unit_rows,
     with_values,
 )
@@ -20,7 +20,7 @@ from bibclust.text import Terms, fold
 
 
 @dataclass(frozen=True)
-class Evidence:
+class RecordFeatures:
     links: Sparse
     """Direct links, symmetric."""
     vectors: Sparse
@@ -32,31 +32,18 @@ class Evidence:
     """Counts of pairs of terms."""
 
 
-def gather(corpus: Corpus, terms: Terms | None, free: Bools) -> Evidence:
+def record_features(corpus: Corpus, terms: Terms | None, free: Bools) -> RecordFeatures:
     """Citations alone if there are no `terms`. Records that are not `free` get empty rows."""
 
-    def of_free(matrix: Sparse, *, is_shared: bool = False) -> Sparse:
-        if not free.all():
-            matrix = matrix.copy() if is_shared else matrix
-            matrix.data[np.repeat(~free, np.diff(matrix.indptr))] = 0
-            matrix.eliminate_zeros()
-        return matrix
+    def of_free(matrix: Sparse) -> Sparse:
+        return matrix if free.all() else _without_zeros(scale_rows(matrix, free))
 
-    cites = corpus.record_links
-
-    def direct_links() -> Sparse:
-        links = cites if free.all() else scale_columns(cites, free)
-        return links + links.T
-
-    def free_vectors() -> Sparse:
-        return of_free(citation_vectors(corpus))
-
-    links, vectors = in_threads(call, [direct_links, free_vectors])
+    links = corpus.record_links if free.all() else scale_columns(corpus.record_links, free)
+    links, vectors = links + links.T, of_free(citation_vectors(corpus))
     if terms is None:
-        return Evidence(links, vectors)
-    pairs = None if terms.pairs is None else of_free(terms.pairs, is_shared=True)
-    counts = of_free(terms.counts, is_shared=True)
-    return Evidence(links, vectors, counts, of_free(_bylines(corpus)), pairs)
+        return RecordFeatures(links, vectors)
+    pairs = None if terms.pairs is None else of_free(terms.pairs)
+    return RecordFeatures(links, vectors, of_free(terms.counts), of_free(_bylines(corpus)), pairs)
 
 
 def term_weights(counts: Sparse, factors: Floats | float = 1) -> Sparse:

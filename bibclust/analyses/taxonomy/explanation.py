@@ -6,10 +6,9 @@ from bibclust.analyses.taxonomy.concepts import Taxonomy
 from bibclust.analyses.taxonomy.meaning import Meanings
 from bibclust.analyses.taxonomy.profiles import Profiles
 from bibclust.analyses.taxonomy.shares import best_products, cells
-from bibclust.cluster.similarity import votes
 from bibclust.core.arrays import Ints, Sparse
 from bibclust.core.schema import ID
-from bibclust.ingest.vectors import unit_rows
+from bibclust.ingest.vectors import row_shares, unit_rows
 
 _SHOWN = {"code": 5, "term": 5, "learnt": 3, "title": 1}
 _TERMS_KEPT = 100
@@ -27,7 +26,7 @@ def of_codes(
     ).with_row_index("category")
     in_line = cells(taxonomy.lineage.maximum(taxonomy.lineage.T), "coded", "concept", "one")
     found = (
-        cells(votes(counts), "cluster_id", "category", "weight")
+        cells(row_shares(counts), "cluster_id", "category", "weight")
         .filter(pl.col("weight") >= _LEAST_SHARE)
         .join(codes, on="category")
         .join(pairs, on="cluster_id")
@@ -66,7 +65,7 @@ def of_titles(
     clusters, titles = meanings.titles.nonzero()
     owners = pl.DataFrame({"cluster_id": finest[clusters], "title": titles}).cast(ID)
     found = (
-        cells(votes(meanings.nearest) @ taxonomy.lineage, "title", "concept", "weight")
+        cells(row_shares(meanings.nearest) @ taxonomy.lineage, "title", "concept", "weight")
         .join(owners.with_columns(evidence=meanings.headings.gather(titles)), on="title")
         .join(pairs, on=["cluster_id", "concept"])
     )

@@ -30,12 +30,12 @@ def label_clusters(corpus: Corpus, tree: ClusterTree) -> pl.DataFrame:
     """
     candidates = _candidates(corpus, tree)
     wordless = [i for i in tree.clusters["cluster_id"].to_list() if i not in candidates]
-    anchors = _anchors(corpus, tree, wordless)
+    papers = _most_cited(corpus, tree, wordless)
     taken: set[tuple[int, frozenset[str]]] = set()
     chosen = {}
     # Larger clusters come first, and so have first call on a label.
     for cluster_id, level in tree.clusters.select("cluster_id", "level").iter_rows():
-        ranked = _distinct(candidates.get(cluster_id, [])) or [(f"Around {anchors[cluster_id]}", 1)]
+        ranked = _distinct(candidates.get(cluster_id, [])) or [(f"Around {papers[cluster_id]}", 1)]
         options = _labels(cluster_id, ranked)
         chosen[cluster_id] = next(o for o in options if (level, frozenset(o)) not in taken)
         taken.add((level, frozenset(chosen[cluster_id])))
@@ -111,15 +111,17 @@ def _best(phrases: Phrases, tree: ClusterTree, level: int) -> Sparse:
     return strongest(scores, _CANDIDATES)
 
 
-def _anchors(corpus: Corpus, tree: ClusterTree, clusters: list[int]) -> dict[int, str]:
+def _most_cited(corpus: Corpus, tree: ClusterTree, clusters: list[int]) -> dict[int, str]:
     """For each of the clusters, a short name of its most-cited record; of equals, the first."""
     if not clusters:
         return {}
-    count = corpus.record_count
-    cited = np.bincount(corpus.citations["cited_id"].to_numpy(), minlength=count)[:count]
-    standing, best = cited * count + np.arange(count)[::-1], np.zeros(tree.id_limit, np.int64)
-    owners, members = (tree.memberships[name].to_numpy() for name in ("cluster_id", "doc_id"))
-    np.maximum.at(best, owners, standing[members])
+    cited = np.bincount(corpus.citations["cited_id"].to_numpy(), minlength=corpus.record_count)
+    members = tree.memberships.filter(pl.col("cluster_id").is_in(clusters))
+    best = (
+        members.with_columns(cited=cited[members["doc_id"].to_numpy()])
+        .group_by("cluster_id")
+        .agg(pl.col("doc_id").get(pl.col("cited").arg_max()))
+    )
     name = pl.coalesce(pl.concat_str("first_author", "year", separator=" "), "key")
-    names = corpus.documents[count - 1 - best[clusters] % count].select(name).to_series()
-    return dict(zip(clusters, names, strict=True))
+    names = corpus.documents[best["doc_id"]].select(name).to_series()
+    return dict(zip(best["cluster_id"], names, strict=True))
