@@ -17,18 +17,14 @@ def centrality(tree: ClusterTree, vectors: Sparse) -> pl.DataFrame:
     """Every membership as `cluster_id`, `doc_id` and the `cosine` of the record to the centroid."""
     members = tree.matrix(vectors.shape[0])
     starts, records = members.indptr, members.indices
-    cuts = np.union1d(
-        starts.searchsorted(range(0, len(records), _MEMBERS_AT_ONCE)), len(starts) - 1
-    )
-    centroid, cosines = (
-        np.zeros(vectors.shape[1], vectors.dtype),
-        np.zeros(len(records), np.float32),
-    )
-    for first, last in pairwise(cuts.astype(int)):
+    marks = range(0, len(records), _MEMBERS_AT_ONCE)
+    cuts = np.union1d(starts.searchsorted(marks), len(starts) - 1).astype(int)
+    centroid = np.zeros(vectors.shape[1], vectors.dtype)
+    cosines = np.zeros(len(records), np.float32)
+    for first, last in pairwise(cuts):
         span = slice(starts[first], starts[last])
-        cosines[span] = _cosines(
-            starts[first : last + 1] - span.start, vectors[records[span]], centroid
-        )
+        own_starts = starts[first : last + 1] - span.start
+        cosines[span] = _cosines(own_starts, vectors[records[span]], centroid)
     clusters = np.repeat(np.arange(tree.id_limit), np.diff(starts))
     table = pl.DataFrame({"cluster_id": clusters, "doc_id": records}).cast(ID)
     return table.with_columns(cosine=cosines)

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from itertools import combinations
 from typing import get_args
 
@@ -8,6 +7,7 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from scipy.sparse import csr_array, eye_array
 
 from bibclust.cluster import cliques

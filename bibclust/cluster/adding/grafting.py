@@ -32,12 +32,10 @@ def with_rebuilt(
 
     A new cluster takes over the id of the old one with which it shares most records.
     """
-    under = [[cluster_id]]
-    while found := tree.clusters.filter(pl.col("parent_id").is_in(under[-1]))[
-        "cluster_id"
-    ].to_list():
+    parents, under = tree.parents(), [np.array([cluster_id])]
+    while len(found := np.flatnonzero(np.isin(parents, under[-1]))):
         under.append(found)
-    is_under = pl.col("cluster_id").is_in([old for level in under[1:] for old in level])
+    is_under = pl.col("cluster_id").is_in(np.concatenate(under)[1:].tolist())
     members = tree.memberships.filter(cluster_id=cluster_id)
     afresh = _branch(corpus, settings, tree, members["doc_id"].to_numpy(), len(under) - 1)
     before = tree.memberships.filter(is_under)

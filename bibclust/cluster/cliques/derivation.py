@@ -86,10 +86,8 @@ class _Derivation:
         self, graph: SimilarityGraph, cover: Sets, members: Ints, is_primary: Bools, depth: int
     ) -> Iterator[Class]:
         homes = best_sets(cover, graph)
-        for number, unsorted in enumerate(
-            np.split(cover.matrix.indices, cover.matrix.indptr[1:-1])
-        ):
-            inside = np.sort(unsorted)
+        sets = np.split(cover.matrix.indices, cover.matrix.indptr[1:-1])
+        for number, inside in enumerate(map(np.sort, sets)):
             primary = is_primary[inside] & (homes[inside] == number)
             child = self._classify(graph, inside, members[inside], primary, depth)
             # The parts of a class that is too large for the last level take its place there.

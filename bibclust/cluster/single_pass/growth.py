@@ -90,10 +90,8 @@ def grow(
         np.zeros(width, np.int32),
     )
     first = memberships + 1
-    clusters, rows = (
-        nodes[first : tally[kernels.CLUSTERS_END]],
-        np.arange(tally[kernels.MEMBERS]) + 1,
-    )
+    clusters = nodes[first : tally[kernels.CLUSTERS_END]]
+    rows = np.arange(tally[kernels.MEMBERS]) + 1
     items = nodes[rows, kernels.ITEM]
     members = pl.DataFrame(
         {

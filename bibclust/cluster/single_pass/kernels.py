@@ -48,10 +48,8 @@ def run(
     tally[CLUSTERS_END] = tally[_ROOMY] = 1 + len(order) * overlap
     directories: list[Ints] = [np.zeros((1, 3), np.int32)]
     tally[ROOT] = _new_cluster(nodes, directories, tally, np.int64(1))
-    best, scores = (
-        np.empty(max(breadth, overlap) + 1, np.int64),
-        np.empty(max(breadth, overlap) + 1),
-    )
+    ranks = max(breadth, overlap) + 1
+    best, scores = np.empty(ranks, np.int64), np.empty(ranks)
     filed = -1
     while filed < tally[MEMBERS]:
         filed = tally[MEMBERS]
@@ -320,12 +318,8 @@ def _bisect(
     """
     count = len(children)
     starts, columns, values, width = _shared_cells(nodes, children, firsts, terms, weights, local)
-    sums, vector, degrees, product = (
-        np.zeros(width),
-        np.ones(count),
-        np.empty(count),
-        np.empty(count),
-    )
+    sums, vector = np.zeros(width), np.ones(count)
+    degrees, product = np.empty(count), np.empty(count)
     _cosines_times(starts, columns, values, vector, sums, degrees)
     padding = 1e-9 + 0.1 * degrees.sum() / count  # keeps stragglers from ruling the eigenvector
     volume = degrees.sum() + padding * count
