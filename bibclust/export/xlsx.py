@@ -27,8 +27,8 @@ class Book(Workbook):  # type: ignore[misc]
     """XlsxWriter's workbook, with a quick way to end a sheet with a long table.
 
     XlsxWriter takes a cell at a time, which is nine times slower: it would add 4 seconds to the
-    comparison of 20 groups, and a minute to a million papers. So it writes only a blank last row,
-    and `save` puts the table's rows in that row's place.
+    comparison of 20 groups, and a minute to a million papers. So it writes only a last row of
+    zeros, and `save` puts the table's rows in that row's place.
     """
 
     def __init__(self) -> None:
@@ -38,10 +38,10 @@ class Book(Workbook):  # type: ignore[misc]
         self.set_properties({"comments": MARK})
 
     def end_with(self, sheet: Any, top: int, table: pl.DataFrame, formats: Sequence[Any]) -> None:
-        """Fill a sheet from row `top` on, with a format for each column."""
+        """Fill a sheet from row `top` on, with a format or None for each column."""
         if table.height:
             for index, style in enumerate(formats):
-                sheet.write_blank(top + table.height - 1, index, None, style)
+                sheet.write_number(top + table.height - 1, index, 0, style)
             self._long[f"xl/worksheets/sheet{sheet.index + 1}.xml"] = table, top
 
     def save(self, stream: IO[bytes]) -> None:
@@ -60,7 +60,7 @@ class Book(Workbook):  # type: ignore[misc]
 def write_xlsx(table: pl.DataFrame, stream: IO[bytes]) -> None:
     """Write a table without lists. Rows past a sheet's limit go on in further sheets."""
     book, table = Book(), cut_to_cells(table)
-    bold, plain = book.add_format({"bold": True}), book.add_format()
+    bold = book.add_format({"bold": True})
     for part in list(table.iter_slices(SHEET_ROWS)) or [table]:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
@@ -69,7 +69,7 @@ def write_xlsx(table: pl.DataFrame, stream: IO[bytes]) -> None:
             texts = [column.name, *(column.drop_nulls() if column.dtype == pl.String else [])]
             sheet.set_column(index, index, min(max(map(len, texts)) + 4, _WIDEST))
             sheet.write_string(0, index, column.name, bold)
-        book.end_with(sheet, 1, part, [plain] * part.width)
+        book.end_with(sheet, 1, part, [None] * part.width)
     book.save(stream)
 
 

@@ -11,7 +11,8 @@ from chardet import detect
 from bibclust.errors import InputError
 
 # What databases and spreadsheets write. Windows-1250 is left out: given that choice, the detector
-# takes most Western lists of names for Central European ones.
+# takes most Western lists of names for Central European ones. chardetng tells those apart, but
+# knows neither UTF-16 nor Mac Roman, and has no wheels past Python 3.13.
 _UNICODE = {
     "ascii": "ASCII",
     **dict.fromkeys(["utf-8", "utf-8-sig"], "UTF-8"),

@@ -16,6 +16,7 @@ MARK = "Written by bibclust"
 """For the formats that have room for it: xlsx, Parquet and BibTeX."""
 
 _HEADERS = r'[\w,;\t"]{0,500}\b'
+_FIRST_COLUMNS = "doc_id|cluster_id|author_id|node_id|community_id|source_id|group"
 _RIS_TAGS = "AU TI PY T2 VL IS SP EP C7 DO LA KW AB"
 _RIS_FIELDS = "".join(rf"({tag}  - .*\r\n)*" for tag in _RIS_TAGS.split())
 # Patterns for the end of a name, and for the start of the content.
@@ -25,9 +26,10 @@ _SIGNATURES = [
     (r"-[0-9a-f]{32}\.parquet", "PAR1"),
     # CSV has only its header, which a spreadsheet may have saved with another separator.
     ("", rf"\ufeff?{_HEADERS}(doc_id\b{_HEADERS}key|other_key|is_taken|shared_papers)\b"),
-    # Two or three columns of numbers would pass for citations. Users' own may have such a header,
-    # but not with this byte-order mark and this line end together.
-    ("", r"\ufeff(citing_id|doc_id|year)(,\w+){1,2}\n([0-9.,-]+\n|$)"),
+    # The other tables would pass for citations, or have a cell "doi" that passes for a header.
+    # Users' own may start alike, but not with this byte-order mark and this line end together.
+    ("", rf"\ufeff(?!.*(title|doi|\bid\b))({_FIRST_COLUMNS})(,\w+)+\n"),
+    ("", r"\ufeff(citing_id|year)(,\w+){1,2}\n([0-9.,-]+\n|$)"),
     ("", rf"TY  - [A-Z]+\r\nID  - .*\r\n{_RIS_FIELDS}ER  - \r\n\r\n"),
     ("", r'\*vertices [0-9]+\n1 ".* \[[0-9]+\]"'),
     # VOSviewer's links have no header. Unlike a list of citations, they have weights.

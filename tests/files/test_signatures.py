@@ -3,6 +3,7 @@ import shutil
 import polars as pl
 import pytest
 
+from bibclust.export.tables import write_table
 from bibclust.ingest.readers import read
 from bibclust.project.export_kinds import FIGURES, KINDS
 from support.exportable import make_exportable
@@ -49,6 +50,19 @@ def test_a_table_is_known_after_a_spreadsheet_has_saved_it(folder, tmp_path):
     (tmp_path / "mine.csv").write_text(OWN_TABLE)
     table = pl.read_csv(folder / "documents-.csv")
     table.write_csv(tmp_path / "saved.csv", separator=";", line_terminator="\r\n")
+    assert records_by_file(tmp_path) == {"mine.csv": 2}
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"doc_id": [0, 1], "scheme": ["doi", "doi"], "value": ["10.5555/a", "10.5555/b"]},
+        {"doc_id": range(20), "cluster_id": range(20), "level": range(20)},
+    ],
+)
+def test_nor_a_table_whose_cells_look_like_a_header_or_citations(columns, tmp_path):
+    (tmp_path / "mine.csv").write_text(OWN_TABLE)
+    write_table(pl.DataFrame(columns), tmp_path / "ours.csv")
     assert records_by_file(tmp_path) == {"mine.csv": 2}
 
 
