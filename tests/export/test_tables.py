@@ -93,8 +93,8 @@ def test_xlsx_keeps_odd_text_and_every_kind_of_value(tmp_path):
 
 def test_xlsx_cuts_visibly_only_what_no_cell_can_hold(tmp_path):
     byline = [f"Author, Number {number}" for number in range(3000)]
-    write_table(pl.DataFrame({"authors": [byline, ["é" * 32_767], None]}), tmp_path / "t.xlsx")
-    _, (cut,), (whole,), (unknown,) = openpyxl.load_workbook(tmp_path / "t.xlsx").active.values
+    write_table(pl.DataFrame({"authors": [byline, None, ["é" * 32_767]]}), tmp_path / "t.xlsx")
+    _, (cut,), (unknown,), (whole,) = openpyxl.load_workbook(tmp_path / "t.xlsx").active.values
     assert len(cut) <= 32_767
     assert cut.startswith("; ".join(byline[:1000]))
     assert "[cut short" in cut
