@@ -10,7 +10,7 @@ from bibclust.ingest.references.resolving import Resolved
 _FILLED = ["doi", "title", "year", "first_author", "venue", "volume", "first_page"]
 
 
-def described_afresh(resolved: Resolved, record_count: int) -> pl.DataFrame:
+def describe_works(resolved: Resolved, record_count: int) -> pl.DataFrame:
     """The cited works, each field from the commonest variant that has it."""
     numbers = resolved.works[resolved.parsed["doc_id"].to_numpy()]
     variants = resolved.parsed.select(
@@ -24,7 +24,7 @@ def described_afresh(resolved: Resolved, record_count: int) -> pl.DataFrame:
     fields = [*_FILLED, "id", "reference"]
     several = (
         variants.filter(is_cited_work & has_others)
-        .sort("count", pl.col("text").str.len_bytes(), descending=True, maintain_order=True)
+        .sort("count", pl.col("text").str.len_bytes(), "text", descending=True)
         .group_by("doc_id")
         .agg(pl.col(fields).first(ignore_nulls=True))
         .sort("doc_id")

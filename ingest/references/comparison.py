@@ -1,212 +1,198 @@
-"""Comparing descriptions of works, each with its neighbours in a block. All of it is compiled."""
+"""The rules by which two descriptions stand for the same work, and how sure each rule is."""
 
-from typing import NamedTuple
+from enum import IntEnum, auto
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bibclust.core.arrays import Ints, kernel, kernel_helper
-
-# Kinds of match, the surest first.
-NONE = 0
-DOI_AND_PLACE, SAME_DOI, SAME_PLACE, RECORD_TITLE, SAME_TITLE, LIKE_TITLE = range(1, 7)
-ONE_SLIP, NUMBERED_RECORD, SAME_VOLUME, SAME_BOOK, LIKE_BOOK, OTHER_PAGE = range(7, 13)
-EARLY_RECORD, LESS_DETAIL, RECORD_IN_PRESS, OTHER_YEAR, NO_YEAR, NO_AUTHOR = range(13, 19)
-
-# How far two fields agree.
-DIFFERENT, UNKNOWN, RELATED, CLOSE, SAME = range(5)
-
-WINDOW = 8
-"""How many of its successors in a block a description is compared with."""
-
-_SPACE = 32
+from bibclust.ingest.references.wording import (
+    CLOSE,
+    CUT,
+    DIFFERENT,
+    RELATED,
+    SAME,
+    UNKNOWN,
+    Texts,
+    compare_names,
+    compare_phrases,
+    count_words,
+)
 
 
-class Work(NamedTuple):
-    """A description. 0 is unknown, and a text is an index into `starts`."""
+class Match(IntEnum):
+    """Kinds of match, the surest first."""
+
+    NONE = 0
+    DOI_AND_PLACE = auto()
+    SAME_DOI = auto()
+    SAME_PLACE = auto()
+    RECORD_TITLE = auto()
+    SAME_TITLE = auto()
+    LIKE_TITLE = auto()
+    ONE_ERROR = auto()
+    NUMBERED_RECORD = auto()
+    SAME_VOLUME = auto()
+    SAME_BOOK = auto()
+    CUT_BOOK = auto()
+    LIKE_BOOK = auto()
+    OTHER_PAGE = auto()
+    EARLY_RECORD = auto()
+    LESS_DETAIL = auto()
+    RECORD_IN_PRESS = auto()
+    OTHER_YEAR = auto()
+    NO_YEAR = auto()
+    OTHER_INITIAL = auto()
+    NO_AUTHOR = auto()
+
+
+class Description(NamedTuple):
+    """The fields of a row of `Descriptions`. 0 is unknown, and a text is its number in `Texts`."""
 
     year: int
     volume: int
     page: int
     last_page: int
     doi: int
+    doi_letters: int  # without its punctuation, which is often garbled
     author: int
+    name: int  # a code for the start of the surname
     title: int
     source: int
+    heading: int  # the title or else the source: a cited book's title stands where a journal would
+    letters: int  # a code for the first letters of the heading
+    has_initials: int
     is_record: int
-    is_new: int
+    is_chapter: int
     is_meeting: int
+    is_generic: int  # its source is no title: a journal, a series, "annual report"
+    is_vague: int  # it names no one work
     is_early_access: int
     awaits_issue: int  # a record that has appeared only in early access
 
 
 class Descriptions(NamedTuple):
-    fields: Ints  # a row for each, as in `Work`
-    letters: Ints  # the texts in UTF-8, each followed by a space
-    starts: Ints
+    rows: NDArray[Any]  # a structured array
+    texts: Texts
 
 
-class _Evidence(NamedTuple):
+class _Agreement(NamedTuple):
+    """How far two descriptions agree in each field."""
+
     author: int
     title: int
     source: int
-    book: int  # agreement of the titles, with the source in place of a missing one
+    heading: int
     year: int
     volume: int
     page: int
+    doi: int
     years_apart: int
-    words: int  # in the shorter of the two texts compared for `book`, if they agree
-    has_one_title: bool
+    words: int  # in the shorter heading, if the headings agree
+    has_one_title: int
 
 
-@kernel_helper
-def _word_end(letters: Ints, start: int) -> int:
-    while letters[start] != _SPACE:
-        start += 1
-    return start
+def kinds_of_match(descriptions: Descriptions, one: Ints, other: Ints) -> Ints:
+    """Three rows: the pairs of descriptions that match, and their `Match`."""
+    rows, texts = descriptions
+    # Most pairs are ruled out by their numbers or their authors, which are quicker than phrases.
+    one, other, authors, needs_author = _with_possible_numbers(rows, one, other)
+    author = compare_names(texts, *authors)
+    is_possible = author >= needs_author
+    one, other, author = one[is_possible], other[is_possible], author[is_possible]
+    kinds = _apply_rules(rows, one, other, author, *_compare_phrases(descriptions, one, other))
+    return np.stack([one, other, kinds])[:, kinds != Match.NONE]
 
 
-@kernel_helper
-def _is_digit(letter: int) -> bool:
-    return 48 <= letter <= 57
+def likeness(descriptions: Descriptions, one: Ints, other: Ints) -> Ints:
+    """Points for pairs of references in the lists that two databases give for the same paper."""
+    a, b = descriptions.rows[one], descriptions.rows[other]
+    author = compare_names(descriptions.texts, a["author"].copy(), b["author"].copy())
+    source, heading, words = _compare_phrases(descriptions, one, other)
+    # Each list has the points for DIFFERENT, UNKNOWN, RELATED, CLOSE, CUT and SAME.
+    points = np.take([-2, 0, 2, 3, 3, 3], author)
+    points += np.take([-1, 0, 1, 3, 3, 4], np.maximum(source, heading))
+    points += np.take([-3, 0, 0, 2, 2, 2], heading) * ((a["title"] > 0) & (b["title"] > 0))
+    points += 2 * (words >= 3) + 2 * (abs(a["year"] - b["year"]) == 1)
+    for field, reward in (("year", 2), ("volume", 2), ("page", 3)):
+        points += np.where(a[field] == b[field], reward, -2) * ((a[field] > 0) & (b[field] > 0))
+    return points
 
 
-@kernel_helper
-def _is_numeral(letters: Ints, start: int, end: int) -> bool:
-    """Whether a word is a number, in digits or in the letters i, v and x."""
-    for at in range(start, end):
-        if letters[at] != 105 and letters[at] != 118 and letters[at] != 120:
-            return _is_digit(letters[start])
-    return True
+def _compare_phrases(descriptions: Descriptions, one: Ints, other: Ints) -> tuple[Ints, Ints, Ints]:
+    """The `source`, `heading` and `words` of each pair's `_Agreement`."""
+    rows, texts = descriptions
+    source = compare_phrases(texts, rows["source"][one], rows["source"][other])
+    a, b = rows["heading"][one], rows["heading"][other]
+    heading, titled = source.copy(), np.flatnonzero(rows["title"][one] | rows["title"][other])
+    heading[titled] = compare_phrases(texts, a[titled], b[titled])
+    words, alike = np.zeros(len(one), np.int32), np.flatnonzero(heading >= CLOSE)
+    words[alike] = np.minimum(count_words(texts, a[alike]), count_words(texts, b[alike]))
+    return source, heading, words
 
 
-@kernel_helper
-def _differ_by_a_slip(letters: Ints, a: int, a_end: int, b: int, b_end: int) -> bool:
-    """Whether two words of some length differ in one letter, or in two that were swapped."""
-    if min(a_end - a, b_end - b) < 5:
-        return False
-    while a < a_end and b < b_end and letters[a] == letters[b]:
-        a, b = a + 1, b + 1
-    while a < a_end and b < b_end and letters[a_end - 1] == letters[b_end - 1]:
-        a_end, b_end = a_end - 1, b_end - 1
-    if a_end - a == 2 and b_end - b == 2:
-        return bool(letters[a] == letters[b + 1] and letters[a + 1] == letters[b])
-    return max(a_end - a, b_end - b) <= 1
+@kernel
+def _with_possible_numbers(
+    rows: NDArray[Any], one: Ints, other: Ints
+) -> tuple[Ints, Ints, tuple[Ints, Ints], Ints]:
+    """The pairs whose numbers allow a match, their authors, and how far those must agree."""
+    found = np.empty((5, len(one)), np.int32)
+    count = 0
+    for pair in range(len(one)):
+        a, b = rows[one[pair]], rows[other[pair]]
+        same_doi, same_page = a.doi and a.doi == b.doi, a.page and a.page == b.page
+        if (a.is_record and b.is_record) or (_is_at_odds(a, b) and not (same_doi or same_page)):
+            continue
+        may_share_title = (a.title and b.title) or ((a.title or b.title) and a.letters == b.letters)
+        if same_doi or may_share_title:
+            needs_author = DIFFERENT
+        elif a.year != b.year and a.name != b.name:
+            continue
+        elif same_page or not (a.author and b.author):
+            needs_author = UNKNOWN
+        else:
+            needs_author = RELATED if a.letters == b.letters else CLOSE
+        for row, value in enumerate((one[pair], other[pair], a.author, b.author)):
+            found[row, count] = value
+        found[4, count] = needs_author
+        count += 1
+    return (
+        found[0, :count],
+        found[1, :count],
+        (found[2, :count], found[3, :count]),
+        found[4, :count],
+    )
 
 
-@kernel_helper
-def _words_match(letters: Ints, a: int, a_end: int, b: int, b_end: int) -> bool:
-    """Whether the shorter word is the longer, or stands for it, as "natl" for "national"."""
-    if letters[a] != letters[b]:
-        return False
-    if a_end - a > b_end - b:
-        a, a_end, b, b_end = b, b_end, a, a_end
-    shared = 1
-    while a + shared < a_end and letters[a + shared] == letters[b + shared]:
-        shared += 1
-    if _is_digit(letters[a]):
-        return not _is_digit(letters[a + shared]) and not _is_digit(letters[b + shared])
-    if a + shared == a_end:
-        return b + shared == b_end or not _is_numeral(letters, b, b_end)
-    at = a + shared
-    for other in range(b + shared, b_end):
-        if at < a_end and letters[at] == letters[other]:
-            at += 1
-    return (at == a_end and a_end - a <= 6) or _differ_by_a_slip(letters, a, a_end, b, b_end)
-
-
-@kernel_helper
-def _count_words(letters: Ints, start: int, end: int) -> tuple[int, int]:
-    """The numbers of words and of numerals in a text."""
-    words = numerals = 0
-    while start < end:
-        stop = _word_end(letters, start)
-        words, numerals, start = words + 1, numerals + _is_numeral(letters, start, stop), stop + 1
-    return words, numerals
-
-
-@kernel_helper
-def _length(letters: Ints, starts: Ints, text: int) -> int:
-    """A text's words. In a script without spaces, four characters count as one."""
-    start, end = starts[text], starts[text + 1]
-    return int(max(_count_words(letters, start, end)[0], (end - start) // 12))
-
-
-@kernel_helper
-def _phrases_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
-    """Compare titles or sources word by word, either of which may be abbreviated or cut short."""
-    if not one or not other:
-        return UNKNOWN
-    if one == other:
-        return SAME
-    fewer, numerals = _count_words(letters, starts[one], starts[one + 1])
-    more, other_numerals = _count_words(letters, starts[other], starts[other + 1])
-    if (fewer, one) > (more, other):
-        one, other, fewer, more = other, one, more, fewer
-    matched = matched_numerals = 0
-    a, resume, start_alike = starts[one], starts[other], False
-    while a < starts[one + 1]:
-        a_end, b = _word_end(letters, a), resume
-        while b < starts[other + 1]:
-            b_end = _word_end(letters, b)
-            if _words_match(letters, a, a_end, b, b_end):
-                start_alike |= a == starts[one] and b == starts[other]
-                matched, resume = matched + 1, b_end + 1
-                matched_numerals += _is_numeral(letters, a, a_end)
-                break
-            b = b_end + 1
-        a = a_end + 1
-    if matched == more:
-        return SAME
-    if min(numerals, other_numerals) == matched_numerals:
-        if matched == fewer and (fewer >= 3 or (fewer == 2 and start_alike)):
-            return CLOSE
-        if matched >= 0.85 * more:
-            return CLOSE
-    return RELATED if 2 * matched >= fewer else DIFFERENT
-
-
-@kernel_helper
-def _has_word(letters: Ints, start: int, end: int, word: int, word_end: int) -> bool:
-    """Whether a text has a word of three letters or more."""
-    while start < end and word_end - word >= 3:
-        stop, shared = _word_end(letters, start), 0
-        while start + shared < stop and letters[start + shared] == letters[word + shared]:
-            shared += 1
-        if shared == stop - start == word_end - word:
-            return True
-        start = stop + 1
-    return False
-
-
-@kernel_helper
-def _authors_agree(letters: Ints, starts: Ints, one: int, other: int) -> int:
-    """SAME for surname and initials, CLOSE for a slip or no initials, RELATED for a shared part."""
-    if not one or not other:
-        return UNKNOWN
-    if one == other:
-        return SAME
-    a, b, a_stop, b_stop = starts[one], starts[other], starts[one + 1], starts[other + 1]
-    a_end, b_end = _word_end(letters, a), _word_end(letters, b)
-    # Spaces are passed over, since databases differ on where a double surname has them.
-    i, j, shared = a, b, 0
-    while i < a_stop and j < b_stop and letters[i] == letters[j]:
-        i, j, shared = i + 1, j + 1, shared + 1
-        i += letters[i] == _SPACE
-        j += letters[j] == _SPACE
-    shorter, longer = min(a_end - a, b_end - b), max(a_end - a, b_end - b)
-    has_initials = a_end + 1 < a_stop and b_end + 1 < b_stop
-    if shared > longer:
-        return RELATED if 0 < a_stop - i <= 2 and 0 < b_stop - j <= 2 else SAME
-    if shared == longer:
-        return RELATED if has_initials else CLOSE
-    if shared >= 8 or _differ_by_a_slip(letters, a, a_end, b, b_end):
-        return CLOSE if not has_initials or letters[a_end + 1] == letters[b_end + 1] else RELATED
-    if shared >= max(shorter, 4):
-        return CLOSE if shared > shorter + 1 else RELATED
-    if shared > shorter and (i == a_stop or j == b_stop):  # "De P" and "De Pia"
-        return RELATED
-    is_turned = _has_word(letters, a, a_stop, b, b_end) or _has_word(letters, b, b_stop, a, a_end)
-    return RELATED if is_turned else DIFFERENT
+@kernel
+def _apply_rules(
+    rows: NDArray[Any],
+    one: Ints,
+    other: Ints,
+    author: Ints,
+    source: Ints,
+    heading: Ints,
+    words: Ints,
+) -> Ints:
+    kinds = np.zeros(len(one), np.int8)
+    for pair in range(len(one)):
+        a, b = rows[one[pair]], rows[other[pair]]
+        agreement = _Agreement(
+            author=author[pair],
+            title=heading[pair] if a.title and b.title else UNKNOWN,
+            source=source[pair],
+            heading=heading[pair],
+            year=_numbers_agree(a.year, b.year),
+            volume=_volumes_agree(a, b),
+            page=_numbers_agree(a.page, b.page),
+            doi=_numbers_agree(a.doi, b.doi),
+            years_apart=abs(a.year - b.year) if a.year and b.year else 0,
+            words=words[pair],
+            has_one_title=(a.title > 0) != (b.title > 0),
+        )
+        kinds[pair] = _match(agreement, a, b).value
+    return kinds
 
 
 @kernel_helper
@@ -215,211 +201,140 @@ def _numbers_agree(one: int, other: int) -> int:
 
 
 @kernel_helper
-def _by_doi(e: _Evidence) -> int:
-    if e.title >= CLOSE or (e.page == SAME and e.author >= RELATED):
-        return DOI_AND_PLACE
-    # A book is sometimes given the DOI of a review of it, and a chapter that of its book.
-    is_elsewhere = e.page == DIFFERENT or (e.source == DIFFERENT and e.page != SAME)
-    return NONE if e.author == DIFFERENT and is_elsewhere else SAME_DOI
+def _volumes_agree(a: Description, b: Description) -> int:
+    """Proceedings are often given their year in place of their volume."""
+    is_year = a.volume == a.year or b.volume == b.year
+    return UNKNOWN if is_year and a.volume != b.volume else _numbers_agree(a.volume, b.volume)
 
 
 @kernel_helper
-def _by_page(e: _Evidence, a: Work, b: Work) -> int:
+def _is_at_odds(a: Description, b: Description) -> bool:
+    return DIFFERENT in (_numbers_agree(a.doi_letters, b.doi_letters), _volumes_agree(a, b))
+
+
+@kernel_helper
+def _match(e: _Agreement, a: Description, b: Description) -> Match:
+    if e.doi == SAME:
+        return _by_doi(e, a, b)
+    kind = _by_page(e, a, b) if e.page == SAME else Match.NONE
+    if kind != Match.NONE or _is_at_odds(a, b):
+        return kind
+    is_without_source = e.has_one_title and e.heading == SAME and e.words >= 5
+    if e.title >= CLOSE or is_without_source:
+        return _by_title(e, a, b)
+    if e.title != UNKNOWN and not (e.title == RELATED and e.volume == SAME):
+        return Match.NONE
+    if e.author >= CLOSE:
+        return _by_author_and_source(e, a, b)
+    return Match.NONE if e.author == DIFFERENT else _by_source_alone(e, a, b)
+
+
+@kernel_helper
+def _by_doi(e: _Agreement, a: Description, b: Description) -> Match:
+    if e.title >= CLOSE or (e.page == SAME and e.author >= RELATED):
+        return Match.DOI_AND_PLACE
+    # A book is sometimes given the DOI of a review of it, and a chapter that of its book.
+    is_other_part = e.source == DIFFERENT or a.is_chapter or b.is_chapter
+    is_elsewhere = e.page == DIFFERENT or (is_other_part and e.page != SAME)
+    return Match.NONE if e.author == DIFFERENT and is_elsewhere else Match.SAME_DOI
+
+
+@kernel_helper
+def _by_page(e: _Agreement, a: Description, b: Description) -> Match:
     """For the same page. Page 1 is not telling: an issue or a numbered article starts there."""
-    is_telling = a.page > 1
+    is_telling, phrase = a.page > 1, max(e.source, e.title)
     if e.title == DIFFERENT and not (e.author >= CLOSE and e.source >= CLOSE and is_telling):
-        return NONE
+        return Match.NONE
     if e.year == SAME and e.volume == SAME:
-        if e.author >= RELATED and max(e.source, e.title) >= RELATED:
-            return SAME_PLACE if is_telling and e.title != DIFFERENT else ONE_SLIP
+        if e.author >= RELATED and phrase >= RELATED:
+            return Match.SAME_PLACE if is_telling and e.title != DIFFERENT else Match.ONE_ERROR
         if is_telling and (e.author >= RELATED or (e.author == UNKNOWN and e.source == SAME)):
-            return ONE_SLIP
-    if e.author >= CLOSE and max(e.source, e.title) >= CLOSE:
+            return Match.ONE_ERROR
+    if e.author >= CLOSE and phrase >= CLOSE:
         if e.year == SAME and (e.volume == UNKNOWN or is_telling or e.title == SAME):
-            return ONE_SLIP
+            return Match.ONE_ERROR
         if e.volume == SAME and (e.years_apart <= 1 or is_telling):
-            return ONE_SLIP
+            return Match.ONE_ERROR
     # The names of conferences vary too much to be compared.
     is_related = e.source == RELATED or (a.is_meeting and b.is_meeting)
     is_in_proceedings = e.volume == UNKNOWN and e.year == SAME and is_related
-    return ONE_SLIP if is_in_proceedings and e.author == SAME and is_telling else NONE
+    return Match.ONE_ERROR if is_in_proceedings and e.author == SAME and is_telling else Match.NONE
 
 
 @kernel_helper
-def _by_title(e: _Evidence, a: Work, b: Work) -> int:
+def _by_title(e: _Agreement, a: Description, b: Description) -> Match:
     """For titles that agree. The shorter they are, the more else has to agree."""
     same_outlet = e.source >= CLOSE or e.volume == SAME or e.page == SAME
     if e.author >= RELATED:
-        is_enough = same_outlet or e.words >= (3 if e.book == SAME else 5)
+        is_enough = same_outlet or e.words >= (3 if e.heading == SAME else 5)
     else:
         is_anonymous = e.author == UNKNOWN and e.year != DIFFERENT
-        is_enough = e.words >= 5 and e.book == SAME and (same_outlet or is_anonymous)
+        is_enough = e.words >= 5 and e.heading == SAME and (same_outlet or is_anonymous)
     if not is_enough or e.years_apart > (3 if e.volume == SAME else 1):
-        return NONE
-    to_record, is_exact = a.is_record or b.is_record, e.book == SAME and e.words >= 3
+        return Match.NONE
+    to_record, is_exact = a.is_record or b.is_record, e.heading == SAME and e.words >= 3
     if e.page == DIFFERENT and min(a.page, b.page) > 1:
-        return OTHER_PAGE if same_outlet and is_exact and e.year == SAME else NONE
+        return Match.OTHER_PAGE if same_outlet and is_exact and e.year == SAME else Match.NONE
     if e.years_apart:
         # Not a yearly report, nor the conference paper on which an article is based.
         is_one_paper = (to_record or a.volume or b.volume) and e.source != DIFFERENT
         if not is_one_paper or not (same_outlet or is_exact):
-            return NONE
-        return RECORD_IN_PRESS if to_record and is_exact else OTHER_YEAR
+            return Match.NONE
+        return Match.RECORD_IN_PRESS if to_record and is_exact else Match.OTHER_YEAR
     if e.year == UNKNOWN:
-        return RECORD_IN_PRESS if to_record and is_exact and same_outlet else NO_YEAR
-    return (RECORD_TITLE if to_record else SAME_TITLE) if is_exact else LIKE_TITLE
+        return Match.RECORD_IN_PRESS if to_record and is_exact and same_outlet else Match.NO_YEAR
+    if not is_exact:
+        return Match.LIKE_TITLE
+    return Match.RECORD_TITLE if to_record else Match.SAME_TITLE
 
 
 @kernel_helper
-def _by_source_alone(e: _Evidence, a: Work, b: Work) -> int:
-    """Where an author is missing, only the title of a book can tell."""
-    if e.book < CLOSE or e.year != SAME or e.page != UNKNOWN:
-        return NONE
+def _by_source_alone(e: _Agreement, a: Description, b: Description) -> Match:
+    """Where an author is missing or in doubt, only the title of a book can tell."""
+    if e.heading < CLOSE or e.year != SAME or e.page != UNKNOWN or a.is_vague or b.is_vague:
+        return Match.NONE
     is_whole = a.page == b.page and not (a.volume or b.volume or a.is_record or b.is_record)
-    if is_whole and e.book == SAME and a.author == b.author:
-        return SAME_BOOK
-    is_long = e.words >= (3 if e.book == SAME else 4)
-    return NO_AUTHOR if is_long and (is_whole or e.has_one_title) else NONE
+    is_named = not (a.is_generic or b.is_generic or a.is_meeting or b.is_meeting)
+    is_same_book = is_whole and is_named and e.heading == SAME and e.words >= 2
+    if e.author == RELATED:
+        is_person = a.has_initials or b.has_initials
+        return Match.OTHER_INITIAL if is_same_book and is_person else Match.NONE
+    if is_whole and e.heading == SAME and a.author == b.author:
+        return Match.SAME_BOOK
+    is_long = e.words >= (3 if e.heading == SAME else 4)
+    is_enough = is_same_book or (is_long and (is_whole or e.has_one_title))
+    return Match.NO_AUTHOR if is_enough else Match.NONE
 
 
 @kernel_helper
-def _by_author_and_source(e: _Evidence, a: Work, b: Work) -> int:
+def _by_author_and_source(e: _Agreement, a: Description, b: Description) -> Match:
     to_record, has_volume = a.is_record or b.is_record, a.volume or b.volume
     if (a.is_early_access and b.volume) or (b.is_early_access and a.volume):
-        return NONE
+        return Match.NONE
     if e.year == DIFFERENT:
         # A paper that is cited in press has neither volume nor page, and often an earlier year.
         early, late = (a, b) if a.year < b.year else (b, a)
         is_in_press = e.years_apart <= 2 and late.volume and not (early.volume or early.page)
-        return OTHER_YEAR if is_in_press and e.source == SAME and e.author == SAME else NONE
+        is_same_paper = is_in_press and e.source == SAME and e.author == SAME
+        return Match.OTHER_YEAR if is_same_paper else Match.NONE
     if e.year == UNKNOWN:
-        is_same_book = e.book == SAME and e.page != DIFFERENT and (e.has_one_title or not to_record)
-        return NO_YEAR if is_same_book else NONE
+        is_same_book = e.heading == SAME and (e.has_one_title or not to_record)
+        return Match.NO_YEAR if is_same_book and e.page != DIFFERENT else Match.NONE
     if e.page == DIFFERENT:
         if a.page <= b.page <= a.last_page or b.page <= a.page <= b.last_page:
-            return OTHER_PAGE if e.source >= CLOSE else NONE
+            return Match.OTHER_PAGE if e.source >= CLOSE else Match.NONE
         if has_volume or to_record or e.has_one_title or a.is_meeting or b.is_meeting:
-            return NONE
+            return Match.NONE
     if e.volume == SAME and e.source >= CLOSE:
-        # WoS cites a numbered article with no page at all.
+        # Web of Science cites a numbered article with no page at all.
         is_numbered = to_record and not (a.last_page or b.last_page) and e.author == SAME
-        return NUMBERED_RECORD if is_numbered else SAME_VOLUME
-    # An author's book or report often begins with the same words as an article of that year.
-    enough = SAME if to_record and has_volume else CLOSE
-    if e.book >= enough and (e.has_one_title or not has_volume):
-        return SAME_BOOK if e.book == SAME else LIKE_BOOK
+        return Match.NUMBERED_RECORD if is_numbered else Match.SAME_VOLUME
+    if e.has_one_title or not has_volume:
+        if e.heading == SAME:
+            return Match.SAME_BOOK
+        # An author's book or report often begins with the same words as an article of that year.
+        if e.heading >= CLOSE and not (to_record and has_volume):
+            return Match.CUT_BOOK if e.heading == CUT else Match.LIKE_BOOK
     if (a.awaits_issue or b.awaits_issue) and e.source == SAME and not (a.page or b.page):
-        return EARLY_RECORD
-    return LESS_DETAIL if e.source >= CLOSE else NONE
-
-
-@kernel_helper
-def _evidence(a: Work, b: Work, author: int, letters: Ints, starts: Ints) -> _Evidence:
-    source = _phrases_agree(letters, starts, a.source, b.source)
-    # In a reference without a title, a book's title stands where a journal's name would.
-    one, other = a.title or a.source, b.title or b.source
-    has_title = a.title or b.title
-    book = _phrases_agree(letters, starts, one, other) if has_title else source
-    words = 0
-    if book >= CLOSE:
-        words = min(_length(letters, starts, one), _length(letters, starts, other))
-    has_both = a.title != 0 and b.title != 0
-    return _Evidence(
-        author,
-        book if has_both else UNKNOWN,
-        source,
-        book,
-        _numbers_agree(a.year, b.year),
-        _numbers_agree(a.volume, b.volume),
-        _numbers_agree(a.page, b.page),
-        abs(a.year - b.year) if a.year and b.year else 0,
-        words,
-        has_title != 0 and not has_both,
-    )
-
-
-@kernel_helper
-def _may_share_title(a: Work, b: Work, letters: Ints, starts: Ints) -> bool:
-    """A quick test, which spares most pairs the comparison of their words."""
-    if a.title and b.title:
-        return True
-    one, other = starts[a.title or a.source], starts[b.title or b.source]
-    return bool(a.title or b.title) and letters[one] == letters[other]
-
-
-@kernel_helper
-def _match(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
-    """The kind of match between two descriptions."""
-    doi = _numbers_agree(a.doi, b.doi)
-    is_at_odds = doi == DIFFERENT or _numbers_agree(a.volume, b.volume) == DIFFERENT
-    is_anchored = doi == SAME or _numbers_agree(a.page, b.page) == SAME
-    if is_at_odds and not is_anchored:
-        return NONE
-    author = _authors_agree(letters, starts, a.author, b.author)
-    is_stranger = author == DIFFERENT or (author == RELATED and not is_anchored)
-    if is_stranger and doi != SAME and not _may_share_title(a, b, letters, starts):
-        return NONE
-    e = _evidence(a, b, author, letters, starts)
-    if doi == SAME:
-        return _by_doi(e)
-    kind = _by_page(e, a, b) if e.page == SAME else NONE
-    if kind != NONE or is_at_odds:
-        return kind
-    if e.title >= CLOSE:
-        return _by_title(e, a, b)
-    if e.has_one_title and e.book == SAME and e.words >= 5:  # an article, cited without its source
-        return _by_title(e, a, b)
-    if e.title != UNKNOWN and not (e.title == RELATED and e.volume == SAME):
-        return NONE
-    if author == UNKNOWN:
-        return _by_source_alone(e, a, b)
-    return _by_author_and_source(e, a, b) if author >= CLOSE else NONE
-
-
-@kernel_helper
-def _likeness(a: Work, b: Work, letters: Ints, starts: Ints) -> int:
-    """Points for two references in the lists that two databases give for the same paper."""
-    e = _evidence(a, b, _authors_agree(letters, starts, a.author, b.author), letters, starts)
-    points = (-2, 0, 2, 3, 3)[e.author] + (-1, 0, 1, 3, 4)[max(e.source, e.book)]
-    points += (-3, 0, 0, 2, 2)[e.title] + 2 * (e.book >= CLOSE and e.words >= 3)
-    points += (-2, 0, 0, 0, 2)[e.year] + 2 * (e.years_apart == 1)
-    points += (-2, 0, 0, 0, 2)[e.volume] + (-2, 0, 0, 0, 3)[e.page]
-    return points if points >= 4 else NONE
-
-
-@kernel_helper
-def _work(fields: Ints, item: int) -> Work:
-    f = fields[item]
-    return Work(f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7], f[8], f[9], f[10], f[11], f[12])
-
-
-@kernel
-def compare_neighbours(
-    descriptions: Descriptions, items: Ints, blocks: Ints, is_one_paper: bool
-) -> Ints:
-    """Rows of two places in `items` and their kind of match, or their points if `is_one_paper`.
-
-    Each item is compared with its next few successors that have the same value in `blocks`, so
-    that a block of any size costs linear time.
-    """
-    fields, letters, starts = descriptions
-    found = np.empty((len(items) * WINDOW, 3), np.int32)
-    count = 0
-    for place in range(len(items) - 1):
-        if blocks[place + 1] != blocks[place]:
-            continue
-        a = _work(fields, items[place])
-        for other in range(place + 1, min(place + 1 + WINDOW, len(items))):
-            if blocks[other] != blocks[place]:
-                break
-            b = _work(fields, items[other])
-            if is_one_paper:
-                kind = _likeness(a, b, letters, starts)
-            elif (a.is_new or b.is_new) and not (a.is_record and b.is_record):
-                kind = _match(a, b, letters, starts)
-            else:
-                continue
-            if kind != NONE:
-                found[count, 0], found[count, 1], found[count, 2] = place, other, kind
-                count += 1
-    return found[:count].copy()
+        return Match.EARLY_RECORD
+    return Match.LESS_DETAIL if e.source >= CLOSE else Match.NONE

@@ -3,19 +3,17 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-import numpy as np
 import polars as pl
 
 from bibclust.core.arrays import in_threads
 from bibclust.ingest import match_keys
 from bibclust.ingest.interning import intern
-from bibclust.ingest.references.comparison import Descriptions, Work
 
 Reduction: TypeAlias = Callable[[pl.Expr], pl.Expr]
 
-_TEXTS = ("author", "title", "source")
 _SMALL_WORDS = r"(?-u:\b)(?:the|of|and|for|in|on|an?|to|with|de|des|du|la|le|et|der|und|fur|y) "
 _PLACEHOLDERS = "^(?:no title captured|title error|undefined|ibid|op cit|untitled)$"
+_TWO_INITIALS = "^[^ ]+ [a-z] ?[a-z]$"
 _MEETING = (
     r"^p |(?-u:\b)(?:proc|conf|sym|worksh|congr|meet|lect|ieee|acm|int c(?-u:\b)|(?:19|20)[0-9]{2})"
 )
@@ -44,7 +42,7 @@ def of_records(versions: pl.DataFrame) -> pl.DataFrame:
         early.with_columns(year="early_year", volume=nothing, first_page=nothing),
     ]
     return _reduced(
-        pl.concat(forms).with_columns(is_record=True, is_recurring=True, is_early_access=is_early)
+        pl.concat(forms).with_columns(is_record=True, count=0, is_early_access=is_early)
     )
 
 
@@ -60,63 +58,64 @@ def of_references(parsed: pl.DataFrame) -> pl.DataFrame:
             is_record=False,
             is_early_access=False,
             awaits_issue=False,
-            is_recurring=pl.col("count") > 1,
+            type=pl.lit(None, pl.String),
         )
     )
 
 
-def is_too_vague() -> pl.Expr:
-    """Whether a description, such as "[Anonymous], 2010, NATURE", names no one work."""
-    is_bare = pl.all_horizontal(pl.col("doi", "author", "title", "page").is_null())
-    is_one_word = pl.col("source").str.contains("^[a-z0-9]+$") & pl.col("volume").is_null()
-    return is_bare & is_one_word.fill_null(True) | is_bare & pl.col("source").is_null()
+def code(text: pl.Expr) -> pl.Expr:
+    """A positive number for each text, where it does no harm if two now and then share one."""
+    return pl.when(text.is_not_null()).then(text.hash() % (2**31 - 1) + 1).cast(pl.Int32)
 
 
-def compiled(table: pl.DataFrame) -> Descriptions:
-    """Descriptions as the kernels take them."""
-    nothing = pl.Series([""])
-    codes, texts = intern(pl.concat([nothing, *(table[name].fill_null("") for name in _TEXTS)]))
-    columns = dict(zip(_TEXTS, np.split(codes[1:], len(_TEXTS)), strict=True))
-    columns["doi"] = intern(pl.concat([nothing, table["doi"].fill_null("")]))[0][1:]
-    fields = table.with_columns(**columns).select(pl.col(Work._fields).cast(pl.Int32).fill_null(0))
-    letters = np.frombuffer(texts.str.join(" ").cast(pl.Binary).item() + b"  ", np.uint8)
-    ends = np.cumsum(texts.str.len_bytes().to_numpy() + 1, dtype=np.int64)
-    return Descriptions(fields.to_numpy(order="c", writable=True), letters, np.append(0, ends))
+def surname_start(name: pl.Expr) -> pl.Expr:
+    return match_keys.first_word(name).str.head(6)
 
 
 def _reduced(table: pl.DataFrame) -> pl.DataFrame:
     """Numbers as numbers and texts as plain words, with the keys by which they are blocked."""
-    source_keys: dict[str, Reduction] = {"source_opening": _opening, "is_meeting": _is_meeting}
-    author_keys: dict[str, Reduction] = {"name": _surname_start, "initial": _initial}
-    fields: list[tuple[pl.Series, Reduction, dict[str, Reduction]]] = [
+    author, source = pl.col("author"), pl.col("source")
+    author_keys = {
+        "name": code(surname_start(author)),
+        "initial": code(author.str.splitn(" ", 2).struct[1].str.head(1)),
+        "middle_initial": code(
+            pl.when(author.str.contains(_TWO_INITIALS)).then(author.str.tail(1))
+        ),
+        "has_initials": author.str.contains(" [a-z]{1,2}$"),
+        "is_acronym": author.str.contains("^[a-z]{2,6}$"),
+    }
+    source_keys = {
+        **_phrase_keys("source"),
+        "is_meeting": source.str.contains(_MEETING).fill_null(False),
+        "is_one_word": source.str.contains("^[a-z0-9]+$"),
+    }
+    fields: list[tuple[pl.Series, Reduction, dict[str, pl.Expr]]] = [
         (table["venue"].alias("source"), _phrase, source_keys),
         (table["first_author"].alias("author"), match_keys.name_words, author_keys),
-        (table["title"], _phrase, {"title_opening": _opening}),
+        (table["title"], _phrase, _phrase_keys("title")),
         (table["volume"], match_keys.volume_number, {}),
         (table["first_page"].alias("page"), match_keys.page_number, {}),
         (table["last_page"], match_keys.page_number, {}),
     ]
     reduced = in_threads(lambda field: _for_each_distinct(*field), fields)
-    flags = "is_new", "is_record", "is_recurring", "is_early_access", "awaits_issue"
+    kept = "year", "doi", "type", "is_record", "is_early_access", "awaits_issue"
     return (
-        table.select("year", "doi", *flags, work="doc_id")
+        table.select(*kept, pl.col("count").cast(pl.UInt32), work="doc_id")
         .hstack([column for part in reduced for column in part])
         .with_columns(
-            place=pl.col("volume").cast(pl.Int64) * 2**32 + pl.col("page"),
             opening=pl.coalesce("title_opening", "source_opening"),
+            letters=pl.coalesce("title_letters", "source_letters"),
         )
-        .drop("title_opening")
+        .drop("title_opening", "title_letters", "source_letters")
     )
 
 
 def _for_each_distinct(
-    texts: pl.Series, reduce: Reduction, keys: dict[str, Reduction]
+    texts: pl.Series, reduce: Reduction, keys: dict[str, pl.Expr]
 ) -> pl.DataFrame:
     codes, distinct = intern(texts)
-    words = pl.col(texts.name)
-    table = distinct.to_frame().lazy().select(reduce(words).alias(texts.name))
-    keyed = table.with_columns(**{name: key(words) for name, key in keys.items()})
-    return keyed.collect(engine="streaming").rechunk()[codes]
+    table = distinct.to_frame().lazy().select(reduce(pl.col(texts.name)).alias(texts.name))
+    return table.with_columns(**keys).collect(engine="streaming").rechunk()[codes]
 
 
 def _phrase(text: pl.Expr) -> pl.Expr:
@@ -124,21 +123,13 @@ def _phrase(text: pl.Expr) -> pl.Expr:
     return words.str.replace(_PLACEHOLDERS, "").replace("", None)
 
 
-def _surname_start(name: pl.Expr) -> pl.Expr:
-    return match_keys.first_word(name).str.head(6)
-
-
-def _initial(name: pl.Expr) -> pl.Expr:
-    letter = name.str.splitn(" ", 2).struct[1].str.head(1)
-    return letter.hash().cast(pl.UInt8, wrap_numerical=True)
-
-
-def _is_meeting(source: pl.Expr) -> pl.Expr:
-    return source.str.contains(_MEETING).fill_null(False)
-
-
-def _opening(words: pl.Expr) -> pl.Expr:
-    """The initials of the first three words, which abbreviation leaves as they are."""
+def _phrase_keys(name: str) -> dict[str, pl.Expr]:
+    """The initials of the first three words, which abbreviation leaves as they are, and starts."""
+    words = pl.col(name)
     parts = words.str.splitn(" ", 4)
     initials = pl.concat_str((parts.struct[i].str.head(1) for i in range(3)), ignore_nulls=True)
-    return initials.replace("", None)
+    return {
+        f"{name}_opening": code(initials.replace("", None)),
+        f"{name}_letters": code(words.str.head(3)),
+        f"{name}_start": code(words.str.head(32)),
+    }

@@ -13,10 +13,11 @@ from bibclust.ingest.batch import Batch
 from bibclust.ingest.doi import doi_stem
 from bibclust.ingest.records.merging import Merged
 from bibclust.ingest.records.versions import SCHEMA as VERSIONS
-from bibclust.ingest.references.cited_works import described_afresh
+from bibclust.ingest.references.cited_works import describe_works
 from bibclust.ingest.references.lists import counted_twice, rival_lists
+from bibclust.ingest.references.matching import UNUSABLE
 from bibclust.ingest.references.mentions import CitedTexts, find_mentions
-from bibclust.ingest.references.resolving import UNUSABLE, resolve
+from bibclust.ingest.references.resolving import resolve
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def link(merged: Merged, batch: Batch, texts: CitedTexts) -> Linked:
     lists = rival_lists(merged.versions, mentions.rows, mentions.cited)
     citable = _citable(merged.versions, records)
     resolved = resolve(mentions.variants, citable, records.height, batch.cited_works, lists)
-    works = described_afresh(resolved, records.height)
+    works = describe_works(resolved, records.height)
 
     cited = resolved.works[mentions.cited]
     is_self, is_unusable = cited == citing, cited == UNUSABLE

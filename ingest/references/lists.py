@@ -1,9 +1,15 @@
 """The reference lists of merged records, which name the same works once for each database."""
 
+import numpy as np
 import polars as pl
 
 from bibclust.core.arrays import Ints
 from bibclust.core.schema import ID
+from bibclust.ingest.references.blocks import Blocking, neighbours
+from bibclust.ingest.references.comparison import Descriptions, likeness
+
+_ENOUGH_POINTS = 4
+_ENOUGH_PAPERS = 3
 
 NAMED_BONUS = 1.25
 """How much longer a list of bare ids must be to be preferred to a list of named works."""
@@ -20,6 +26,52 @@ def rival_lists(versions: pl.DataFrame, rows: pl.Series, works: Ints) -> pl.Data
     mentions = rows.to_frame("row").with_row_index("mention")
     table = mentions.join(mixed, on="row", maintain_order="left").drop("row").filter(has_rivals)
     return table.with_columns(work=pl.Series(works[table["mention"].to_numpy()], dtype=ID))
+
+
+def counterparts(listed: pl.DataFrame, descriptions: Descriptions, key: str) -> tuple[Ints, Ints]:
+    """Pair off the groups that are left of a paper's lists, comparing those with the same `key`.
+
+    `listed` has the rival lists, with the description and the `group` of each mention.
+    """
+    lists = pl.col("list").n_unique()
+    left = listed.filter(lists.over("citing_id", "group") < lists.over("citing_id"))
+    places = left.drop("item").with_row_index("item")
+    pairs = np.hstack(list(neighbours(Blocking(places, ["citing_id", key], ["name", "opening"]))))
+    points = likeness(descriptions, *left["item"].to_numpy().astype(np.int32)[pairs])
+    one, other = np.hstack([pairs, pairs[::-1]])
+    scored = left.select("citing_id", "list", "group")[one].with_columns(
+        other_list=left["list"][other], other=left["group"][other], points=np.tile(points, 2)
+    )
+    # Two works that one list names side by side are not the same.
+    side_by_side = listed.select("citing_id", "list", other="group")
+    rivals = ["citing_id", "group", "other_list"]
+    best = (
+        scored.filter(pl.col("points") >= _ENOUGH_POINTS)
+        .join(side_by_side, on=side_by_side.columns, how="anti")
+        .filter(pl.col("points") == pl.col("points").max().over(rivals))
+        .filter(pl.col("other").n_unique().over(rivals) == 1)
+    )
+    turned = best.select("citing_id", group="other", other="group")
+    mutual = best.join(turned, on=turned.columns, how="semi").select("group", "other").unique()
+    chosen = _borne_out(mutual, listed)
+    return chosen["group"].to_numpy(), chosen["other"].to_numpy()
+
+
+def _borne_out(pairs: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFrame:
+    """A join holds for all papers, so most of those that list the rarer group must list both.
+
+    A vague reference may mean another work each time, so its citations elsewhere count as well.
+    """
+    vague = (pl.col("count") * pl.col("is_vague")).min().clip(upper_bound=2 * _ENOUGH_PAPERS - 1)
+    citing = listed.group_by("group").agg(papers=pl.col("citing_id").unique(), vague=vague)
+    papers, other_papers = pl.col("papers"), pl.col("papers_right")
+    rarer = pl.min_horizontal(papers.list.len(), other_papers.list.len())
+    together = papers.list.set_intersection(other_papers).list.len()
+    return (
+        pairs.join(citing, on="group")
+        .join(citing, left_on="other", right_on="group")
+        .filter(2 * together > pl.max_horizontal(rarer, "vague", "vague_right"))
+    )
 
 
 def counted_twice(

@@ -29,27 +29,27 @@ def look_up(corpus: Corpus, texts: pl.Series) -> pl.Series:
 
 
 def _matched(corpus: Corpus, asked: pl.DataFrame) -> pl.Series:
-    def described(variants: pl.DataFrame, stated: pl.DataFrame, *, is_new: bool) -> pl.DataFrame:
-        table = variants.with_columns(grammar=pl.lit("free", GRAMMARS), count=1, is_new=is_new)
+    def described(variants: pl.DataFrame, stated: pl.DataFrame) -> pl.DataFrame:
+        table = variants.with_columns(grammar=pl.lit("free", GRAMMARS), count=1)
         return descriptions.of_references(parse(table, stated, corpus.records["doi"].drop_nulls()))
 
     count = corpus.documents.height
-    new = described(asked.with_row_index("doc_id", count), conform(None, PARTS), is_new=True)
+    new = described(asked.with_row_index("doc_id", count), conform(None, PARTS))
     works = corpus.documents.slice(corpus.record_count).filter(_may_be_among(new))
     works = works.with_columns(text=pl.coalesce("reference", "key"))
-    records = conform(corpus.records, versions.SCHEMA).with_columns(is_new=False)
     table = [
         new,
-        described(works.select("doc_id", "text"), conform(works, PARTS), is_new=False),
-        descriptions.of_records(records),
+        described(works.select("doc_id", "text"), conform(works, PARTS)),
+        descriptions.of_records(conform(corpus.records, versions.SCHEMA)),
     ]
-    numbers = pl.Series(match(pl.concat(table), corpus.record_count)[: asked.height], dtype=ID)
+    numbers = pl.Series(match(pl.concat(table), count)[: asked.height]).cast(ID, strict=False)
     return numbers.set(numbers >= count, None)
 
 
 def _may_be_among(described: pl.DataFrame) -> pl.Expr:
-    """A quick sieve for cited works, which are many and slow to describe."""
-    doi, name, year = (described[key].drop_nulls().unique() for key in ("doi", "name", "year"))
+    """A quick test for cited works, which are many and slow to describe."""
+    wanted = described.select("doi", "year", name=descriptions.surname_start(pl.col("author")))
+    doi, year, name = (column.drop_nulls().unique() for column in wanted)
     author = match_keys.name_words(pl.col("first_author")).str.replace_all(" ", "", literal=True)
     return (
         pl.col("doi").is_in(doi.implode())

@@ -10,8 +10,6 @@ from bibclust.ingest.references import descriptions
 from bibclust.ingest.references.grammars import parse
 from bibclust.ingest.references.matching import match
 
-UNUSABLE = -1
-
 
 @dataclass(frozen=True)
 class Resolved:
@@ -32,17 +30,11 @@ def resolve(
     references of merged records.
     """
     works = np.arange(record_count + variants.height, dtype=np.int32)
-    parsed = parse(
-        variants.with_columns(is_new=True), _fullest(stated), versions["doi"].drop_nulls()
-    )
-    comparable = parsed.filter(~_is_bare_id())
-    described = descriptions.of_references(comparable)
-    is_vague = described.select(descriptions.is_too_vague()).to_series()
-    if not is_vague.all():
-        citable = descriptions.of_records(versions.with_columns(is_new=True))
-        table = pl.concat([citable, described.filter(~is_vague)])
+    parsed = parse(variants, _fullest(stated), versions["doi"].drop_nulls())
+    described = descriptions.of_references(parsed.filter(~_is_bare_id()))
+    if described.height:
+        table = pl.concat([descriptions.of_records(versions), described])
         works[table["work"].to_numpy()] = match(table, record_count, lists)
-    works[comparable["doc_id"].filter(is_vague & ~comparable["is_id"])] = UNUSABLE
     return Resolved(works, parsed)
 
 
