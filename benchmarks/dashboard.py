@@ -39,7 +39,7 @@ def subjects(opened, turn):
         "leaf": leaf["cluster_id"],
         "words": " ".join(opened.paper(paper).facts["title"].split()[:4]),
         "paper": paper,
-        "author": authors["author_id"][turn],
+        "author": authors["person_id"][turn],
         "surname": authors["name"][turn].split(",")[0],
         "roster": roster,
     }

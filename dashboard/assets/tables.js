@@ -9,11 +9,8 @@ window.dashAgGridFunctions = {
     const values = { [`${name}.sort`]: (sort === "desc" ? "-" : "") + colId, [`${name}.page`]: "" };
     bibclust.go(bibclust.address(location.href, values));
   },
-};
-
-window.dashAgGridComponentFunctions = {
   // A cell holds Dash components, as a page does. A text becomes a text node, never markup.
-  Components({ value }) {
+  drawCell({ value }) {
     const draw = (node) => {
       if (!node?.namespace) return node;
       const { children, ...props } = node.props;

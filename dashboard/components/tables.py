@@ -21,8 +21,8 @@ from bibclust.export.tables import table_bytes
 Row: TypeAlias = dict[str, Any]
 
 # The functions that these name are in assets/tables.js.
+_DRAW_CELL = {"function": "drawCell(params)"}
 _EVERY_COLUMN = {
-    "cellRenderer": "Components",
     "cellDataType": False,
     "comparator": {"function": "keepOrder"},
     "suppressKeyboardEvent": {"function": "true"},
@@ -156,6 +156,7 @@ def _grid(view: View, listing: Listing, rows: pl.DataFrame, shown: pl.DataFrame)
             "field": column.name,
             "headerName": column.title,
             "headerTooltip": column.meaning,
+            "cellRenderer": _DRAW_CELL if column.draw or column.bar else None,
             "sortable": column.name in rows.columns,
             "sort": {column.name: "asc", f"-{column.name}": "desc"}.get(sort),
             **_shape(column, shown),
