@@ -40,7 +40,7 @@ def create_app(workspace: Workspace, access: Access) -> Dash:
         include_pages_meta=False,
         routing_callback_inputs={
             "edits": Input("edits", "data"),
-            "has_map": State("has-map", "data"),
+            "mapped": State("mapped", "data"),
         },
         index_string=_DOCUMENT,
         title="bibclust",
@@ -52,11 +52,11 @@ def create_app(workspace: Workspace, access: Access) -> Dash:
     for path in ["/", *pages.PAGES]:
         dash.register_page(path, path, layout=partial(_layout, workspace, path))
     dash.register_page("not_found_404", "/404", layout=partial(_layout, workspace, "/404"))
-    stores = dcc.Store(id="edits"), dcc.Store(id="has-map")
+    stores = dcc.Store(id="edits"), dcc.Store(id="mapped")
     app.layout = html.Div([dcc.Location(id="address"), dash.page_container, *stores])
     app.clientside_callback(ClientsideFunction("pages", "moved"), Input("address", "href"))
     app.clientside_callback(
-        ClientsideFunction("pages", "drawn"), Output("has-map", "data"), Input("drawn", "data")
+        ClientsideFunction("pages", "drawn"), Output("mapped", "data"), Input("drawn", "data")
     )
     downloads.add_callback(app, workspace)
     paper_map.add_callbacks(app, workspace)
@@ -65,14 +65,19 @@ def create_app(workspace: Workspace, access: Access) -> Dash:
     return app
 
 
-def _layout(workspace: Workspace, path: str, /, edits: object, has_map: bool, **query: Any) -> Node:
-    """A page in its frame. A change of `edits` has it drawn again."""
-    if path == "/map" and has_map:
+def _layout(
+    workspace: Workspace, path: str, /, edits: object, mapped: object, **query: Any
+) -> Node:
+    """A page in its frame.
+
+    A change of `edits` has it drawn again. `mapped` is the edition whose map is on the screen.
+    """
+    if path == "/map" and workspace.current() and mapped == workspace.edition:
         return no_update  # the map follows its address by itself
     last = {name: value[-1] if isinstance(value, list) else value for name, value in query.items()}
     view = View(workspace, path, last)
     page = html.Main(pages.draw(view), id="page", tabIndex=-1)
-    return [_top(view), page, dcc.Store(id="drawn", data=view.url())]
+    return [_top(view), page, dcc.Store(id="drawn", data=workspace.edition)]
 
 
 def _top(view: View) -> Node:

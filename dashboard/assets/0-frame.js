@@ -100,10 +100,10 @@ window.dash_clientside = window.dash_clientside || {};
       bibclust.wait();
       bibclust.map.load();
     },
-    async drawn() {
+    async drawn(edition) {
       await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
       settle();
-      return bibclust.map.isShown();
+      return bibclust.map.isShown() && edition;
     },
   };
 

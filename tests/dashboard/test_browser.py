@@ -168,13 +168,21 @@ def test_a_click_counts_although_the_chart_is_redrawn_during_the_press(browser, 
         tab.page.close()
 
 
-def test_a_stale_tab_is_told_why_it_gets_no_file(browser, workspace):
-    with served("serve", workspace.project.path) as url:
+def test_a_stale_tab_gets_no_file_and_its_map_names_the_project(browser, workspace):
+    with served("serve", workspace.project.path, "--projects", workspace.library) as url:
         tab = Tab(browser, url, patience=30)
         tab.open("/clusters?cluster=0&tab=papers")
         workspace.project.recluster(sizes=(5,))
         tab.page.get_by_role("button", name="CSV").click()
         tab.page.locator(".downloads .problem", has_text="Reload the page").wait_for()
+        tab.click("Map", within=".top nav")
+        other = Tab(browser, url, patience=30)
+        other.open("/import?tab=open")
+        other.page.get_by_label("Name of the project").fill("Another")
+        other.click("Save", "button")
+        other.page.close()
+        tab.click("Year")
+        assert tab.text(".project") == "Another"
         assert tab.faults == []
         tab.page.close()
 

@@ -96,6 +96,14 @@ def test_an_author_s_address_keeps_to_the_person(workspace):
     assert shown == [kept if name.startswith("Quill") else name for name in names]
 
 
+def test_the_import_report_lists_each_merge_with_its_reason(workspace):
+    rows = rows_of(drawn(workspace, "/import?tab=report"), "duplicates")
+    merged = [row for row in rows if row[2] == "merged"]
+    assert len(merged) == 5
+    for record, other, _, reason in merged:
+        assert ("savedrecs.txt" in record, "scopus.csv" in other, "DOI" in reason) == (True,) * 3
+
+
 def test_names_that_need_attention_are_announced_and_listed_first(workspace, tmp_path):
     (tmp_path / "staff.csv").write_text(ROSTER)
     workspace.project.groups(tmp_path / "staff.csv")
