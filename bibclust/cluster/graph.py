@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 import scipy
 
-from bibclust.cluster.neighbours import CsrArrays, kernel_arrays
-from bibclust.core.arrays import Floats, Ints, Sparse, in_threads, kernel, sparse, thread_count
+from bibclust.cluster.neighbours import kernel_arrays
+from bibclust.core.arrays import Floats, Ints, Sparse, in_threads, kernel, thread_count
 
 _EDGES_WORTH_A_THREAD = 200_000
 
@@ -41,7 +41,7 @@ class Graph(NamedTuple):
         """One node per cluster (numbered from 0 without gaps), with summed edges and sizes."""
         clusters = np.asarray(clusters, np.uint32)
         count = int(clusters.max(initial=0)) + (self.order > 0)
-        members = kernel_arrays(sparse(clusters, np.arange(self.order), (count, self.order)))
+        members = _members(clusters, count)
         bounds = np.linspace(0, count, 4 * self.threads - 2).astype(np.int64)
         blocks = in_threads(
             lambda block: _reduce(self, clusters, members, *bounds[block : block + 2]),
@@ -60,11 +60,29 @@ def renumbered(clusters: Ints) -> Ints:
 
 
 @kernel
+def _members(clusters: Ints, count: int) -> tuple[Ints, Ints]:
+    """A counting sort of the nodes by cluster, and where each cluster starts in it.
+
+    With scipy's, Leiden takes a quarter longer on a few thousand nodes.
+    """
+    starts = np.zeros(count + 2, np.uint32)
+    for cluster in clusters:
+        starts[cluster + 2] += 1
+    for cluster in range(count):
+        starts[cluster + 2] += starts[cluster + 1]
+    members = np.empty(len(clusters), np.uint32)
+    for node in range(len(clusters)):
+        members[starts[clusters[node] + 1]] = node
+        starts[clusters[node] + 1] += 1
+    return starts[:-1], members
+
+
+@kernel
 def _reduce(
-    graph: Graph, clusters: Ints, membership: CsrArrays, first: int, last: int
+    graph: Graph, clusters: Ints, membership: tuple[Ints, Ints], first: int, last: int
 ) -> tuple[Ints, Ints, Floats, Floats]:
     indptr, indices, weights, sizes = graph
-    starts, members, _ = membership
+    starts, members = membership
     most = np.int64(1)
     for node in members[starts[first] : starts[last]]:
         most += np.int64(indptr[node + 1]) - np.int64(indptr[node])
