@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache, update_wrapper
+from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
+from zlib import crc32
 
 import numpy as np
 import scipy
@@ -60,7 +62,7 @@ class _Kernel:
 
     def __reduce__(self) -> str:
         """Travel to a Dask worker by name, as a function does."""
-        return self.function.__qualname__
+        return self.function.__name__
 
     def compiled(self) -> Any:
         with _lock:
@@ -68,6 +70,10 @@ class _Kernel:
                 numba = _numba()
                 while _unregistered:
                     numba.extending.register_jitable(error_model="numpy")(_unregistered.pop())
+                # numba names its cache after the function, and fails on a stale one whose types
+                # have been renamed since. So each version of the file gets a name of its own.
+                version = crc32(Path(self.function.__code__.co_filename).read_bytes())
+                self.function.__qualname__ = f"{self.function.__name__}_{version:x}"
                 compiled = numba.njit(nogil=True, error_model="numpy")(self.function)
                 with suppress(RuntimeError):  # no folder can be written: each process compiles
                     compiled.enable_caching()

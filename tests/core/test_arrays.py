@@ -61,3 +61,19 @@ def test_threads_keep_the_order_of_their_items():
 def test_distinct_equals_unique():
     numbers = np.random.default_rng(0).integers(30, size=100)
     assert np.array_equal(distinct(numbers.copy()), np.unique(numbers))
+
+
+def test_the_cache_of_an_earlier_version_is_not_read(tmp_path):
+    source = """
+from collections import namedtuple
+from bibclust.core.arrays import kernel
+NAME = namedtuple("NAME", "x")
+@kernel
+def first(pair):
+    return pair.x
+"""
+    for name in "Old", "Renamed":
+        (tmp_path / "loops.py").write_text(source.replace("NAME", name))
+        program = f"import loops; print(loops.first(loops.{name}(7)))"
+        printed = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path)
+        assert int(printed) == 7
