@@ -35,7 +35,7 @@ class Authorship(Struct, frozen=True, omit_defaults=True):
     twin: int = 0
     """How many earlier names on the byline were written in just the same way."""
     coauthors: tuple[str, ...] = ()
-    """The other names on the byline that could be taken for this one."""
+    """The other names on the byline that could be taken for this one, its twins among them."""
 
 
 Person = tuple[Authorship, ...]
@@ -95,8 +95,11 @@ def anchors_at(corpus: Corpus, mentions: pl.DataFrame, groups: Sequence[Ints]) -
     rows = pl.Series("row", np.concatenate([np.zeros(0, int), *groups])).cast(pl.UInt32)
     bylines = _bylines(mentions, mentions["doc_id"].gather(rows))
     chosen = rows.to_frame().join(bylines, on="row", maintain_order="left")
-    alike = _alike(chosen.select("row", "doc_id", "name"), bylines.drop("row"))
-    coauthors = alike.group_by("row").agg(coauthors=pl.col("written").unique().sort())
+    alike = _alike(
+        chosen.select("row", "doc_id", "name").unique(), bylines.rename({"row": "other"})
+    )
+    alike = alike.filter(pl.col("row") != pl.col("other"))
+    coauthors = alike.group_by("row").agg(coauthors=pl.col("written").sort())
     table = _described(corpus, chosen).join(coauthors, "row", "left", maintain_order="left")
     anchors = (
         Authorship(record, name, tuple(ids or ()), is_cited, twin, tuple(others or ()))
@@ -181,23 +184,27 @@ def _by_spelling(anchors: pl.DataFrame, bylines: pl.DataFrame) -> pl.DataFrame:
 
 
 def _by_likeness(anchors: pl.DataFrame, bylines: pl.DataFrame) -> pl.DataFrame:
-    """The closest names on the byline, without the known co-authors and those of another ORCID."""
+    """The closest names on the byline that have no other ORCID, and fit no co-author as well."""
     bylines = bylines.filter(pl.col("doc_id").is_in(anchors["doc_id"].implode()))
     orcid = pl.col("ids").list.filter(pl.element().str.starts_with("orcid:")).list.first()
-    ours = anchors.select("anchor", "doc_id", "name", "coauthors", orcid=orcid)
-    pairs = _alike(ours, bylines.select("row", "doc_id", "name", other_orcid=orcid)).filter(
-        ~pl.col("coauthors").list.contains(pl.col("written")).fill_null(False),
-        (pl.col("orcid") == pl.col("other_orcid")).fill_null(True),
+    ours = anchors.select("anchor", "doc_id", "name", orcid=orcid)
+    theirs = bylines.select("row", "doc_id", "name", other_orcid=orcid)
+    coauthors = anchors.select("anchor", "doc_id", name="coauthors").explode("name").drop_nulls()
+    rivals = _alike(coauthors, theirs).group_by("anchor", "row").agg(rival=pl.max("likeness"))
+    likeness = pl.col("likeness")
+    return (
+        _alike(ours, theirs)
+        .join(rivals, on=["anchor", "row"], how="left")
+        .filter(likeness > pl.col("rival").fill_null(-1))
+        .filter((pl.col("orcid") == pl.col("other_orcid")).fill_null(True))
+        .filter(likeness == likeness.max().over("anchor"))
     )
-    return pairs.filter(pl.col("likeness") == pl.col("likeness").max().over("anchor"))
 
 
 def _alike(anchors: pl.DataFrame, bylines: pl.DataFrame) -> pl.DataFrame:
-    """Each anchor with each other name `written` on its document that has a `likeness` to it."""
-    likeness = _likeness(anchors["name"], bylines["name"])
-    return anchors.join(likeness.filter(pl.col("name") != pl.col("written")), on="name").join(
-        bylines.rename({"name": "written"}), on=["doc_id", "written"]
-    )
+    """Each anchor with each name `written` on its document that has a `likeness` to its own."""
+    pairs = anchors.join(_likeness(anchors["name"], bylines["name"]), on="name")
+    return pairs.join(bylines.rename({"name": "written"}), on=["doc_id", "written"])
 
 
 def _likeness(names: pl.Series, written: pl.Series) -> pl.DataFrame:
@@ -206,6 +213,8 @@ def _likeness(names: pl.Series, written: pl.Series) -> pl.DataFrame:
     Their `likeness` is 2 for the same name, 1 for a compatible one, and 0 for one that has its
     parts swapped or a letter changed.
     """
+    if names.is_empty():  # parsing takes its time even for no names
+        return names.to_frame("name").with_columns(written="name", likeness=0)
     names, written = names.unique(), written.unique()
     ours, theirs = parse(names), parse(written)
     swapped = ours.with_columns(surname="given", given="surname")

@@ -118,6 +118,11 @@ class _Assignment:
         }
         if absent := [record for record, found in rows.items() if not len(found)]:
             raise _InapplicableError(f"{name} is not an author of {'; '.join(absent)}")
+        for record, found in rows.items():
+            if len(found) > 1:
+                raise _InapplicableError(
+                    f"{name} fits {len(found)} authors of {record}; write the name as it is there"
+                )
         return _Move("papers", np.concatenate(list(rows.values())), target)
 
     def _whole(self, named: Ints, target: Ints) -> _Move:
@@ -165,9 +170,8 @@ class _Assignment:
         """The rows by which to anchor the one person whom a term means: theirs with that name."""
         people = np.unique(self.person[rows])
         if len(people) > 1:
-            raise _InapplicableError(
-                f'{len(people)} people are called {term}; write "{term}{AT}DOI or key"'
-            )
+            hint = "give the name in full" if AT in term else f'write "{term}{AT}DOI or key"'
+            raise _InapplicableError(f"{len(people)} people are called {term}; {hint}")
         named: Ints = self._lookup[term].compatible
         named = named[self.person[named] == people[0]]
         return self._written_first(named)

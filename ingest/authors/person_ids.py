@@ -96,14 +96,13 @@ def _assigned(corpus: Corpus, homes: pl.DataFrame, held: pl.DataFrame, had: pl.D
 
     merging = homes.filter(pl.col("person").is_duplicated())
     retiring = merging.join(chosen, on="person_id", how="anti")
-    had = had.join(retiring, on="person_id", how="anti")
-    unrecorded = merging.join(had, on="person_id", how="anti")
-    had = pl.concat([had, held.join(unrecorded, on="person_id", how="semi")])
+    noted = pl.concat([retiring, merging.join(had, on="person_id", how="anti")])
+    had = pl.concat([had, held.join(noted, on="person_id", how="semi")])
     # An id in use forgets the papers that have gone to someone else.
     is_in_use = had["person_id"].is_in(ids.drop_nulls().implode())
     had = had.filter(~is_in_use | had["person_id"].eq_missing(ids.gather(had["person"])))
     tables = {
         "authors": corpus.authors.with_columns(person_id=ids),
-        "merged_people": had.unique(["person_id", *_PLACE]).sort("person_id", *_PLACE),
+        "merged_people": had.sort("person_id", *_PLACE),
     }
     return with_person_ids(Corpus.of(**corpus.tables() | tables))

@@ -68,19 +68,17 @@ class Lookup:
             same, compatible = part.filter("is_same")["row"].to_numpy(), part["row"].to_numpy()
             meaning = Meaning(_NONE, record is not None, same, compatible)
             if record in self.documents:
-                yield (
-                    term,
-                    meaning._replace(rows=on_record(meaning, doc_ids, self.documents[record])),
-                )
+                there = on_record(meaning, doc_ids, self.documents[record])
+                yield term, meaning._replace(rows=there)
             elif record is None or not (same < bylines).any():  # a cited work's key may not last
                 yield term, meaning._replace(rows=same)
 
 
 def on_record(meaning: Meaning, doc_ids: Ints, doc_id: int) -> Ints:
-    """The row with that name on a record, or else the only compatible one. It may have neither."""
+    """The row with that name on a record, or else those with a compatible one."""
     same: Ints = meaning.same[doc_ids[meaning.same] == doc_id]
     compatible: Ints = meaning.compatible[doc_ids[meaning.compatible] == doc_id]
-    return same[:1] if len(same) or len(compatible) > 1 else compatible
+    return same[:1] if len(same) else compatible
 
 
 def _by_id(terms: pl.DataFrame, mentions: pl.DataFrame) -> Iterator[tuple[str, Meaning]]:
