@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bibclust.core.arrays import Floats, Ints, kernel
-from bibclust.ingest.authors.evidence import LIMITS
-from bibclust.ingest.authors.sharing import Shared
+from bibclust.ingest.authors.features import LIMITS
+from bibclust.ingest.authors.shared_features import SharedFeatures
 
 _THRESHOLDS = (5.0, 0.0, 0.0)  # the log odds that a join needs, pass by pass
 _REACH = 24  # people met through one feature or by name alone; keeps the work linear
@@ -27,7 +27,7 @@ class Candidates(NamedTuple):
     pair_odds: Floats
 
 
-def agglomerate(candidates: Candidates, shared: Shared) -> Ints:
+def agglomerate(candidates: Candidates, shared: SharedFeatures) -> Ints:
     """For each byline, the first byline of its person."""
     count, names = len(candidates.names), len(candidates.pair_starts)
     person = np.arange(count, dtype=np.int32)
@@ -37,14 +37,14 @@ def agglomerate(candidates: Candidates, shared: Shared) -> Ints:
     postings = np.zeros((4, len(shared.features) + 1), np.int32)
     meetings = np.zeros((4, count), np.int32)
     gains = np.zeros((count, len(LIMITS)), np.float32)
-    _join(candidates, shared, LIMITS, *chains, standing, *by_name, postings, meetings, gains)
+    _agglomerate(candidates, shared, LIMITS, *chains, standing, *by_name, postings, meetings, gains)
     return person
 
 
 @kernel
-def _join(
+def _agglomerate(
     bylines: Candidates,
-    shared: Shared,
+    shared: SharedFeatures,
     limits: Floats,
     person: Ints,
     following: Ints,

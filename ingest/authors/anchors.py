@@ -15,7 +15,7 @@ from rapidfuzz.process import cpdist
 
 from bibclust.core.arrays import Ints
 from bibclust.core.corpus import Corpus
-from bibclust.core.schema import Schema
+from bibclust.core.schema import Schema, conform
 from bibclust.errors import InputError
 from bibclust.ingest.authors.mentions import mentions_of
 from bibclust.ingest.keys import find_records
@@ -118,10 +118,19 @@ def rows_at(corpus: Corpus, mentions: pl.DataFrame, people: Sequence[Person]) ->
 
 def followed(previous: Corpus, corpus: Corpus) -> pl.Series:
     """For each mention of a corpus, its row among those of the corpus that it grew into."""
-    before = mentions_of(previous)
-    anchors = _described(previous, _bylines(before, before["doc_id"]))
-    anchors = anchors.with_columns(coauthors=pl.lit(None, _SCHEMA["coauthors"]))
-    return _located(corpus, mentions_of(corpus), anchors.select(*_SCHEMA))
+    before, after = mentions_of(previous), mentions_of(corpus)
+    # Nearly all are just as they were, and so need no search.
+    known = _digests(corpus, after).with_row_index("row").unique("digest", keep="none")
+    rows = _digests(previous, before).join(known, "digest", "left", maintain_order="left")["row"]
+    changed = _bylines(before, before["doc_id"].filter(rows.is_null()))
+    anchors = _described(previous, changed).with_columns(pl.lit(None).alias("coauthors"))
+    return rows.scatter(changed["row"], _located(corpus, after, conform(anchors, _SCHEMA)))
+
+
+def _digests(corpus: Corpus, mentions: pl.DataFrame) -> pl.DataFrame:
+    keys = corpus.documents["key"].hash(1).gather(mentions["doc_id"])
+    ids = mentions["ids"].list.len().hash(2)
+    return (keys ^ ids ^ mentions["name"].hash()).to_frame("digest")
 
 
 def _bylines(mentions: pl.DataFrame, doc_ids: pl.Series) -> pl.DataFrame:

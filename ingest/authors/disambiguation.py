@@ -8,7 +8,7 @@ import scipy
 
 from bibclust.core.arrays import Ints, sparse
 from bibclust.core.corpus import Corpus
-from bibclust.ingest.authors.blocks import people_by_evidence
+from bibclust.ingest.authors.batches import people_by_evidence
 from bibclust.ingest.authors.odds import Frequencies, pair_odds
 from bibclust.ingest.interning import intern
 from bibclust.names import parse

@@ -7,8 +7,8 @@ A table of mentions has `doc_id`, `position` (null for a cited work), `name`, `i
 import numpy as np
 import polars as pl
 
+from bibclust.core.arrays import Ints, packed
 from bibclust.core.corpus import Corpus
-from bibclust.ingest.keys import key_order
 
 AT = " @ "
 """Joins a name and a document's key into a person's key: "Lovelace, Ada @ WOS:000123"."""
@@ -47,6 +47,14 @@ def with_people(corpus: Corpus, mentions: pl.DataFrame) -> Corpus:
     return Corpus.of(**corpus.tables() | people)
 
 
+def byline_rows(bylines: pl.DataFrame, places: pl.DataFrame) -> Ints:
+    """For each place, the row of the sorted `bylines` with its `doc_id` and `position`, or -1."""
+    known = packed(bylines["doc_id"], bylines["position"])
+    wanted = packed(places["doc_id"], places["position"].cast(pl.Int64).fill_null(-1))
+    rows = np.searchsorted(known, wanted)
+    return np.where(np.append(known, -2)[rows] == wanted, rows, -1)
+
+
 def id_holders(authorships: pl.DataFrame) -> pl.DataFrame:
     """Each source's `id` for a person, with its `author_id` and the `papers` that give it.
 
@@ -70,16 +78,14 @@ def _best_spellings(corpus: Corpus, mentions: pl.DataFrame, firsts: pl.Series) -
     rivals = mentions.filter(author_id.is_in(varied.implode()))
     best = (
         rivals.with_columns(corpus.documents["key"].gather(rivals["doc_id"]))
-        .sort(key_order())
-        .with_row_index("debut")
         .group_by(author_id, name)
-        .agg(pl.col("debut").min(), uses=pl.len())
+        .agg(pl.col("key").min(), uses=pl.len())
         .with_columns(
             has_given_name=name.str.contains(_GIVEN_NAME),
             has_lower_case=name.str.contains(r"\p{Ll}"),
             length=name.str.len_bytes(),
         )
-        .sort("has_given_name", "has_lower_case", "uses", "length", "debut", descending=True)
+        .sort("has_given_name", "has_lower_case", "uses", "length", "key", descending=True)
         .unique("author_id", keep="first")
     )
     return firsts.clone().scatter(best["author_id"], best["name"])

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from bibclust.core.arrays import packed
-from bibclust.ingest.authors.slips import slips_among
+from bibclust.ingest.authors.misspellings import misspelt_pairs
 from bibclust.ingest.interning import intern
 from bibclust.names.keys import paired
 from bibclust.names.matching import matching_keys
@@ -23,7 +23,7 @@ _INITIAL = 0.08  # the chance that two people share a first initial
 _SAME_PERSON = 1.5
 # What each feature of a pair adds to the log odds.
 _MORE_SURNAMES, _MORE_GIVEN, _UNEQUAL, _RECUT, _NICKNAME = 5.5, 2.2, -2.5, -3.5, -2.0
-_SLIP = -3.0  # the log odds of names that agree only if one of them was written wrongly
+_MISSPELT = -3.0  # the log odds of names that agree only if one of them was written wrongly
 
 _COMMON = {
     surname: float(line.split()[0])
@@ -97,13 +97,13 @@ def pair_odds(keys: pl.DataFrame, frequencies: Frequencies) -> pl.DataFrame:
     pairs = pairs.select("left", "right", odds=frequencies.log_odds(pairs))
     place = pl.col("left").cast(pl.Int64) * 2**32 + pl.col("right")
     pairs = pairs.with_columns(pl.col("odds") - _doubts(pairs, keys), place=place)
-    slips = slips_among(keys, list(_COMMON)).with_columns(
-        odds=pl.lit(_SLIP, pl.Float32), place=place
+    misspelt = misspelt_pairs(keys, list(_COMMON)).with_columns(
+        odds=pl.lit(_MISSPELT, pl.Float32), place=place
     )
-    slips = slips.unique("place").sort("place")
-    known, found = pairs["place"], slips["place"]
+    misspelt = misspelt.unique("place").sort("place")
+    known, found = pairs["place"], misspelt["place"]
     is_new = known.search_sorted(found, "left") == known.search_sorted(found, "right")
-    return pairs.merge_sorted(slips.filter(is_new), "place").drop("place")
+    return pairs.merge_sorted(misspelt.filter(is_new), "place").drop("place")
 
 
 def _doubts(pairs: pl.DataFrame, keys: pl.DataFrame) -> pl.Series:

@@ -95,3 +95,10 @@ def test_a_roster_can_give_a_person_id(tmp_path):
     rows = [("Botany", "Wei Chen", project.authors["person_id"][2])]
     project.groups(write_roster(tmp_path / "staff.csv", rows, ("group", "name", "author_id")))
     assert group_papers(project) == [1]
+
+
+@pytest.mark.parametrize("roster", ["roster-spelling.csv", "roster-scopus-id.csv"])
+def test_a_person_is_found_by_any_spelling_or_by_a_scopus_id(roster):
+    project = run("scopus.csv")
+    project.groups(CASES / roster)
+    assert group_papers(project) == [3]

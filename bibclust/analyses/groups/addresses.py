@@ -11,9 +11,9 @@ from bibclust.analyses.groups.members import PAPERS, Members, authors_as_people
 from bibclust.core.arrays import LOW, Ints, distinct, packed
 from bibclust.core.corpus import Corpus
 from bibclust.core.schema import conform
+from bibclust.ingest.authors.mentions import byline_rows
 from bibclust.ingest.interning import intern
 from bibclust.ingest.readers.addresses import country_names
-from bibclust.ingest.seats import byline_rows
 
 Unit = Literal["institutions", "countries"]
 

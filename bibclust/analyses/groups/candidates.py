@@ -1,10 +1,13 @@
 """The authors whom a typed name may mean."""
 
 import polars as pl
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from bibclust.analyses.groups.institutions import institution_words
 from bibclust.core.corpus import Corpus
 from bibclust.names import matches, parse
+from bibclust.names.columns import word
 from bibclust.names.keys import paired
 
 _MOST_SIMILAR = 3
@@ -16,14 +19,15 @@ _HONOURS = (
 def author_spellings(corpus: Corpus) -> pl.DataFrame:
     """Each `author_id`'s names, parsed.
 
-    Of the spellings with one surname and initial only the fullest is kept, so that "A. Lovelace"
-    on one of Alan's papers does not make him a candidate for Ada.
+    A spelling that shortens a fuller one is left out, so that "A. Lovelace" on one of Alan's papers
+    does not make him a candidate for Ada.
     """
     columns = "author_id", "name"
     written = pl.concat(
         [corpus.authors.select(columns), corpus.authorships.select(columns).drop_nulls()]
     ).filter(paired(pl.col("author_id"), pl.col("name")).is_first_distinct())
-    given = pl.col("given")
+    given, first = pl.col("given"), word(pl.col("given"), 0)
+    stem = pl.struct("author_id", "surname", "initial").hash()
     return (
         parse(written["name"])
         .with_columns(written["author_id"], initial=given.str.head(1))
@@ -37,7 +41,8 @@ def author_spellings(corpus: Corpus) -> pl.DataFrame:
             descending=[False, True, True, True, False],
             nulls_last=True,
         )
-        .filter(pl.struct("author_id", "surname", "initial").hash().is_first_distinct())
+        .filter(paired(stem, first).is_first_distinct())
+        .filter(stem.is_first_distinct() | ~given.first().over(stem).str.starts_with(first))
     )
 
 
@@ -73,14 +78,11 @@ def by_name(roster: pl.DataFrame, corpus: Corpus, spellings: pl.DataFrame) -> pl
 
 
 def similar(names: pl.DataFrame, spellings: pl.DataFrame) -> dict[int, list[int]]:
-    """For the `entry` of each parsed name, a few authors who are a slip of the finger away.
+    """For the `entry` of each parsed name, a few authors who are a typing error away.
 
     For a bare surname they are some of its bearers. Those with the first name as a middle name
     count too.
     """
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     surname, first = pl.col("surname"), pl.col("given").str.extract(r"^(\S+)")
     letters = surname.str.head(1) + first.str.head(1)
     typed = names.with_columns(letters=letters, first=first)

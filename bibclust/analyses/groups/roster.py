@@ -17,6 +17,8 @@ _OPTIONAL = {
     "given": "first_name firstname first_names given_name given_names forename initials",
     "orcid": "orcid_id",
     "author_id": "author_ids",
+    "scopus_id": "scopus_author_id scopus_author_identifier",
+    "openalex_id": "openalex_author_id",
     "affiliation": "institution",
     "outside_citations": "citations times_cited",
 }
@@ -27,6 +29,7 @@ _HEADERS = _OPTIONAL | {
 _ALIASES = {alias: name for name, aliases in _HEADERS.items() for alias in aliases.split()}
 _LAYOUT = "A roster has a header row with `group` and `name`, then one person a row."
 _ORCID = r"^(?i:.*orcid\.org/)?(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dxX])$"
+_IDS = {"author_id": r"[^\s,;|]+", "scopus_id": r"\d{10,}", "openalex_id": r"[Aa]\d+"}
 _UNKNOWN = ["-", "–", "?", "unknown"]
 
 
@@ -57,7 +60,10 @@ def read_roster(path: Path, *, grouped: bool = True) -> pl.DataFrame:
         "name",
         "affiliation",
         orcid=orcid.str.replace(_ORCID, "$1-$2-$3-$4").str.to_uppercase(),
-        ids=whole_number(pl.col("author_id")).str.extract_all(r"[^\s,;|]+").fill_null([]),
+        ids=pl.concat_list(
+            whole_number(pl.col(name)).str.extract_all(pattern).fill_null([])
+            for name, pattern in _IDS.items()
+        ),
         outside_citations=count_of(counts).cast(pl.Int64),
         place=pl.Series([table.place(line) for line in rows["line"]]),
     )

@@ -102,7 +102,7 @@ def test_planted_people_are_found_whatever_the_threads_batches_and_row_order(pla
     for group in ("author_id", "truth"):
         assert both.select((right / pl.len().over(group)).mean()).item() > 0.95
     monkeypatch.setenv("BIBCLUST_THREADS", "1")
-    monkeypatch.setattr("bibclust.ingest.authors.blocks._BATCH", 500)
+    monkeypatch.setattr("bibclust.ingest.authors.batches._BATCH", 500)
     monkeypatch.setattr("bibclust.names.comparing._PAIRS_AT_ONCE", 2000)
     backwards = {name: planted.table(name).reverse() for name in ("authorships", "affiliations")}
     again = identify(Corpus.of(**planted.tables() | backwards))

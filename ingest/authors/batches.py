@@ -4,11 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 import polars as pl
+import scipy
 
 from bibclust.core.arrays import LOW, Bools, Floats, Ints, in_threads, packed
 from bibclust.core.corpus import Corpus
 from bibclust.ingest.authors.agglomeration import Candidates, agglomerate
-from bibclust.ingest.authors.evidence import Evidence
+from bibclust.ingest.authors.features import BylineFeatures
 from bibclust.ingest.interning import intern
 from bibclust.names.columns import where, word
 from bibclust.names.keys import paired
@@ -32,7 +33,7 @@ def people_by_evidence(
     doc_ids, name_ids = bylines["doc_id"].to_numpy(), bylines["name_id"].to_numpy()
     initial = pl.col("first").str.head(1)
     signatures, _ = intern(names.select(paired(pl.col("head"), initial)).to_series())
-    evidence = Evidence.of(corpus, bylines, signatures[name_ids], is_open)
+    features = BylineFeatures.of(corpus, bylines, signatures[name_ids], is_open)
     blocks, name_marks, years = names["block"].to_numpy(), _marks(names), _years(corpus)
     mark_costs = np.array([np.inf] * name_marks.shape[1] + [cost for _, cost in id_marks])
     odds = _Odds(pairs, names.height)
@@ -52,7 +53,7 @@ def people_by_evidence(
             years[records],
             *odds.among(called[is_first]),
         )
-        shared = evidence.shared(batch, records, signatures[called], candidates.bounds)
+        shared = features.shared(batch, records, signatures[called], candidates.bounds)
         person[batch] = batch[agglomerate(candidates, shared)]
 
     bounds = _bounds(blocks[name_ids[order]])
@@ -65,10 +66,10 @@ class _Odds:
     """The odds between names, for one batch after another."""
 
     def __init__(self, pairs: pl.DataFrame, names: int) -> None:
-        from scipy.sparse import csr_array
-
         starts = np.searchsorted(pairs["left"].to_numpy(), np.arange(names + 1, dtype=np.uint32))
-        self._matrix = csr_array((pairs["odds"], pairs["right"], starts), (names, names))
+        self._matrix = scipy.sparse.csr_array(
+            (pairs["odds"], pairs["right"], starts), (names, names)
+        )
         self._numbers = np.zeros(names, np.int32)  # batches have no name in common
 
     def among(self, names: Ints) -> tuple[Ints, Ints, Floats]:
@@ -81,11 +82,16 @@ class _Odds:
 
 def _joining_order(names: pl.DataFrame, name_ids: Ints, is_open: Bools) -> Ints:
     """The open bylines by block, and in each the fullest names first."""
-    length = (pl.col("given").str.len_bytes() + pl.col("whole").str.len_bytes()).cast(int)
-    brevity = (pl.col("first_length") < 2).cast(int) * 100 + 99 - length.clip(0, 99)
-    keys = names.select(pl.col("block").cast(int) * 200 + brevity).to_series().to_numpy()
+    length = pl.col("given").str.len_bytes() + pl.col("whole").str.len_bytes()
+    order = pl.arg_sort_by(
+        "block",
+        pl.col("first_length") < 2,
+        length,
+        descending=[False, False, True],
+        maintain_order=True,
+    )
     place = np.empty(names.height, np.int64)
-    place[np.argsort(keys, kind="stable")] = np.arange(names.height)
+    place[names.select(order).to_series()] = np.arange(names.height)
     return np.sort(packed(place[name_ids[is_open]], np.flatnonzero(is_open))) & LOW
 
 

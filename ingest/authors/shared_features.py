@@ -6,8 +6,10 @@ import numpy as np
 
 from bibclust.core.arrays import Floats, Ints, Sparse, kernel
 
+_SCATTER = 2654435761  # Knuth's multiplicative hash
 
-class Shared(NamedTuple):
+
+class SharedFeatures(NamedTuple):
     """The features that bylines share with others of their block, numbered from 0."""
 
     starts: Ints
@@ -19,7 +21,7 @@ class Shared(NamedTuple):
 
 def shared_features(
     cells: Sparse, bounds: Ints, signatures: Ints, kinds: Ints, weights: Floats
-) -> Shared:
+) -> SharedFeatures:
     """From bylines by features, which it uses up. A byline's own signature is no evidence."""
     starts, features = cells.indptr.astype(np.int64), np.asarray(cells.indices, np.int32)
     slots = np.zeros((2, 4 * np.diff(starts[bounds]).max() + 2), np.int32)
@@ -28,7 +30,7 @@ def shared_features(
         bounds, starts, features, signatures, kinds, weights, slots, held_kinds, known
     )
     known = known[:count]
-    return Shared(starts, features[: starts[-1]], held_kinds, kinds[known], weights[known])
+    return SharedFeatures(starts, features[: starts[-1]], held_kinds, kinds[known], weights[known])
 
 
 @kernel
@@ -47,7 +49,8 @@ def _keep_shared(
 
     Returns how many there are; `known` gets their old numbers.
     """
-    held, numbers = slots[0], slots[1]  # a hash table of features; -1 numbers one that is seen once
+    # A hash table for each block fits the processor's cache, as an array of all features does not.
+    held, numbers = slots[0], slots[1]  # -1 numbers a feature that is seen once
     count = kept = 0
     for block in range(len(bounds) - 1):
         start, stop = bounds[block], bounds[block + 1]
@@ -59,9 +62,9 @@ def _keep_shared(
         for byline in range(start, stop):
             for cell in range(starts[byline], starts[byline + 1]):
                 feature = features[cell]
-                slot = feature * 2654435761 >> 12 & size - 1
+                slot = ((feature * _SCATTER) >> 12) & (size - 1)
                 while held[slot] >= 0 and held[slot] != feature:
-                    slot = slot + 1 & size - 1
+                    slot = (slot + 1) & (size - 1)
                 features[cell] = -1 if feature == signatures[byline] else slot
                 if feature != signatures[byline]:
                     held_kinds[byline] |= 1 << kinds[feature]

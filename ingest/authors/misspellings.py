@@ -10,7 +10,7 @@ from bibclust.names.keys import paired
 _MISTYPED_FORMS = 4  # of the names that have a word, so many are paired with its misprint
 
 
-def slips_among(keys: pl.DataFrame, common: list[str]) -> pl.DataFrame:
+def misspelt_pairs(keys: pl.DataFrame, common: list[str]) -> pl.DataFrame:
     """The `left` and `right` rows of match keys, both ways round. `common` are surnames."""
     names = keys.with_row_index("right")
     head, first, second = pl.col("head"), pl.col("first"), word(pl.col("given"), 1)
@@ -23,10 +23,10 @@ def slips_among(keys: pl.DataFrame, common: list[str]) -> pl.DataFrame:
         ]
     )
     spelt = names.select("right", key=paired(head, first)).filter(names["first_length"] > 1)
-    slips = readings.join(spelt, on="key", how="semi", maintain_order="left")
-    slips = slips.unique("key", keep="first").join(spelt, on="key").drop("key")
-    slips = pl.concat([slips, _mistyped(names, common)])
-    return pl.concat([slips, slips.select(left="right", right="left")])
+    misspelt = readings.join(spelt, on="key", how="semi", maintain_order="left")
+    misspelt = misspelt.unique("key", keep="first").join(spelt, on="key").drop("key")
+    misspelt = pl.concat([misspelt, _mistyped(names, common)])
+    return pl.concat([misspelt, misspelt.select(left="right", right="left")])
 
 
 def _mistyped(names: pl.DataFrame, common: list[str]) -> pl.DataFrame:

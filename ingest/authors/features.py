@@ -5,12 +5,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
+import scipy
 
 from bibclust.core.arrays import Bools, Floats, Ints, Sparse
 from bibclust.core.corpus import Corpus
-from bibclust.ingest.authors.sharing import Shared, shared_features
+from bibclust.ingest.authors.mentions import byline_rows
+from bibclust.ingest.authors.shared_features import SharedFeatures, shared_features
 from bibclust.ingest.interning import intern
-from bibclust.ingest.seats import byline_rows
 from bibclust.names.keys import paired
 from bibclust.text import fold, words
 
@@ -18,7 +19,7 @@ _MOST_COAUTHORS = 40
 _MOST_ADDRESSES = 40  # more that are nobody's in particular say nothing of any one author
 
 
-class Kind(NamedTuple):
+class FeatureKind(NamedTuple):
     """A feature on a share q of records adds `scale` × log(`recurrence` / q) to the log odds."""
 
     recurrence: float  # how often one person's feature is on another of their papers
@@ -28,11 +29,11 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "coauthor": Kind(0.3, 1.2, 10.0, 1.0),
-    "venue": Kind(0.5, 0.5, 2.0, 0.2),
-    "reference": Kind(0.05, 0.5, 5.0, 0.5),
-    "address": Kind(0.3, 0.5, 5.0, 1.0),
-    "country": Kind(2.0, 1.0, 1.5, 1.0),
+    "coauthor": FeatureKind(0.3, 1.2, 10.0, 1.0),
+    "venue": FeatureKind(0.5, 0.5, 2.0, 0.2),
+    "reference": FeatureKind(0.05, 0.5, 5.0, 0.5),
+    "address": FeatureKind(0.3, 0.5, 5.0, 1.0),
+    "country": FeatureKind(2.0, 1.0, 1.5, 1.0),
 }
 LIMITS = np.array([(kind.most, kind.cost) for kind in KINDS.values()], np.float32)
 
@@ -41,7 +42,7 @@ Found = tuple[Sparse, Ints]
 
 
 @dataclass(frozen=True)
-class Evidence:
+class BylineFeatures:
     """Features are numbered kind by kind, so a co-author's is their signature."""
 
     of_records: Sparse
@@ -77,7 +78,9 @@ class Evidence:
             np.concatenate(weights, dtype=np.float32),
         )
 
-    def shared(self, bylines: Ints, doc_ids: Ints, signatures: Ints, bounds: Ints) -> Shared:
+    def shared(
+        self, bylines: Ints, doc_ids: Ints, signatures: Ints, bounds: Ints
+    ) -> SharedFeatures:
         """What the bylines between each two `bounds` have in common."""
         places = self.places[doc_ids] + self.places[self.of_records.shape[0] + bylines]
         cells = _side_by_side([self.of_records[doc_ids], places @ self.of_places])
@@ -90,20 +93,16 @@ def _weights(name: str, uses: Ints, records: int) -> Floats:
 
 
 def _side_by_side(tables: list[Sparse]) -> Sparse:
-    from scipy.sparse import hstack
-
-    return hstack(tables, format="csr")
+    return scipy.sparse.hstack(tables, format="csr")
 
 
 def _marked(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
-    from scipy.sparse import csr_array
-
     cells = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
-    return csr_array((np.ones(len(rows), np.bool_), cells), shape)
+    return scipy.sparse.csr_array((np.ones(len(rows), np.bool_), cells), shape)
 
 
 def _places(corpus: Corpus, bylines: pl.DataFrame) -> tuple[Sparse, pl.DataFrame]:
-    """`Evidence.places`, and the `address` and `country` of each place."""
+    """`BylineFeatures.places`, and the `address` and `country` of each place."""
     rows, records = corpus.affiliations, corpus.record_count
     places = rows.select("country", address=pl.coalesce("affiliation", "institution"))
     codes, _ = intern(places.select(paired(pl.col("country"), pl.col("address")))["country"])
@@ -147,8 +146,6 @@ def _address_words(addresses: pl.Series, uses: Ints) -> Found:
 
 def _references(corpus: Corpus, is_wanted: Bools) -> Found:
     """A record is its own reference too, so that citing a namesake's paper counts."""
-    from scipy.sparse import csr_array
-
     citing, cited = (end.to_numpy() for end in corpus.citations)
     shape = corpus.record_count, corpus.documents.height
     uses = np.bincount(cited, minlength=shape[1])
@@ -157,4 +154,4 @@ def _references(corpus: Corpus, is_wanted: Bools) -> Found:
     starts = np.searchsorted(citing[is_kept], np.arange(shape[0] + 1, dtype=citing.dtype))
     links = np.ones(starts[-1], np.bool_), cited[is_kept].astype(np.int32), starts.astype(np.int32)
     own = np.flatnonzero(uses[: shape[0]] > 1)
-    return csr_array(links, shape) + _marked(own, own, shape), uses
+    return scipy.sparse.csr_array(links, shape) + _marked(own, own, shape), uses
