@@ -39,22 +39,18 @@ def with_person_ids(corpus: Corpus) -> Corpus:
 
 
 def kept_ids(corpus: Corpus, previous: Corpus) -> Corpus:
-    """The corpus with the ids of `previous`, which has the same mentions."""
-    held, had = _claims(previous, mentions_of(corpus))
-    return _assigned(corpus, _homes(held), held, had)
+    """The corpus with the ids of `previous`, which has the same mentions.
+
+    A split undoes a merge only if most of its larger part was somebody else's before.
+    """
+    return _assigned(corpus, *_claims(previous, mentions_of(corpus)), least_share=0.5)
 
 
 def carried_ids(corpus: Corpus, previous: Corpus) -> Corpus:
     """The corpus with the ids of `previous`, from which it grew or lost a correction."""
     mentions = mentions_of(corpus).select(*_PLACE, "person", "is_reassigned")
-    held, had = _claims(previous, mentions.select(pl.all().gather(followed(previous, corpus))))
-    homes, former = _homes(held), _homes(had)
-    # If a merge has come apart, each id goes back to its own part, whichever is now the larger.
-    retired = former.join(homes, on="person_id", how="anti")
-    displaced = homes.join(retired, on="person", how="semi")
-    returning = former.join(displaced, on="person_id", how="semi")
-    returning = returning.join(homes, on=["person_id", "person"], how="anti")
-    return _assigned(corpus, homes.update(returning, on="person_id"), held, had)
+    successors = mentions.select(pl.all().gather(followed(previous, corpus)))
+    return _assigned(corpus, *_claims(previous, successors), least_share=0)
 
 
 def _claims(previous: Corpus, successors: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -87,20 +83,32 @@ def _strongest_first(homes: pl.DataFrame) -> pl.DataFrame:
     return homes.sort(*strength, "person", "person_id", descending=[True] * 3 + [False] * 2)
 
 
-def _assigned(corpus: Corpus, homes: pl.DataFrame, held: pl.DataFrame, had: pl.DataFrame) -> Corpus:
-    """Give each person the id with the best claim: one in use before a retired one."""
-    retired = _homes(had).join(homes, on="person_id", how="anti", maintain_order="left")
-    chosen = pl.concat([_strongest_first(homes), retired])
-    chosen = chosen.filter(pl.col("person").is_first_distinct())
+def _assigned(corpus: Corpus, held: pl.DataFrame, had: pl.DataFrame, least_share: float) -> Corpus:
+    """Give each person the id with the best claim: one in use before a retired one.
+
+    If a merge has come apart, an id goes back to its own part, though that be the smaller. It has
+    if retired ids had over `least_share` of the larger part.
+    """
+    homes, former = _homes(held), _homes(had)
+    retired = former.join(homes, on="person_id", how="anti", maintain_order="left")
+    theirs = retired.group_by("person").agg(theirs=pl.sum("papers"))
+    displaced = homes.join(theirs, on="person").filter(
+        pl.col("theirs") >= least_share * (pl.col("papers") + 1)
+    )
+    returning = former.join(displaced, on="person_id", how="semi")
+    returning = returning.join(displaced, on=["person_id", "person"], how="anti")
+    if returning.height:
+        homes = _strongest_first(homes.update(returning, on="person_id"))
+    chosen = pl.concat([homes, retired]).filter(pl.col("person").is_first_distinct())
     ids = corpus.authors["person_id"].clone().scatter(chosen["person"], chosen["person_id"])
 
     merging = homes.filter(pl.col("person").is_duplicated())
-    retiring = merging.join(chosen, on="person_id", how="anti")
+    retiring = merging.filter(~pl.col("person").is_first_distinct())
     noted = pl.concat([retiring, merging.join(had, on="person_id", how="anti")])
     had = pl.concat([had, held.join(noted, on="person_id", how="semi")])
     # An id in use forgets the papers that have gone to someone else.
-    is_in_use = had["person_id"].is_in(ids.drop_nulls().implode())
-    had = had.filter(~is_in_use | had["person_id"].eq_missing(ids.gather(had["person"])))
+    gone = had.join(chosen, on="person_id").filter(pl.col("person") != pl.col("person_right"))
+    had = had.join(gone, on=["person_id", "person"], how="anti")
     tables = {
         "authors": corpus.authors.with_columns(person_id=ids),
         "merged_people": had.sort("person_id", *_PLACE),

@@ -1,11 +1,16 @@
 import numpy as np
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from bibclust.core.corpus import Corpus
 from bibclust.datasets.synthetic import generate
-from bibclust.ingest.authors import identify
+from bibclust.ingest.authors import identify, identify_again
 from bibclust.ingest.authors.mentions import mentions_of
+from bibclust.ingest.build import build, extend
+from bibclust.ingest.readers import read
+from support.batches import make_batch
 from support.bylines import first_authors, with_bylines
 
 ORCID, OTHER = "orcid:0000-0001-0000-0001", "orcid:0000-0001-0000-0002"
@@ -127,3 +132,41 @@ def test_the_order_of_the_records_plays_no_part(planted, seed):
     ordered = planted.part(np.arange(planted.record_count))
     shuffled = planted.part(np.random.default_rng(seed).permutation(planted.record_count))
     assert people(identify(shuffled)) == people(identify(ordered))
+
+
+def added(first, second):
+    ingested = build(first)
+    before = identify(ingested.corpus)
+    return identify_again(extend(before, ingested.state, second).corpus, [], before).corpus
+
+
+NAMES = ["Quill, Ada", "Quill, A.", "Quill, Alan", "QUILL A", "Wang, Wei", "Wang, W.", "Wang, Wen"]
+
+
+@settings(max_examples=8)
+@given(
+    st.lists(st.lists(st.sampled_from(NAMES), min_size=1, max_size=3), min_size=2, max_size=9),
+    st.randoms(),
+)
+def test_adding_gives_the_people_of_one_run(bylines, random):
+    records = [
+        {
+            "key": f"k{n}",
+            "authors": names,
+            "references": [f"{random.choice(NAMES)[:7]}, 1990, X{n}"],
+        }
+        for n, names in enumerate(bylines)
+    ]
+    at_once = identify(build(make_batch(*records)).corpus)
+    random.shuffle(records)
+    assert people(added(make_batch(*records[::2]), make_batch(*records[1::2]))) == people(at_once)
+
+
+def test_adding_real_exports_gives_the_people_of_one_run(real_data):
+    folder = real_data / "exports/same-topic/asm"
+    files = [
+        folder / name for name in ("scopus_export.csv.gz", "savedrecs.txt", "lens-export2.csv")
+    ]
+    at_once = people(identify(build(read(files)).corpus))
+    assert people(added(read(files[:1]), read(files[1:]))) == at_once
+    assert people(added(read(files[1:]), read(files[:1]))) == at_once

@@ -49,7 +49,7 @@ def test_ids_go_back_when_a_merge_is_withdrawn_whoever_has_grown_since():
 
 @settings(max_examples=10, phases=[Phase.generate])
 @given(st.lists(st.sampled_from(NAMES), min_size=3, max_size=7), st.data())
-def test_withdrawing_corrections_in_reverse_brings_every_id_back(bylines, data):
+def test_every_id_means_the_same_papers_when_corrections_are_withdrawn(bylines, data):
     corpus, history, corrections = identify(with_bylines(*bylines)), [], []
     for _ in range(3):
         author = data.draw(st.integers(0, corpus.authors.height - 1))
@@ -62,11 +62,18 @@ def test_withdrawing_corrections_in_reverse_brings_every_id_back(bylines, data):
             new = splitting(corpus, author, data.draw(part))
         else:
             continue
-        history.append((ids(corpus), corrections))
+        history.append(({one: papers_of(corpus, one) for one in ids(corpus)}, corrections))
         corpus, corrections = correct(corpus, new).corpus, corrections + new
         assert corpus.authors["person_id"].is_unique().all()
         assert ids(identify_again(corpus, corrections, corpus).corpus) == ids(corpus)
         assert all(papers_of(corpus, one) for earlier, _ in history for one in earlier)
     for earlier, kept in reversed(history):
         corpus = identify_again(corpus, kept, corpus).corpus
-        assert ids(corpus) == earlier
+        assert {one: papers_of(corpus, one) for one in earlier} == earlier
+
+
+def test_a_split_that_undoes_a_merge_gives_the_ids_back():
+    before = identify(with_bylines(*NAMES[:1] * 3, *NAMES[1:] * 2))
+    merged = correct(before, merging(before, [0, 1, 2])).corpus
+    parted = correct(merged, splitting(merged, 0, [0, 1, 2])).corpus
+    assert [papers_of(parted, one) for one in ids(before)[2:5]] == [[0, 1, 2], *[[3, 4, 5, 6]] * 2]
