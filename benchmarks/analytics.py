@@ -55,7 +55,9 @@ def first_uses(project):
         "12 countries": lambda: project.groups(by="countries"),
         "A roster of 1,000 in 20 groups": lambda: project.groups(roster),
         "The same, with another seed": lambda: project.groups(roster, seed=1),
-        "Its workbook, once the taxonomy is mapped": project.workbook_bytes,
+        "Its workbook, once the taxonomy is mapped": lambda: project.export_bytes(
+            "workbook", "w.xlsx"
+        ),
     }
     project.mapping()
     return {name: timed(job)[0] for name, job in jobs.items()}

@@ -14,13 +14,14 @@ import polars as pl
 import bibclust
 from benchmarks.collections import project
 from benchmarks.harness import print_table, work_folder
+from bibclust.analyses.overview.leaders import overview
 from tests.support.browser import Tab, chromium, served
 
 
 def own_copy(name):
     original = project(name)
-    version = bibclust.load(original).store.version("clusters")
-    folder = work_folder() / "dashboard" / f"{name}-{version[-20:-8]}"
+    version = bibclust.load(original).edition
+    folder = work_folder() / "dashboard" / f"{name}-{version}"
     if not folder.exists():
         shutil.copytree(original, folder)
     return folder
@@ -29,7 +30,7 @@ def own_copy(name):
 def subjects(opened, turn):
     """Among the largest clusters, the most cited papers and the most published people."""
     leaf = opened.clusters.filter(level=0).sort("size", descending=True).row(turn, named=True)
-    paper = opened.overview.papers["doc_id"][turn]
+    paper = overview(opened.study).papers["doc_id"][turn]
     authors = opened.authors.sort("papers", descending=True)
     roster = opened.path.with_suffix(".csv")
     people = authors.select("name").slice(200 * turn, 200)

@@ -8,13 +8,14 @@ import numpy as np
 from benchmarks.harness import print_table
 from benchmarks.judged import TOP, by_judges, by_keywords, effectiveness, in_mode
 from benchmarks.search_peer import Peer
+from bibclust.analyses.search.index import search_index
 from bibclust.analyses.search.query import parse
 from bibclust.analyses.search.request import resolve
 from bibclust.analyses.search.tally import best
 
 
 def searches(project):
-    index, peer = project.search_index, Peer(project.corpus)
+    index, peer = search_index(project.study), Peer(project.corpus)
 
     def words_alone(text):
         products = index.words.records.products(resolve(index, parse(text)).words)

@@ -3,6 +3,7 @@
 python -m benchmarks.search_speed [PROJECT_NAME]
 """
 
+import shutil
 import statistics
 import sys
 import time
@@ -41,8 +42,7 @@ def milliseconds(search, queries):
 def main(name="million"):
     with collections.scratch_copy(name) as folder:
         project = bibclust.load(folder)
-        with project.store.change() as change:
-            change.stale.append(CACHE)
+        shutil.rmtree(folder / CACHE, ignore_errors=True)
         sets = query_sets(project.corpus)
         title = sets["a title"][0]
         commands = {

@@ -15,6 +15,7 @@ import bibclust
 from benchmarks import collections
 from benchmarks.harness import print_table
 from bibclust.analyses.search.evaluation import measures
+from bibclust.analyses.search.index import search_index
 from bibclust.analyses.search.modes import respond
 from bibclust.analyses.search.query import SearchQuery, plain_terms
 from bibclust.analyses.search.request import resolve
@@ -44,7 +45,7 @@ def answer(index, doc_id, request, mode):
 
 
 def judged(project, kind, step):
-    index, rows = project.search_index, defaultdict(list)
+    index, rows = search_index(project.study), defaultdict(list)
     for doc_id, query in queries(project, kind, step):
         try:
             request = resolve(index, query)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from bibclust.analyses.study import Study
 from bibclust.dashboard.workspace import Workspace
 from bibclust.errors import InputError
 from bibclust.project import Project
@@ -44,6 +45,10 @@ class View:
                 "project, cluster or person. Nothing was done. Reload the page and try again."
             )
         return project
+
+    @property
+    def study(self) -> Study:
+        return self.project.study
 
     def kept(self, build: Callable[..., T], *arguments: Any) -> T:
         """`build(project, *arguments)`. The last few are kept, as a reader pages through them."""
@@ -87,5 +92,5 @@ class View:
     def level(self, default: int) -> int:
         level = self.number("level")
         level = default if level is None else level
-        self.project.check_level(level)
+        self.study.check_level(level)
         return level

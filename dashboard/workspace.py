@@ -10,6 +10,7 @@ from operator import call
 from pathlib import Path
 from typing import Any, TypeVar
 
+from bibclust.analyses.study import Needs, Study, derived
 from bibclust.datasets.demo import demo_files
 from bibclust.errors import InputError
 from bibclust.progress import listening
@@ -45,6 +46,12 @@ def unused_path(folder: Path, pattern: str, name: str) -> Path:
     return next(path for path in paths if not path.exists())
 
 
+@derived(Needs.DECISIONS | Needs.SCOPE)
+def _recent(_: Study) -> Callable[..., Any]:
+    """Calls a function, and remembers its last few results until the project changes."""
+    return lru_cache(8)(call)
+
+
 class Workspace:
     """What all tabs share."""
 
@@ -67,20 +74,17 @@ class Workspace:
 
     def edition_of(self, project: Project) -> str:
         """Differs between projects, and changes when ids come to mean something else."""
-        return (
-            f"{project.path} {project.store.version('clusters')} {project.store.version('authors')}"
-        )
+        return project.edition
 
     def kept(self, project: Project, build: Callable[..., T], *arguments: Any) -> T:
-        keep = project.memo("kept", lambda: lru_cache(8)(call), ["labels", "cluster_edits"])
-        result: T = keep(build, project, *arguments)
+        result: T = _recent(project.study)(build, project, *arguments)
         return result
 
     def current(self) -> Project | None:
         """The open project, with what other tabs and programs have written to it."""
         project = self.project
         if project is not None:
-            project.store.refresh()
+            project.refresh()
         return project
 
     def open(self, folder: Path) -> None:

@@ -9,7 +9,20 @@ from typing import Annotated
 
 import typer
 
-from bibclust.cli import add, correct, export, fetch, groups, info, map, run, search, serve, show
+from bibclust.cli import (
+    add,
+    correct,
+    decisions,
+    export,
+    fetch,
+    groups,
+    info,
+    map,
+    run,
+    search,
+    serve,
+    show,
+)
 from bibclust.cli.terminal import complain, say
 from bibclust.errors import BibclustError
 
@@ -37,12 +50,17 @@ _COMMANDS: list[Callable[..., None]] = [
     map.pin,
     groups.groups,
     groups.settle,
+    decisions.decisions,
     export.export,
     fetch.fetch,
     fetch.snapshot,
 ]
 for command in _COMMANDS:
-    app.command()(command)
+    # An analysis may declare options of its own, which `export` passes on.
+    is_open = command is export.export
+    app.command(context_settings={"ignore_unknown_options": is_open, "allow_extra_args": is_open})(
+        command
+    )
 
 
 def _say_version(is_wanted: bool) -> None:

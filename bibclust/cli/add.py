@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import bibclust
-from bibclust.cli.arguments import InputPaths, ProjectPath
+from bibclust.cli.arguments import InputPaths, ProjectPath, check_apart
 from bibclust.cli.info import say_outcome
 from bibclust.cli.terminal import progress_bars, say, say_table
 
@@ -28,14 +28,16 @@ def add(
         Path | None, typer.Option(metavar="FILE", help="Write what went where to this table.")
     ] = None,
 ) -> None:
-    """File new records into a project's tree. Cluster numbers and your corrections stay."""
+    """File new records into a project's tree. Cluster numbers and your decisions stay."""
     import polars as pl
 
     from bibclust.export.tables import check_table_name, write_table
 
-    if moves is not None:
-        check_table_name(moves)
     project = bibclust.load(path)
+    if moves is not None:
+        check_apart(moves, inputs)
+        project.check_output(moves)
+        check_table_name(moves)
     with progress_bars():
         added = project.add(inputs, overlap=overlap, rebuild=rebuild)
     moved = added.moves.filter(~pl.col("is_new")).height

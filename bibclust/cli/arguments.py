@@ -1,19 +1,28 @@
 """Arguments and options that several commands share."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
 
 from bibclust.cluster.settings import all_options
+from bibclust.errors import InputError
 
 ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's folder.")]
 InputPaths = Annotated[
     list[Path], typer.Argument(metavar="INPUT...", help="Files or folders, in any mix of formats.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for other programs.")]
+Where = Annotated[
+    str,
+    typer.Option(
+        metavar="FILTER",
+        show_default=False,
+        help='Only the records that fit, such as "year:2010- type:article,review -country:GB".',
+    ),
+]
 Scheduler = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Share the work among a Dask scheduler's workers."),
@@ -44,3 +53,12 @@ def with_settings(command: Command) -> Command:
 
 def given(settings: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value is not None}
+
+
+def check_apart(output: Path, inputs: Iterable[Path | None]) -> None:
+    """Refuse an output that is, or lies among, the inputs of the same command."""
+    for given_path in filter(None, inputs):
+        if output.is_file() and output.resolve().is_relative_to(given_path.resolve()):
+            raise InputError(
+                f"{output} is an input file, and is left as it is. Choose another name."
+            )

@@ -7,6 +7,7 @@ import typer
 
 import bibclust
 from bibclust.cli.arguments import ProjectPath
+from bibclust.cli.decisions import say_lapsed
 from bibclust.cli.terminal import say, say_table
 from bibclust.errors import InputError
 
@@ -35,3 +36,4 @@ def correct(
         ["Number", "Name", "Same as", "Records", "Problem"],
         rows.with_columns(rows["records"].list.join("; ")).rows(),
     )
+    say_lapsed(project)

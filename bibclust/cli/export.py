@@ -6,20 +6,21 @@ from typing import Annotated
 import typer
 
 import bibclust
-from bibclust.cli.arguments import ProjectPath
+from bibclust.cli.arguments import ProjectPath, Where
 from bibclust.cli.terminal import progress_bars, say
+from bibclust.errors import InputError
 
 
 def _list(wanted: bool) -> None:
     if wanted:
-        from bibclust.export.catalogue import listing
-        from bibclust.project.export_kinds import KINDS
+        from bibclust.analyses.registry import listing
 
-        say(listing(KINDS))
+        say(listing())
         raise typer.Exit
 
 
 def export(
+    context: typer.Context,
     path: ProjectPath,
     what: Annotated[str, typer.Argument(metavar="WHAT", help="See --list.")],
     output: Annotated[
@@ -54,6 +55,7 @@ def export(
     within: Annotated[
         str | None, typer.Option(help="For a figure of a taxonomy: only under this concept.")
     ] = None,
+    where: Where = "",
     _: Annotated[
         bool,
         typer.Option("--list", callback=_list, is_eager=True, help="List every WHAT and format."),
@@ -70,20 +72,38 @@ def export(
     Others: bibliography (.ris, .bib), report (.html), workbook (.xlsx)
     Figures (.svg, .png): map-figure, taxonomy-figure and more
     """
+    from bibclust.analyses import registry
+
+    options = {
+        "name": name,
+        "mapping": mapping,
+        "level": level,
+        "cluster_id": cluster,
+        "top": top,
+        "cited_works": cited_works or None,
+        "by": by,
+        "author_id": author,
+        "colour": colour,
+        "measure": measure,
+        "within": within,
+    }
+    options |= registry.typed(registry.find(what), _further_options(context.args))
     with progress_bars():
-        bibclust.load(path).export(
-            what,
-            output,
-            name=name,
-            mapping=mapping,
-            level=level,
-            cluster_id=cluster,
-            top=top,
-            cited_works=cited_works or None,
-            by=by,
-            author_id=author,
-            colour=colour,
-            measure=measure,
-            within=within,
-        )
-    say(f"Wrote {output}.")
+        project = bibclust.load(path).where(where)
+        project.export(what, output, **options)
+    counts = f"{project.study.records.height:,} of {project.corpus.record_count:,}" if where else ""
+    say(f"Wrote {output}{counts and f', for {counts} records'}.")
+
+
+def _further_options(words: list[str]) -> dict[str, str]:
+    """Each `--option VALUE` or `--option=VALUE`. An option alone is a switch."""
+    options: dict[str, str] = {}
+    for previous, word in zip(["", *words], words, strict=False):
+        if word.startswith("--"):
+            name, _, value = word[2:].partition("=")
+            options[name.replace("-", "_")] = value or "true"
+        elif previous.startswith("--") and "=" not in previous:
+            options[previous[2:].replace("-", "_")] = word
+        else:
+            raise InputError(f"{word!r} is not an option. Put a --where in quotation marks.")
+    return options

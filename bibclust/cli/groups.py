@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 import bibclust
-from bibclust.cli.arguments import AsJson, ProjectPath, given
+from bibclust.cli.arguments import AsJson, ProjectPath, Where, check_apart, given
+from bibclust.cli.decisions import say_lapsed
 from bibclust.cli.terminal import command_line, progress_bars, say, say_json, say_table
 from bibclust.errors import InputError
 
@@ -75,6 +76,7 @@ def groups(
         typer.Option(help="For the control, intervals and tests. Default: the project's."),
     ] = None,
     name: Name = None,
+    where: Where = "",
     as_json: AsJson = False,
 ) -> None:
     """Compare research groups with each other and with a random control sample.
@@ -87,22 +89,27 @@ def groups(
     )
     if options and not (roster or by):
         raise InputError("Options for a new comparison need a roster or --by as well.")
-    if output and any(file and file.resolve() == output.resolve() for file in (roster, population)):
-        raise InputError(f"The workbook would replace {output}. Give it another name.")
     project = bibclust.load(path)
+    if output:
+        check_apart(output, [roster, population])
+        project.check_output(output)
     with progress_bars():
-        if roster or by:
-            name = project.groups(roster, by=by, name=name, **options).name
-        comparison = project.comparison(name)
+        view = project.where(where)
+        made = view.groups(roster, by=by, name=name, **options) if roster or by else None
+        comparison = made or view.comparison(name)
         if output:
-            project.write_workbook(output, name)
+            view.write_workbook(output, comparison.name)
+    notice = made and made.notice
     if as_json:
         tables = "summary", "tests", "matches", "candidates"
         facts = {table: getattr(comparison, table).to_dicts() for table in tables}
-        say_json({"name": comparison.name, "notes": comparison.notes} | facts)
+        say_json({"name": comparison.name, "notes": comparison.notes, "notice": notice} | facts)
     else:
+        if notice:
+            say(notice)
         _say_comparison(comparison)
         _say_names(comparison, path)
+        say_lapsed(project)
         say(f"\nWrote {output}" if output else "\nFor the workbook, add: -o report.xlsx")
 
 

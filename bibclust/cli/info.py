@@ -5,6 +5,7 @@ from typing import Any
 
 import bibclust
 from bibclust.cli.arguments import AsJson, ProjectPath
+from bibclust.cli.decisions import say_lapsed
 from bibclust.cli.terminal import command_line, say, say_json, say_table
 
 _NAMED_FILES = 3
@@ -15,7 +16,8 @@ def info(path: ProjectPath, as_json: AsJson = False) -> None:
     """Print a project's summary and import report."""
     from bibclust.ingest.account import FATES
 
-    facts = bibclust.load(path).info()
+    project = bibclust.load(path)
+    facts = project.info()
     if as_json:
         say_json(facts)
         return
@@ -41,6 +43,7 @@ def info(path: ProjectPath, as_json: AsJson = False) -> None:
         fates = FATES | {"references_read": "Read in all"}
         say_table("References", ["Count", ""], ([account[k], text] for k, text in fates.items()))
     _say_notes(facts, None)
+    say_lapsed(project)
 
 
 def say_outcome(project: "bibclust.Project") -> None:
@@ -48,6 +51,7 @@ def say_outcome(project: "bibclust.Project") -> None:
     facts = project.info()
     _say_summary(facts)
     _say_notes(facts, _PROBLEMS_AFTER_A_JOB)
+    say_lapsed(project)
     say(f"\nSaved. To explore it: {command_line('serve', project.path)}")
 
 

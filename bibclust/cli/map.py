@@ -7,6 +7,7 @@ import typer
 
 import bibclust
 from bibclust.cli.arguments import AsJson, ProjectPath
+from bibclust.cli.decisions import say_lapsed
 from bibclust.cli.terminal import command_line, progress_bars, say, say_json, say_table
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ def map(
         else:
             say_mapping(mapping)
             _say_findings(mapping, path)
+            say_lapsed(project)
 
 
 def pin(
@@ -89,6 +91,8 @@ def say_mapping(mapping: "TaxonomyMap") -> None:
     """The taxonomy, why it was chosen, and how many of the finest clusters found a place."""
     summary = mapping.summary()
     say(f"Taxonomy: {mapping.title} ({mapping.name}). {mapping.reason or ''}".rstrip())
+    if mapping.notice:
+        say(mapping.notice)
     say(
         f"Finest clusters: {summary['placed']:,} placed, {summary['straddling']:,} straddling, "
         f"{summary['unplaced']:,} unplaced."

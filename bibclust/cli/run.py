@@ -32,7 +32,7 @@ def run(
             inputs, output, overwrite=overwrite, scheduler=scheduler, **given(settings)
         )
         is_quick = project.tree.depth and project.corpus.record_count <= _MAPPED_AT_ONCE
-        mapping = project.mapping() if is_quick else None
+        mapping = project.map() if is_quick else None
     if mapping is not None:
         say_mapping(mapping)
         say()

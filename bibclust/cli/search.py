@@ -7,7 +7,7 @@ import typer
 
 import bibclust
 from bibclust.analyses.search import THETA, Mode
-from bibclust.cli.arguments import AsJson, ProjectPath
+from bibclust.cli.arguments import AsJson, ProjectPath, Where
 from bibclust.cli.terminal import complain, progress_bars, say, say_json, say_table, with_byline
 from bibclust.errors import InputError
 
@@ -58,9 +58,10 @@ def search(
     theta: Annotated[
         float, typer.Option(help="[feedback] The share of a cluster's weight in its listed terms.")
     ] = THETA,
+    where: Where = "",
 ) -> None:
     """Find records by words, by a paper or by a reference list."""
-    project, text = bibclust.load(path), " ".join(query or [])
+    project, text = bibclust.load(path).where(where), " ".join(query or [])
     asked: dict[str, Any] = {"like": like, "years": years, "author": author}
     if references is not None:
         from bibclust.files import open_file

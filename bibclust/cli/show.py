@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import bibclust
-from bibclust.cli.arguments import ProjectPath
+from bibclust.cli.arguments import ProjectPath, Where
+from bibclust.cli.decisions import say_lapsed
 from bibclust.cli.terminal import say, say_table, with_byline
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from bibclust.analyses.clusters.cluster_report import ClusterReport
+    from bibclust.analyses.clusters.contents import ClusterReport
 
 _TREE_LINES = 300
 
@@ -24,11 +25,13 @@ def show(
     everything: Annotated[
         bool, typer.Option("--all", help="List every cluster or row, however many.")
     ] = False,
+    where: Where = "",
 ) -> None:
     """Print the tree of clusters, or the report on one cluster."""
-    project = bibclust.load(path)
+    project = bibclust.load(path).where(where)
     if cluster is None:
         _say_tree(project, everything)
+        say_lapsed(project)
     else:
         _say_report(project.show(cluster), None if everything else top)
 
@@ -45,6 +48,8 @@ def rename(
 
 
 def _say_tree(project: "bibclust.Project", everything: bool) -> None:
+    from bibclust.analyses.clusters.hierarchy import unplaced
+
     clusters = project.clusters.sort("size", "cluster_id", descending=[True, False])
     levels, finest = clusters["level"], 0
     while (
@@ -62,11 +67,16 @@ def _say_tree(project: "bibclust.Project", everything: bool) -> None:
             yield f"{indent}[{row['cluster_id']}] {row['label']} ({row['size']:,})"
             yield from lines(row["cluster_id"], indent + "    ")
 
-    say("\n".join(lines(None, "")) or "No clusters: nothing relates these records to each other.")
+    if project.study.records.is_empty() and project.corpus.record_count:
+        say("No record fits.")
+    elif clusters.is_empty():
+        say("No clusters: nothing relates these records to each other.")
+    else:
+        say("\n".join(lines(None, "")))
     if finest:
         say(f"\nLevels below {finest} are left out. Use --all, or give a cluster's number.")
-    if unplaced := project.unplaced.height:
-        say(f"\nUnplaced records: {unplaced:,}")
+    if count := unplaced(project.study).height:
+        say(f"\nUnplaced records: {count:,}")
 
 
 def _say_report(report: "ClusterReport", top: int | None) -> None:

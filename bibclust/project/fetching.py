@@ -1,7 +1,7 @@
 """Getting records from OpenAlex, as files that `run` and `add` read."""
 
 import gzip
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from hashlib import sha256
@@ -13,6 +13,7 @@ from bibclust.analyses.groups.roster import read_roster
 from bibclust.core.workers import connected
 from bibclust.errors import InputError
 from bibclust.export.tables import write_table
+from bibclust.files import Location, as_paths
 from bibclust.files.output import writing
 from bibclust.ingest.openalex.client import Client, ServiceError
 from bibclust.ingest.openalex.download import Download, Estimate
@@ -25,7 +26,6 @@ from bibclust.ingest.openalex.session import Session
 from bibclust.ingest.openalex.snapshot import Selection, select
 from bibclust.ingest.openalex.topics import topic_table
 from bibclust.progress import announce
-from bibclust.project.building import Inputs, Location, as_paths
 
 _FILE_BYTES = 2 * 10**9  # well within what `run` reads as one file
 _SUFFIXES = (".jsonl", ".json", ".ndjson", ".gz")
@@ -47,7 +47,7 @@ def fetch(
     output: Location,
     *,
     roster: Location | None = None,
-    enrich: Inputs = (),
+    enrich: Location | Iterable[Location] = (),
     cited: bool = False,
     citing: bool = False,
     dry_run: bool = False,

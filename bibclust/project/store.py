@@ -1,7 +1,8 @@
-"""A project's folder: immutable Parquet files, and a manifest that names the current ones.
+"""A project's folder: Parquet files that never change, and a manifest that names the current ones.
 
-A change writes new files and then replaces the manifest in one step, so it takes effect whole or
-not at all. Files that the manifest no longer names are removed afterwards.
+A write adds files and then replaces the manifest in one step, so it takes effect whole or not at
+all. It leaves a second copy of the manifest under a name of its own. Where a sync service brings
+back an older manifest, that copy shows that there is newer work, and keeps it within reach.
 """
 
 import json
@@ -9,182 +10,100 @@ import os
 import re
 import threading
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from copy import deepcopy
-from dataclasses import dataclass, field
-from io import BytesIO
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import polars as pl
 from filelock import FileLock, Timeout
 
 from bibclust.core.arrays import in_threads
+from bibclust.core.cache import READ_ERRORS, Cache, write_rows
+from bibclust.core.corpus import SCHEMAS
+from bibclust.core.snapshot import Ids, LazyTable, Plan, Snapshot
 from bibclust.errors import ProjectError
+from bibclust.project import migrations
+
+T = TypeVar("T")
 
 FORMAT = "bibclust project"
-FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
-CACHE = "cache/"
-"""Prefix of tables that can be rebuilt from the others, and go when those change."""
+CACHE = "cache"
 
 _LOCK = ".lock"
 _LOCK_SECONDS = 120
-_OWN_FILE = re.compile(r"[a-z0-9_]*-[0-9a-f]{32}\.(parquet|tmp)")
-
-
-@dataclass
-class Change:
-    """What a write will do. A table set to None is removed."""
-
-    notes: dict[str, Any]
-    tables: dict[str, pl.DataFrame | None] = field(default_factory=dict)
-    stale: list[str] = field(default_factory=list)
-    """Prefixes of stored tables to remove, such as `CACHE`."""
-    ready: dict[str, bytes] = field(default_factory=dict)
-    """The files of those `tables` that have been `encoded` beforehand."""
+_OWN_FILE = re.compile(r"[a-z0-9_]*-[0-9a-f]{32}\.(parquet|json|tmp)")
+_REVISIONS_KNOWN = 200
+_TABLES = {*SCHEMAS, "clusters", "memberships", "absorbed", "labels"}
+_NOTES = {"project_id", "tree_id", "files", "account", "parameters", "records_clustered"}
 
 
 class Store:
-    """Named tables and JSON `notes`, in a folder or, without one, in memory."""
+    """Holds a project's latest snapshot, in a folder or, until it is saved, in memory."""
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        cache: Cache,
+        folder: Path | None = None,
+        manifest: dict[str, Any] | None = None,
+    ) -> None:
+        self.snapshot = snapshot
+        self.cache = cache
         self.folder = folder
-        self.notes: dict[str, Any] = {}
-        self._files: dict[str, str] = {}
-        self._loaded: dict[str, pl.DataFrame] = {}  # by file name, so never out of date
-        self._manifest: dict[str, Any] = {}  # as last read from the folder
+        self._manifest = manifest or {}
+        self._known = snapshot.numberings  # those by which the user of this store goes
         self._guard = threading.RLock()
-        self._writing = False
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._files
-
-    def names(self) -> list[str]:
-        return list(self._files)
-
-    def version(self, name: str) -> str | None:
-        """A token that changes whenever the table does."""
-        return self._files.get(name)
-
-    def table(self, name: str) -> pl.DataFrame:
-        file = self._files[name]
-        table = self._loaded.get(file)
-        if table is None:
-            table = self._loaded[file] = self.query(name, lambda rows: rows)
-        return table
-
-    def tables(self, prefix: str = "") -> dict[str, pl.DataFrame]:
-        """The tables whose names start with `prefix`, by the rest of their names."""
-        names = [name for name in self._files if name.startswith(prefix)]
-        return {name.removeprefix(prefix): self.table(name) for name in names}
-
-    def query(self, name: str, plan: Callable[[pl.LazyFrame], pl.LazyFrame]) -> pl.DataFrame:
-        """Part of a table, reading no more of its file than `plan` needs."""
-        file = self._files[name]
-        if (table := self._loaded.get(file)) is not None:
-            return plan(table.lazy()).collect()
-        assert self.folder is not None
-        try:
-            return plan(pl.scan_parquet(self.folder / file, glob=False)).collect()
-        except (OSError, pl.exceptions.ComputeError, pl.exceptions.PanicException) as error:
-            if file not in _read_manifest(self.folder)["tables"].values():
-                raise ProjectError(
-                    f"{self.folder} was changed by another program. Open it again."
-                ) from error
-            raise _damaged(self.folder, f"{file} is missing or unreadable") from error
+    @classmethod
+    def open(cls, folder: Path) -> "Store":
+        manifest = _read_manifest(folder)
+        return cls(_snapshot(folder, manifest, []), Cache(folder / CACHE), folder, manifest)
 
     def refresh(self) -> None:
-        """Catch up with the manifest on disk."""
-        if self.folder is not None:
-            with self._guard:
-                manifest = _read_manifest(self.folder)
-                if manifest != self._manifest:
-                    self._manifest = manifest
-                    self._adopt(_usable(self.folder, manifest["tables"]), manifest["notes"])
-
-    def require(self, tables: Iterable[str], notes: Iterable[str]) -> None:
-        """Refuse a project whose manifest has lost any of these."""
-        lost = [name for name in tables if name not in self] + [
-            n for n in notes if n not in self.notes
-        ]
-        if lost:
-            raise _damaged(self.folder, f"{MANIFEST} lacks {lost[0]!r}")
-
-    @contextmanager
-    def change(self, *, replace: bool = False) -> Iterator[Change]:
-        """Hold off other writers, catch up with them, and apply the change if the block succeeds.
-
-        With `replace` the change starts from an empty project.
-        """
-        with self._guard, self._locked():
-            if not replace:
-                self._manifest = {}  # forgets the tables that `hold` took, which have no file
-                self.refresh()
-            change = Change({}, stale=[""]) if replace else Change(deepcopy(self.notes))
-            yield change
-            self._apply(change)
-
-    def hold(self, tables: dict[str, pl.DataFrame]) -> None:
-        """Serve tables that could not be written from memory, until the folder next changes."""
+        """Catch up with what other programs have written."""
         with self._guard:
-            for name, table in tables.items():
-                if name not in self._files:
-                    file = _new_file(name, "parquet")
-                    self._loaded[file] = table
-                    self._files = self._files | {name: file}
+            self._manifest, self.snapshot = self._latest()
+            self._known = self.snapshot.numberings
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        if self._writing:
-            raise ProjectError("A change cannot start inside another.")
-        lock = self.folder and FileLock(self.folder / _LOCK, timeout=_LOCK_SECONDS)
-        try:
-            if self.folder and lock:
-                self.folder.mkdir(parents=True, exist_ok=True)
-                lock.acquire()
-        except Timeout as error:
-            raise ProjectError(
-                f"{self.folder} is being written by another program. Try again when it is done."
-            ) from error
-        except OSError as error:
-            raise _unwritable(self.folder, error) from error
-        self._writing = True
-        try:
-            yield
-        finally:
-            self._writing = False
-            if lock:
-                lock.release()
+    def update(self, edit: Callable[[Snapshot], tuple[Snapshot, T]], ids: Ids = "project") -> T:
+        """Hold off other writers, and apply an edit to the latest that they have written.
 
-    def _apply(self, change: Change) -> None:
-        files = {
-            name: file
-            for name, file in self._files.items()
-            if name not in change.tables and not name.startswith(tuple(change.stale))
-        }
-        new: dict[str, pl.DataFrame] = {}
-        for name, table in change.tables.items():
-            if table is not None:
-                files[name] = _new_file(name, "parquet")
-                new[files[name]] = table
-        if self.folder is not None:
-            manifest = {"format": FORMAT, "format_version": FORMAT_VERSION}
-            contents = new | {files[name]: file for name, file in change.ready.items()}
-            _commit(self.folder, contents, manifest | {"notes": change.notes, "tables": files})
-        self._loaded |= new
-        self._adopt(files, change.notes)
+        The edit gives the new snapshot and its own outcome. It is refused if another program has
+        renumbered the `ids` that the edit goes by.
+        """
+        with self._guard, _locked(self.folder):
+            manifest, latest = self._latest()
+            stale = {k for k, token in latest.numberings.items() if token != self._known[k]}
+            if stale & {ids, "project"}:
+                raise _changed(self.folder)
+            if self.folder is not None:
+                _check_no_newer_work(self.folder, manifest)
+            snapshot, outcome = edit(latest)
+            if self.folder is not None:
+                self._manifest = _write(self.folder, snapshot, manifest["revisions"])
+                # Only what the replaced manifest named: any other file may be a colleague's.
+                copies = map(_copy_name, manifest["revisions"])
+                _clear(self.folder, [*manifest["tables"].values(), *copies], self._manifest)
+            self.snapshot = snapshot
+            self._known |= {k: token for k, token in snapshot.numberings.items() if k not in stale}
+            return outcome
 
-    def _adopt(self, files: dict[str, str], notes: dict[str, Any]) -> None:
-        self._files, self.notes = files, notes
-        self._loaded = {f: self._loaded[f] for f in files.values() if f in self._loaded}
+    def saved(self, folder: Path, *, overwrite: bool) -> "Store":
+        """A store of the same snapshot in another folder."""
+        check_destination(folder, overwrite=overwrite)
+        with _locked(folder):
+            check_destination(folder, overwrite=overwrite)  # now no writer can get in between
+            manifest = _write(folder, self.snapshot, [])
+            _clear(folder, _own_files(folder), manifest)
+        return Store(self.snapshot, self.cache.copied_to(folder / CACHE), folder, manifest)
 
-
-def encoded(table: pl.DataFrame) -> bytes:
-    """A table's file, for a job that has a core to spare before it saves."""
-    _write(table, stream := BytesIO())
-    return stream.getvalue()
+    def _latest(self) -> tuple[dict[str, Any], Snapshot]:
+        if self.folder is None or (manifest := _read_manifest(self.folder)) == self._manifest:
+            return self._manifest, self.snapshot
+        return manifest, _snapshot(self.folder, manifest, self.snapshot.tables.values())
 
 
 def is_project(folder: Path) -> bool:
@@ -195,102 +114,199 @@ def is_project(folder: Path) -> bool:
         return False
 
 
+def is_project_file(path: Path) -> bool:
+    is_named_so = path.name.lower() == MANIFEST or _OWN_FILE.fullmatch(path.name)
+    return bool(is_named_so) and is_project(path.parent)
+
+
 def check_destination(folder: Path, *, overwrite: bool) -> None:
     """Refuse a place where writing a new project would cost the user something."""
-    if is_project(folder):
+    if is_project(folder) or _own_files(folder):
         if not overwrite:
             raise ProjectError(
-                f"{folder} already holds a project. Use --overwrite to replace it, "
-                "or `bibclust add` to file new records into it."
+                f"{folder} already holds a project{_recovery(folder)}. Use --overwrite to replace "
+                "it, or `bibclust add` to file new records into it."
             )
-    elif folder.exists() and (
-        not folder.is_dir()
-        or any(f.name != _LOCK and not _OWN_FILE.fullmatch(f.name) for f in folder.iterdir())
-    ):
+    elif folder.exists() and (folder.is_file() or {f.name for f in folder.iterdir()} - {_LOCK}):
         raise ProjectError(
             f"{folder} exists and is not a bibclust project, so it is left as it is. "
             "Name a new or empty folder."
         )
 
 
+@contextmanager
+def _locked(folder: Path | None) -> Iterator[None]:
+    if folder is None:
+        yield
+        return
+    lock = FileLock(folder / _LOCK, timeout=_LOCK_SECONDS)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout as error:
+        raise ProjectError(
+            f"{folder} is being written by another program. Try again when it is done."
+        ) from error
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def _read_manifest(folder: Path) -> dict[str, Any]:
     if not (folder / MANIFEST).is_file():
+        if _own_files(folder):
+            raise ProjectError(f"{folder} holds a project{_recovery(folder)}.")
         raise ProjectError(
             f"{folder} is not a bibclust project. Make one with `bibclust run FILES -o FOLDER`."
         )
     try:
-        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format_version"] > FORMAT_VERSION:
+        manifest: dict[str, Any] = {"revisions": []} | json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format_version"] > migrations.FORMAT_VERSION:
             raise ProjectError(
                 f"{folder} has project format {manifest['format_version']}, and this bibclust "
-                f"reads up to {FORMAT_VERSION}. Upgrade bibclust to open it."
+                f"reads up to {migrations.FORMAT_VERSION}. Upgrade bibclust to open it."
             )
         if manifest["notes"] and all(map(_OWN_FILE.fullmatch, manifest["tables"].values())):
             return manifest
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise _damaged(folder, f"{MANIFEST} is unreadable") from error
-    raise _damaged(folder, f"{MANIFEST} does not describe a project")
+        raise _damaged(folder, f"{MANIFEST} is unreadable", {}) from error
+    raise _damaged(folder, f"{MANIFEST} does not describe a project", {})
 
 
-def _usable(folder: Path, files: dict[str, str]) -> dict[str, str]:
-    """Without the cache, if someone has deleted a part of it to save space."""
-    cached = {name for name in files if name.startswith(CACHE)}
-    is_whole = all((folder / files[name]).exists() for name in cached)
-    return files if is_whole else {name: files[name] for name in files if name not in cached}
-
-
-def _commit(
-    folder: Path, new: Mapping[str, pl.DataFrame | bytes], manifest: dict[str, Any]
-) -> None:
-    def write(file: str) -> None:
-        with _durable(folder / file) as stream:
-            _write(new[file], stream)
-
-    draft = _new_file("manifest", "tmp")
+def _snapshot(folder: Path, manifest: dict[str, Any], loaded: Iterable[LazyTable]) -> Snapshot:
+    known = {_file_name(table): table for table in loaded}
+    tables = {
+        name: known.get(file) or LazyTable(Path(file).stem, partial(_read, folder, file))
+        for name, file in manifest["tables"].items()
+    }
     try:
-        in_threads(write, new)
-        with _durable(folder / draft) as stream:
+        latest = migrations.upgraded(
+            Snapshot(tables, manifest["notes"]), manifest["format_version"]
+        )
+    except KeyError as error:
+        raise _damaged(folder, f"{MANIFEST} lacks {error}", {}) from error
+    if lost := (_TABLES - latest.tables.keys()) | (_NOTES - latest.notes.keys()):
+        raise _damaged(folder, f"{MANIFEST} lacks {min(lost)!r}", {})
+    return latest
+
+
+def _read(folder: Path, file: str, plan: Plan) -> pl.DataFrame:
+    try:
+        return plan(pl.scan_parquet(folder / file, glob=False)).collect()
+    except READ_ERRORS as error:
+        manifest = _read_manifest(folder)
+        if file not in manifest["tables"].values():
+            raise _changed(folder) from error
+        raise _damaged(folder, f"{file} is missing or unreadable", manifest) from error
+
+
+def _write(folder: Path, snapshot: Snapshot, revisions: list[str]) -> dict[str, Any]:
+    """Write the tables that the folder lacks, then the manifest and its copy."""
+    revision = uuid.uuid4().hex
+    manifest = {
+        "format": FORMAT,
+        "format_version": migrations.FORMAT_VERSION,
+        "revisions": [*revisions[-_REVISIONS_KNOWN:], revision],
+        "notes": dict(snapshot.notes),
+        "tables": {name: _file_name(table) for name, table in snapshot.tables.items()},
+    }
+    new = [table for table in snapshot.tables.values() if not (folder / _file_name(table)).exists()]
+    for table in new:
+        table.whole()  # a migration reads other tables, and should not do so from many threads
+
+    def write_table(table: LazyTable) -> None:
+        with _durable(folder / _file_name(table)) as stream:
+            write_rows(table.whole(), stream)
+
+    def write_manifest(name: str) -> None:
+        with _durable(folder / name) as stream:
             stream.write(json.dumps(manifest, indent=1).encode())
-        (folder / draft).replace(folder / MANIFEST)
+
+    try:
+        in_threads(write_table, new)
+        write_manifest(MANIFEST)
     except (OSError, pl.exceptions.ComputeError) as error:
-        _remove(folder, {*new, draft})
+        _remove(folder, map(_file_name, new))
         raise _unwritable(folder, error) from error
-    present = {file.name for file in folder.iterdir() if _OWN_FILE.fullmatch(file.name)}
-    _remove(folder, present - set(manifest["tables"].values()))
-
-
-def _write(content: pl.DataFrame | bytes, stream: IO[bytes]) -> None:
-    if isinstance(content, bytes):
-        stream.write(content)
-    else:
-        content.write_parquet(stream, compression="lz4", row_group_size=1 << 16)
+    with suppress(OSError):  # the change itself is safe
+        write_manifest(_copy_name(revision))
+    return manifest
 
 
 @contextmanager
-def _durable(path: Path) -> Iterator[Any]:
-    with path.open("wb") as stream:
-        yield stream
-        stream.flush()
-        os.fsync(stream.fileno())
+def _durable(path: Path) -> Iterator[IO[bytes]]:
+    """A stream whose content appears at `path` only when all of it is on the disk."""
+    draft = path.with_name(f"draft-{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(path)
+    finally:
+        _remove(path.parent, [draft.name])
 
 
-def _remove(folder: Path, files: set[str]) -> None:
+def _clear(folder: Path, files: Iterable[str], manifest: dict[str, Any]) -> None:
+    current = {*manifest["tables"].values(), _copy_name(manifest["revisions"][-1])}
+    _remove(folder, set(files) - current)
+
+
+def _remove(folder: Path, files: Iterable[str]) -> None:
     for file in files:
-        with suppress(OSError):  # on Windows a reader may hold it; the next write tries again
+        with suppress(OSError):  # on Windows a reader may hold it
             (folder / file).unlink()
 
 
-def _new_file(name: str, extension: str) -> str:
-    return f"{re.sub('[^a-z0-9]+', '_', name.lower())[:40]}-{uuid.uuid4().hex}.{extension}"
+def _file_name(table: LazyTable) -> str:
+    return f"{table.version}.parquet"
 
 
-def _damaged(folder: Path | None, cause: str) -> ProjectError:
-    return ProjectError(
-        f"The project {folder} is damaged: {cause}. "
-        "Restore it from a backup, or make it again with `bibclust run` in a new folder."
-    )
+def _copy_name(revision: str) -> str:
+    return f"manifest-{revision}.json"
 
 
-def _unwritable(folder: Path | None, error: Exception) -> ProjectError:
+def _own_files(folder: Path) -> list[str]:
+    return [file.name for file in folder.glob("*") if _OWN_FILE.fullmatch(file.name)]
+
+
+def _newer_work(folder: Path, manifest: dict[str, Any]) -> str | None:
+    """The latest copy of a manifest from which this one does not descend."""
+    known = {_copy_name(revision) for revision in manifest.get("revisions", [])}
+    others = [name for name in _own_files(folder) if name.endswith(".json") and name not in known]
+    return max(others, key=lambda name: (folder / name).stat().st_mtime, default=None)
+
+
+def _check_no_newer_work(folder: Path, manifest: dict[str, Any]) -> None:
+    if newer := _newer_work(folder, manifest):
+        raise ProjectError(
+            f"{folder} holds work that its {MANIFEST} does not know of, as when a sync service "
+            "brings back an older one. Nothing was changed. To go on from that work, copy "
+            f"{newer} over {MANIFEST}. To give it up, delete {newer}."
+        )
+
+
+def _recovery(folder: Path) -> str:
+    if is_project(folder):
+        return ""
+    copy = _newer_work(folder, {})
+    return f" whose {MANIFEST} is lost" + (f" (to restore it, copy {copy})" if copy else "")
+
+
+def _changed(folder: Path | None) -> ProjectError:
+    return ProjectError(f"{folder or 'The project'} was changed by another program. Open it again.")
+
+
+def _damaged(folder: Path, cause: str, manifest: dict[str, Any]) -> ProjectError:
+    remedy = "Restore it from a backup, or make it again with `bibclust run` in a new folder."
+    if copy := _newer_work(folder, manifest):
+        remedy = f"Copy {copy} over {MANIFEST} to go on from its latest state."
+    return ProjectError(f"The project {folder} is damaged: {cause}. {remedy}")
+
+
+def _unwritable(folder: Path, error: Exception) -> ProjectError:
     cause = getattr(error, "strerror", None) or error
     return ProjectError(f"Cannot write to {folder}: {cause}. Nothing was changed.")

@@ -1,11 +1,13 @@
 """The columns and cells, of papers, clusters and authors, that many pages show."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import polars as pl
 from dash import html
 
+from bibclust.analyses.clusters.hierarchy import with_clusters
 from bibclust.dashboard.components.tables import Heading, Listing, Row
 from bibclust.dashboard.components.widgets import Node, badge, cluster_link, link, outside_link
 from bibclust.dashboard.view import View, address
@@ -57,11 +59,11 @@ def paper_listing(
     clusters: bool = False,
     **options: Any,
 ) -> Listing:
-    """`papers` has the columns of `Project.describe`. `clusters` adds each one's finest."""
+    """`papers` has the columns of `with_citations`. `clusters` adds each one's finest."""
     shown = [Heading("name", "Paper", paper_cell), *columns]
     if clusters:
         shown.insert(1, cluster_column(view, "cluster"))
-        options["widen"] = view.project.with_clusters
+        options["widen"] = partial(with_clusters, view.study)
     options.setdefault("find", "name")
     return Listing(name, title, papers, shown, **options)
 

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 import plotly.graph_objects as go
 from dash import dcc, html
 
+from bibclust.analyses.clusters.figures import colours_of
 from bibclust.dashboard.view import View, address
-from bibclust.project.figures.tree import colours_of
 
 Node: TypeAlias = Any
 """A Dash component, a text, None, or a flat list of those."""
@@ -133,7 +133,7 @@ def swatch(colour: str) -> Node:
 
 
 def cluster_link(view: View, cluster_id: int, label: str, href: str | None = None) -> Node:
-    parts = [swatch(colours_of(view.project)[cluster_id]), label]
+    parts = [swatch(colours_of(view.study)[cluster_id]), label]
     return link(parts, href or address("/clusters", cluster=cluster_id), "chip")
 
 

@@ -9,6 +9,10 @@ from dash import html
 
 from bibclust.analyses.authors.author_profile import AuthorProfile
 from bibclust.analyses.authors.impact import BASIS_WORDS
+from bibclust.analyses.clusters.hierarchy import with_clusters
+from bibclust.analyses.drawing import surname
+from bibclust.analyses.networks.figures import coauthor_network
+from bibclust.analyses.trends.figures import year_bars
 from bibclust.dashboard.actions import Submission, action
 from bibclust.dashboard.components.forms import action_form, button, drop_zone, search_box, tick
 from bibclust.dashboard.components.listings import (
@@ -44,9 +48,6 @@ from bibclust.dashboard.view import View
 from bibclust.errors import InputError
 from bibclust.ingest.authors import find_person
 from bibclust.project import Project
-from bibclust.project.figures.networks import coauthor_network
-from bibclust.project.figures.style import surname
-from bibclust.project.figures.time import year_bars
 
 _MOST_NAMESAKES = 12
 _MOST_PAPERS = 150
@@ -209,7 +210,7 @@ def _network(view: View) -> Node:
         "Lines join people with papers in common, darker for more. A dot has the "
         "colour of the person's main cluster."
     )
-    network = coauthor_network(view.project, _profile(view).author_id)
+    network = coauthor_network(view.study, _profile(view).author_id)
     return box("columns uneven", chart("Co-author network", hint, network), _coauthors(view))
 
 
@@ -267,7 +268,7 @@ def _splitting(view: View, profile: AuthorProfile) -> Node:
         return card(title, empty("There is only one paper"))
     papers = profile.papers.filter(matching("name", view.text("paper.find")))
     papers = papers.sort("cluster_id", "year", "doc_id").head(_MOST_PAPERS)
-    choices = list(map(choice, view.project.with_clusters(papers).to_dicts()))
+    choices = list(map(choice, with_clusters(view.study, papers).to_dicts()))
     boxes = html.Fieldset(choices, className="long")
     form = action_form(view, _split, boxes, button("Split off"), author=profile.author_id)
     finder = search_box(view, "paper.find", "Find a paper") if count > _MOST_PAPERS else None

@@ -2,7 +2,12 @@
 
 import polars as pl
 
-from bibclust.analyses.clusters.cluster_report import ClusterReport
+from bibclust.analyses.clusters.contents import ClusterReport
+from bibclust.analyses.clusters.figures import cluster_tiles, colours_of
+from bibclust.analyses.clusters.hierarchy import subdivision
+from bibclust.analyses.networks.figures import citation_network
+from bibclust.analyses.records.description import with_citations
+from bibclust.analyses.trends.figures import cluster_per_year
 from bibclust.dashboard.actions import Submission, action
 from bibclust.dashboard.components.forms import action_form, button, field, pop_up
 from bibclust.dashboard.components.listings import (
@@ -42,9 +47,6 @@ from bibclust.dashboard.pages import taxonomy
 from bibclust.dashboard.view import View, address
 from bibclust.errors import InputError
 from bibclust.project import Project
-from bibclust.project.figures.networks import citation_network
-from bibclust.project.figures.time import cluster_per_year
-from bibclust.project.figures.tree import cluster_tiles, colours_of
 
 _TILES = "Tiles are sized by their number of papers. Click one to go into it."
 
@@ -65,7 +67,7 @@ def _tree(view: View) -> Node:
         text = "Nothing relates one record to another. Add records, or an export with references."
         start = link("Add records", "/import?tab=add", "button primary")
         return [title, card(None, empty("There are no clusters", text, start)), _unplaced(view)]
-    tiles = chart("The broadest clusters", _TILES, cluster_tiles(project))
+    tiles = chart("The broadest clusters", _TILES, cluster_tiles(project.study))
     return [title, tiles, _clusters(view), _unplaced(view)]
 
 
@@ -74,7 +76,7 @@ def _clusters(view: View) -> Listing:
     """The parts of the cluster that the address names, or else those of a level."""
     project = view.project
     if view.text("cluster"):
-        title, rows, tools = "Its clusters", project.subdivision(view.id("cluster")), None
+        title, rows, tools = "Its clusters", subdivision(project.study, view.id("cluster")), None
     else:
         level = view.level(project.tree.depth - 1)
         title, rows = "All clusters of a level", project.clusters.filter(level=level)
@@ -96,7 +98,7 @@ def _unplaced(view: View) -> Listing | None:
 
 
 def _unplaced_records(project: Project) -> pl.DataFrame:
-    return project.describe(project.unplaced.select("doc_id"))
+    return with_citations(project.study, project.unplaced.select("doc_id"))
 
 
 def _report(view: View) -> ClusterReport:
@@ -115,7 +117,7 @@ def _card(view: View) -> Node:
         view, _rename, name, button("Save the name"), cluster=cluster_id, was=report.label
     )
     top = heading(
-        [swatch(colours_of(view.project)[cluster_id]), report.label],
+        [swatch(colours_of(view.study)[cluster_id]), report.label],
         dotted(counted(report.size, "paper"), years, f"cluster {cluster_id}, level {report.level}"),
         link("Show on the map", address("/map", cluster=cluster_id), "button"),
         link("Search in it", address("/search", within=cluster_id), "button"),
@@ -146,12 +148,14 @@ def _summary(view: View) -> Node:
         "Main authors": people and box("list", *people),
     }
     years = chart(
-        "Papers per year", "By year of publication.", cluster_per_year(project, cluster_id, 230)
+        "Papers per year",
+        "By year of publication.",
+        cluster_per_year(project.study, cluster_id, 230),
     )
     top = box("columns", card("About this cluster", facts(about)), years)
-    if project.subdivision(cluster_id).height < 2:
+    if subdivision(project.study, cluster_id).height < 2:
         return [top, _papers(view)]
-    tiles = chart("What it divides into", _TILES, cluster_tiles(project, cluster_id, 380))
+    tiles = chart("What it divides into", _TILES, cluster_tiles(project.study, cluster_id, 380))
     return [top, tiles, _clusters(view)]
 
 
@@ -249,7 +253,7 @@ def _network(view: View) -> Node:
         "Its most cited papers, oldest at the top. A line leads up from a paper to one that it "
         "cites, unless a chain of other lines already does. Larger dots are cited more."
     )
-    network = citation_network(view.project, view.id("cluster"))
+    network = citation_network(view.study, view.id("cluster"))
     return chart("Citation network", hint, network, width=820)
 
 

@@ -1,12 +1,11 @@
 """Downloading what `bibclust export` writes, for the whole project or for one cluster."""
 
+from bibclust.analyses.analysis import FIGURE, FORMS, NETWORK, Form
+from bibclust.analyses.registry import outputs
 from bibclust.dashboard.components.downloads import download_form, source
 from bibclust.dashboard.components.forms import button, field
 from bibclust.dashboard.components.widgets import Node, box, card, heading, link
 from bibclust.dashboard.view import View, address
-from bibclust.errors import InputError
-from bibclust.export.catalogue import Kind
-from bibclust.project.export_kinds import KINDS, NETWORKS
 
 _FORMATS = {
     ".csv": "CSV",
@@ -32,7 +31,7 @@ def draw(view: View) -> Node:
         scope, trail = "This cluster", [link(label, address("/clusters", cluster=cluster_id))]
     lead = f"{scope}, for a spreadsheet, another tool or a reader who has no bibclust."
     # Pictures are saved from the charts themselves, which needs no extra package.
-    cards = [_kind(view, kind, cluster_id) for kind in KINDS if ".png" not in kind.writers]
+    cards = [_kind(view, kind, cluster_id) for kind in FORMS if kind is not FIGURE]
     return [heading("Export", lead, trail=trail), box("columns", *cards)]
 
 
@@ -51,20 +50,20 @@ def _file(view: View) -> tuple[bytes, str]:
 EXPORT = source("export", _file)
 
 
-def _kind(view: View, kind: Kind, cluster_id: int | None) -> Node:
-    names = [name for name in kind.builders if _takes(kind, name, cluster_id=cluster_id)]
-    if not names:
+def _kind(view: View, kind: Form, cluster_id: int | None) -> Node:
+    offered = [o for o in outputs(kind) if cluster_id is None or "cluster_id" in o.options]
+    if not offered:
         return None
-    is_network = kind is NETWORKS
+    is_network = kind is NETWORK
     titles = _FORMATS | ({".json": "VOSviewer, one file"} if is_network else {})
     choices = {
-        "what": {name: name.replace("-", " ").capitalize() for name in names},
+        "what": {output.name: output.title for output in offered},
         "ending": {
             end if end[0] == "." else f"-{end}": titles.get(end, end) for end in kind.writers
         },
     }
     # A choice of one is no choice.
-    counts = {"what": len(kind.builders), "ending": len(kind.writers)}
+    counts = {"what": len(outputs(kind)), "ending": len(kind.writers)}
     kept = {name: next(iter(own)) for name, own in choices.items() if counts[name] == 1}
     fields = [
         field(label, name, options=choices[name])
@@ -79,11 +78,3 @@ def _kind(view: View, kind: Kind, cluster_id: int | None) -> Node:
         view, EXPORT, boxes, button("Download"), style="stack", kind=kind.title, **kept
     )
     return card(kind.title, form, hint=kind.purpose)
-
-
-def _takes(kind: Kind, name: str, **options: int | None) -> bool:
-    try:
-        kind.builder(name, options)
-    except InputError:
-        return False
-    return True

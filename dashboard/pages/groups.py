@@ -3,8 +3,11 @@
 import polars as pl
 from dash import html
 
+from bibclust.analyses.clusters.hierarchy import main_level
+from bibclust.analyses.groups import figures as charts
 from bibclust.analyses.groups.glossary import COLUMNS
 from bibclust.analyses.groups.result import Comparison, Request
+from bibclust.analyses.records.description import with_citations
 from bibclust.dashboard.actions import Submission, action
 from bibclust.dashboard.components.downloads import download_form
 from bibclust.dashboard.components.forms import action_form, button, drop_zone, field, more, tick
@@ -38,7 +41,6 @@ from bibclust.dashboard.components.widgets import (
 )
 from bibclust.dashboard.pages.export import EXPORT
 from bibclust.dashboard.view import View, address
-from bibclust.project.figures import groups as charts
 
 _MEASURES = {
     "mncs": "Citation score",
@@ -165,7 +167,7 @@ def _summary(view: View) -> Node:
         "How the groups compare",
         "A dot is the group's value and its bar the 95% interval. A dotted line is the "
         "collection's average.",
-        charts.intervals(view.project, comparison.name, measure),
+        charts.intervals(view.study, comparison.name, measure),
         tools=switch(view, "measure", _MEASURES, measure),
         width=NAMED_ROWS,
     )
@@ -207,11 +209,11 @@ def _grid_width(comparison: Comparison) -> int:
 
 
 def _topics(view: View) -> Node:
-    comparison, level = _comparison(view), view.level(view.project.main_level)
+    comparison, level = _comparison(view), view.level(main_level(view.study))
     grid = chart(
         "Where the groups publish",
         "Numbers are papers. A darker cell holds a larger share of that group's papers.",
-        charts.topics(view.project, comparison.name, level),
+        charts.topics(view.study, comparison.name, level),
         tools=level_switch(view, level),
         width=_grid_width(comparison),
     )
@@ -220,7 +222,7 @@ def _topics(view: View) -> Node:
 
 @table
 def _profiles(view: View) -> Listing:
-    rows = _comparison(view).profiles.filter(level=view.level(view.project.main_level))
+    rows = _comparison(view).profiles.filter(level=view.level(main_level(view.study)))
     columns = [_GROUP, cluster_column(view), *map(_column, ("papers", "share", "specialisation"))]
     hint = COLUMNS["specialisation"].definition
     return Listing("profiles", "Each group's clusters", rows, columns, hint, find="group")
@@ -238,7 +240,7 @@ def _areas(view: View) -> Listing | None:
 
 def _over_time(view: View) -> Node:
     hint = "A line rises by the group's papers of each year. Click a name to hide its line."
-    lines = charts.over_time(view.project, _comparison(view).name)
+    lines = charts.over_time(view.study, _comparison(view).name)
     return [chart("Papers over time", hint, lines), _years(view)]
 
 
@@ -254,7 +256,7 @@ def _links(view: View) -> Node:
     grid = chart(
         "Links between the groups",
         "Citations go from the group of the row to the group of the column. Darker is more.",
-        charts.links(view.project, comparison.name, measure),
+        charts.links(view.study, comparison.name, measure),
         tools=switch(view, "link", _LINKS, measure),
         width=_grid_width(comparison),
     )
@@ -280,7 +282,7 @@ def _people(view: View) -> Listing:
 
 @table
 def _papers(view: View) -> Listing:
-    rows = view.project.describe(_comparison(view).papers["doc_id", "group", "ncs"])
+    rows = with_citations(view.study, _comparison(view).papers["doc_id", "group", "ncs"])
     columns = [_GROUP, YEAR, CITED_HERE, _column("ncs")]
     return paper_listing(view, "papers", "The papers of the groups", rows, columns)
 

@@ -272,6 +272,6 @@ def _open(sent: Submission) -> str:
 @action
 def _save(sent: Submission) -> str:
     folder = sent.form.workspace.new_folder(sent.form.text("name"))
-    Project(sent.project.store).save(folder)
+    Project.of(sent.project.study, folder)
     sent.form.workspace.open(folder)
     return "/overview"

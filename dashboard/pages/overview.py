@@ -2,6 +2,10 @@
 
 from dash import html
 
+from bibclust.analyses.clusters.figures import cluster_tiles
+from bibclust.analyses.overview.leaders import overview
+from bibclust.analyses.records.description import with_citations
+from bibclust.analyses.trends.figures import papers_per_year
 from bibclust.dashboard.components.listings import PAPERS, paper_listing
 from bibclust.dashboard.components.tables import Heading, Listing, Row, table
 from bibclust.dashboard.components.widgets import (
@@ -19,8 +23,6 @@ from bibclust.dashboard.components.widgets import (
     year_span,
 )
 from bibclust.dashboard.view import View, address
-from bibclust.project.figures.time import papers_per_year
-from bibclust.project.figures.tree import cluster_tiles
 
 _STEPS = {
     "/map": ("See the map", "Every paper, next to those it is related to."),
@@ -58,9 +60,9 @@ def draw(view: View) -> Node:
     tiles = chart(
         "Main topics",
         "Each tile is a cluster of related papers, sized by their number. Click one to go into it.",
-        cluster_tiles(project, height=380),
+        cluster_tiles(project.study, height=380),
     )
-    years = chart("Papers per year", "By year of publication.", papers_per_year(project, 380))
+    years = chart("Papers per year", "By year of publication.", papers_per_year(project.study, 380))
     steps = [link([title, html.Small(text)], path) for path, (title, text) in _STEPS.items()]
     return [
         heading(view.workspace.name, lead, link("Import report", "/import?tab=report", "button")),
@@ -76,7 +78,7 @@ def draw(view: View) -> Node:
 def _most_cited(view: View) -> Listing | None:
     options = {"papers": "Papers", "references": "Other cited works"}
     kind = view.choice("cited", options)
-    rows = view.project.describe(getattr(view.project.overview, kind))
+    rows = with_citations(view.study, getattr(overview(view.study), kind))
     rows = rows.sort(rows["name"].is_null(), maintain_order=True)
     if kind == "papers" and not view.project.info()["citations"] and not rows["times_cited"].max():
         return None
@@ -88,13 +90,13 @@ def _most_cited(view: View) -> Listing | None:
 
 @table
 def _ranking(view: View) -> Listing | None:
-    overview = view.project.overview
-    options = {name: name.capitalize() for name in _RANKINGS if getattr(overview, name).height}
+    leading = overview(view.study)
+    options = {name: name.capitalize() for name in _RANKINGS if getattr(leading, name).height}
     if not options:
         return None
     kind = view.choice("ranking", options)
     name = Heading("name", _RANKINGS[kind], _keyword if kind == "keywords" else None)
-    rows, tools = getattr(overview, kind), switch(view, "ranking", options, kind)
+    rows, tools = getattr(leading, kind), switch(view, "ranking", options, kind)
     return Listing(kind, "Most frequent", rows, [name, PAPERS], tools=tools, length=10)
 
 

@@ -2,7 +2,8 @@
 
 from dash import html
 
-from bibclust.analyses.collection.paper import Paper
+from bibclust.analyses.records.description import with_citations
+from bibclust.analyses.records.paper import Paper
 from bibclust.dashboard.components.listings import author_link, paper_link, paper_listing
 from bibclust.dashboard.components.tables import Listing, table
 from bibclust.dashboard.components.widgets import (
@@ -98,7 +99,7 @@ def _tab(view: View, paper: Paper) -> str:
 def _linked(view: View) -> Listing:
     paper = view.kept(Project.paper, view.id("paper"))
     name = _tab(view, paper)
-    rows = view.project.describe(getattr(paper, name).to_frame())
+    rows = with_citations(view.study, getattr(paper, name).to_frame())
     rows = rows.sort(
         rows["name"].is_not_null(), "local_citations", descending=True, maintain_order=True
     )

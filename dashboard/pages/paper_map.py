@@ -8,7 +8,14 @@ import polars as pl
 from dash import ClientsideFunction, Dash, Input, Output, dcc, html, no_update
 from flask import Flask, Response, jsonify, request
 
+from bibclust.analyses.clusters.hierarchy import with_clusters
+from bibclust.analyses.drawing import new_figure
+from bibclust.analyses.layout.colourings import COLOURINGS
+from bibclust.analyses.layout.figures import named_places, paper_map
+from bibclust.analyses.layout.places import cluster_places
 from bibclust.analyses.layout.window import Window, level_in_view
+from bibclust.analyses.records.description import with_citations
+from bibclust.analyses.records.paper import check_record
 from bibclust.dashboard.actions import explain
 from bibclust.dashboard.components.downloads import source
 from bibclust.dashboard.components.listings import dotted, paper_link, source_line
@@ -35,9 +42,6 @@ from bibclust.dashboard.view import View, address
 from bibclust.dashboard.workspace import Workspace
 from bibclust.errors import BibclustError
 from bibclust.export.tables import table_bytes
-from bibclust.project.figures.colourings import COLOURINGS
-from bibclust.project.figures.paper_map import named_places, paper_map
-from bibclust.project.figures.style import new_figure
 
 _LISTED = 40
 _MEANINGS = {
@@ -122,8 +126,10 @@ def _caption(view: View) -> list[str]:
     if (doc_id := view.number("paper")) is None:
         cluster = project.cluster(view.number("cluster") or 0)
         return [cluster["label"], counted(cluster["size"], "paper")]
-    project.check_record(doc_id)
-    row = project.with_clusters(project.describe(project.layout[doc_id])).row(0, named=True)
+    check_record(project.study, doc_id)
+    row = with_clusters(project.study, with_citations(project.study, project.layout[doc_id])).row(
+        0, named=True
+    )
     return [(row["name"] or row["key"])[:240], source_line(row, row["year"]), row["cluster"] or ""]
 
 
@@ -131,12 +137,14 @@ def contents(view: View, width: int, height: int) -> tuple[go.Figure, Node]:
     project, colour = view.project, view.choice("colour", COLOURINGS)
     cluster_id, doc_id = view.number("cluster"), view.number("paper")
     if doc_id is not None:
-        project.check_record(doc_id)
+        check_record(project.study, doc_id)
     window = _window(view, cluster_id, doc_id, max(width, 100), max(height, 100))
     place = {"x": window.x, "y": window.y, "span": window.scale * window.width}
     in_place = view.having(**{name: f"{value:.6f}" for name, value in place.items()})
     lack = _lack(view, colour)
-    figure = paper_map(project, "cluster" if lack else colour, window, cluster_id, doc_id, False)
+    figure = paper_map(
+        project.study, "cluster" if lack else colour, window, cluster_id, doc_id, False
+    )
     discs = (
         " Discs are clusters; zoom in for their papers." if figure.data[1].meta == "cluster" else ""
     )
@@ -153,7 +161,7 @@ def contents(view: View, width: int, height: int) -> tuple[go.Figure, Node]:
 
 
 def _positions(view: View) -> tuple[bytes, str]:
-    rows = view.project.with_clusters(view.project.describe(view.project.layout))
+    rows = with_clusters(view.study, with_citations(view.study, view.project.layout))
     return table_bytes(rows, view.text("ending")), "map" + view.text("ending")
 
 
@@ -215,8 +223,8 @@ def _selection(view: View, cluster_id: int | None, doc_id: int | None) -> Node:
 
 
 def _in_view(view: View, window: Window, cluster_id: int | None) -> Node:
-    level = level_in_view(view.project.cluster_places, window)
-    shown = named_places(view.project, cluster_id).filter(window.holds, level=level)
+    level = level_in_view(cluster_places(view.study), window)
+    shown = named_places(view.study, cluster_id).filter(window.holds, level=level)
     shown = shown.sort("size", "cluster_id", descending=[True, False]).head(_LISTED)
     colour, entries = view.text("colour"), []
     for cluster_id, label, size in shown["cluster_id", "label", "size"].rows():

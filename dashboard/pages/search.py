@@ -3,6 +3,7 @@
 import polars as pl
 from dash import html
 
+from bibclust.analyses.records.description import with_citations
 from bibclust.analyses.search.feedback import Feedback
 from bibclust.dashboard.components.forms import button, field, query_form
 from bibclust.dashboard.components.listings import CITED_HERE, YEAR, paper_link, paper_listing
@@ -93,7 +94,7 @@ def _results(view: View) -> Listing:
         title, found = "Best matches in this cluster", view.kept(_step, *_asked(view)).recall(_TOP)
     else:
         title, found = "Best matches", view.kept(_search, *_asked(view))
-    rows = view.project.describe(found["doc_id", "score"])
+    rows = with_citations(view.study, found["doc_id", "score"])
     columns, nothing = [YEAR, CITED_HERE, Heading("score", "Score", bar=True)], "No paper matches"
     return paper_listing(view, "results", title, rows, columns, find=None, nothing=nothing)
 

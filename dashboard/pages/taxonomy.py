@@ -5,6 +5,9 @@ from dataclasses import replace
 import polars as pl
 from dash import html
 
+from bibclust.analyses.clusters.hierarchy import finest_level
+from bibclust.analyses.taxonomy.charts import growth_chart
+from bibclust.analyses.taxonomy.diagram import MOST_DOTS, taxonomy_map
 from bibclust.analyses.taxonomy.result import TaxonomyMap
 from bibclust.dashboard.actions import Submission, action
 from bibclust.dashboard.components.forms import action_form, button, drop_zone, field, pop_up, tick
@@ -26,8 +29,6 @@ from bibclust.dashboard.components.widgets import (
     tabs,
 )
 from bibclust.dashboard.view import View, address
-from bibclust.project.figures.taxonomy import MOST_DOTS, taxonomy_map
-from bibclust.project.figures.taxonomy_charts import growth_chart
 
 _NARROWEST = 940  # pixels, below which the picture's labels shrink too far
 
@@ -72,7 +73,7 @@ def _mapping(view: View) -> TaxonomyMap:
 
 
 def _level(view: View) -> int:
-    return view.level(view.project.finest_level(MOST_DOTS))
+    return view.level(finest_level(view.study, MOST_DOTS))
 
 
 def _node_id(view: View) -> str | None:
@@ -101,13 +102,13 @@ def _picture(view: View) -> Node:
         "A box is a concept, divided into its topics, and a dot is a cluster. Click a "
         "dot for its evidence."
     )
-    picture = taxonomy_map(view.project, view.text("mapping"), _level(view), _node_id(view))
+    picture = taxonomy_map(view.study, view.text("mapping"), _level(view), _node_id(view))
     return chart("Where the clusters lie", hint, picture, width=_NARROWEST, links=_links(view))
 
 
 def _growth(view: View) -> Node:
     growth, hint = (
-        growth_chart(view.project, view.text("mapping"), _level(view)),
+        growth_chart(view.study, view.text("mapping"), _level(view)),
         "A line for each of the largest areas.",
     )
     return chart("Areas over time", hint, growth, links=_links(view))

@@ -1,6 +1,8 @@
 """Clusters over time."""
 
-from bibclust.analyses.trends.growth import LEAST_RATIO
+from bibclust.analyses.clusters.hierarchy import main_level
+from bibclust.analyses.trends.figures import cluster_streams, growth_bars
+from bibclust.analyses.trends.growth import LEAST_RATIO, years
 from bibclust.dashboard.components.listings import MEAN_YEAR, SIZE, TREND, cluster_column
 from bibclust.dashboard.components.tables import Heading, Listing, table
 from bibclust.dashboard.components.widgets import (
@@ -16,14 +18,13 @@ from bibclust.dashboard.components.widgets import (
     year_span,
 )
 from bibclust.dashboard.view import View
-from bibclust.project.figures.time import cluster_streams, growth_bars
 
 _MEASURES = {"papers": "Papers", "share": "Share of the year"}
 
 
 def draw(view: View) -> Node:
     project = view.project
-    level = view.level(project.main_level)
+    level = view.level(main_level(project.study))
     trends = project.trends(level)
     lead = "How each cluster has grown, compared with the collection as a whole."
     if trends.recent_from is None:
@@ -31,7 +32,7 @@ def draw(view: View) -> Node:
         return [heading("Trends", lead), card(None, empty("There are no trends to show", text))]
     rows, measure = trends.clusters, view.choice("measure", _MEASURES)
     numbers = {
-        "Recent years": year_span(trends.recent_from, project.overview.years["year"].max()),
+        "Recent years": year_span(trends.recent_from, years(project.study)["year"].max()),
         "Their share of all papers": f"{trends.recent_share:.0%}",
         **{
             kind.capitalize(): rows.filter(trend=kind).height
@@ -42,14 +43,14 @@ def draw(view: View) -> Node:
         "Emerging and fading",
         "The line is the whole collection: bars to its right are emerging, to its left fading. "
         "A pale bar is a slight difference, or one that may be chance.",
-        growth_bars(project, level),
+        growth_bars(project.study, level),
         width=NAMED_ROWS,
     )
     streams = chart(
         "The largest clusters over time",
         "A band is thicker in the years when its cluster published more. The oldest "
         "topics are first.",
-        cluster_streams(project, level, measure == "share"),
+        cluster_streams(project.study, level, measure == "share"),
         tools=switch(view, "measure", _MEASURES, measure),
         width=NAMED_ROWS,
     )
@@ -61,7 +62,7 @@ def draw(view: View) -> Node:
 def _clusters(view: View) -> Listing:
     recent, growth = Heading("recent", "Recent papers"), Heading("growth", "Growth")
     columns = [cluster_column(view), SIZE, recent, MEAN_YEAR, growth, TREND]
-    rows = view.project.trends(view.level(view.project.main_level)).clusters
+    rows = view.project.trends(view.level(main_level(view.study))).clusters
     ranked = rows.sort("growth", "size", "cluster_id", descending=[True, True, False])
     hint = (
         "Growth is a cluster's share of recent papers over the collection's. A cluster is emerging "

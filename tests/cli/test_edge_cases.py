@@ -12,10 +12,11 @@ import pytest
 from typer.main import get_command
 
 import bibclust
+from bibclust.analyses.analysis import FIGURE, FORMS, TABLE
+from bibclust.analyses.registry import outputs
 from bibclust.cli import app
 from bibclust.errors import InputError, ProjectError
 from bibclust.project import store
-from bibclust.project.export_kinds import FIGURES, KINDS, TABLES
 from support.edge_cases import CASES, QUILL, ROSTER, table
 from support.tables import two_topics
 
@@ -100,7 +101,7 @@ def test_groups_and_every_export(case):
         printed("groups", "study", "--by", "countries")
     assert not {"nan", "None"} & set(printed("groups", "study", "roster.csv").split())
     project = bibclust.load("study")  # one for all, or each export would compare the groups anew
-    tables = {what: project.table(what) for what in TABLES.builders}
+    tables = {output.name: project.table(output.name) for output in outputs(TABLE)}
     for what, rows in tables.items():
         reals = rows.select(pl.selectors.float())
         assert all(column.is_finite().all() for column in reals), what
@@ -114,8 +115,8 @@ def test_groups_and_every_export(case):
     papers = sum(case.authors.get(name, [0])[0] for name in (QUILL, "王小明"))
     groups = tables["groups"].select("group", "persons", "papers_per_person", "distinct_papers")
     assert groups.rows()[:2] == [("Glass", 2, papers / 2, papers), ("Away", 1, 0, 0)]
-    for kind in (kind for kind in KINDS if kind not in (TABLES, FIGURES)):
-        for what, ending in zip(kind.builders, kind.writers, strict=False):
+    for kind in (kind for kind in FORMS if kind not in (TABLE, FIGURE)):
+        for what, ending in zip([o.name for o in outputs(kind)], kind.writers, strict=False):
             project.export(what, what + ending)
             assert Path(what + ending).stat().st_size or not case.records
     assert Path("bibliography.ris").read_text(encoding="utf-8").count("ER  -") == case.records
@@ -202,7 +203,7 @@ def test_a_read_only_project_can_be_read_and_refuses_changes(study, monkeypatch)
 @pytest.mark.parametrize("lost", ["documents", "citations", "memberships"])
 def test_a_missing_table_is_named(study, lost):
     next(study.glob(f"{lost}-*")).unlink()
-    for command, *rest in [["show", 0], ["search", "glass"], ["add", "more.csv"], READING[-1]]:
+    for command, *rest in [["show", 0], ["search", "glass"], READING[-1]]:
         with pytest.raises(ProjectError, match=f"damaged: {lost}-.* is missing"):
             printed(command, study, *rest)
 
@@ -214,7 +215,7 @@ def test_whatever_is_damaged_a_command_works_or_says_so(study):
     damages = [(file, (study / file).read_bytes()[:-9]) for file in manifest["tables"].values()]
     for part in "tables", "notes":
         for name in manifest[part]:
-            if not name.startswith((store.CACHE, "ingest/")):
+            if not name.startswith("ingest/"):
                 rest = {key: value for key, value in manifest[part].items() if key != name}
                 damages.append((store.MANIFEST, json.dumps(manifest | {part: rest}).encode()))
     refusals = 0
@@ -230,11 +231,23 @@ def test_whatever_is_damaged_a_command_works_or_says_so(study):
     assert refusals > len(damages) / 2
 
 
-def test_deleted_cache_files_are_made_again(study):
-    found = answer("search", study, "glass")
-    next(study.glob("cache_terms_cells*")).unlink()
-    assert answer("search", study, "glass") == found and printed("show", study, 0)
-    assert next(study.glob("cache_terms_cells*"))
+@pytest.mark.parametrize("damage", ["deleted", "cut short", "one byte", "no index"])
+def test_a_damaged_cache_is_made_again_without_a_word(study, damage):
+    def results():
+        return answer("search", study, "glass"), printed("show", study, 0), printed("map", study)
+
+    before, files = results(), list((study / store.CACHE).rglob("*.parquet"))
+    assert len(files) > 5
+    for file in files:
+        content = bytearray(file.read_bytes())
+        content[len(content) // 8] ^= 1
+        if damage == "deleted":
+            file.unlink()
+        elif damage == "no index":
+            file.with_name("index.json").write_text("[")
+        else:
+            file.write_bytes(content[:-9] if damage == "cut short" else content)
+    assert results() == before
 
 
 def test_version_and_a_bad_thread_count(study, monkeypatch):

@@ -35,7 +35,7 @@ def test_by_country(bibclust):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["groups", "project", "staff.xlsx", "-o", "staff.xlsx"], "would replace"),
+        (["groups", "project", "staff.csv", "-o", "staff.csv"], "is an input file"),
         (["groups", "project", "--seed", "1"], "need a roster or --by"),
         (["settle", "project", "Varga, I."], "author ids, or --absent"),
     ],

@@ -81,9 +81,9 @@ def cluster(running, tmp_path, monkeypatch):
 
 
 def assert_same(one, other):
-    assert one.store.notes["parameters"] == other.store.notes["parameters"]
+    assert one.store.snapshot.notes["parameters"] == other.store.snapshot.notes["parameters"]
     for name in ("documents", "citations", "authorships", "memberships", "labels"):
-        assert one.store.table(name).equals(other.store.table(name)), name
+        assert one.store.snapshot.table(name).equals(other.store.snapshot.table(name)), name
 
 
 def test_run_and_recluster_give_the_local_result(cluster, tmp_path):

@@ -20,7 +20,7 @@ def field(exports):
 
 @pytest.fixture
 def workspace(field, tmp_path):
-    copy = bibclust.Project(field.store)
+    copy = bibclust.Project.of(field.study)
     copy.save(tmp_path / "field")
     return Workspace(copy, tmp_path / "library")
 

@@ -178,7 +178,7 @@ def test_a_correction_can_be_uploaded_and_undone(workspace, client):
 
 
 def test_another_project_can_be_opened(workspace, client, field, tmp_path):
-    bibclust.Project(field.store).save(tmp_path / "other")
+    bibclust.Project.of(field.study).save(tmp_path / "other")
     assert "not a bibclust project" in send(client, "open", folder=str(tmp_path))["error"]
     send(client, "open", folder=f'"{tmp_path / "other"}"')
     assert workspace.name == "other"

@@ -6,11 +6,11 @@ import re
 import pytest
 
 import bibclust
+from bibclust.analyses.layout.colourings import COLOURINGS
 from bibclust.dashboard.pages.paper_map import contents
 from bibclust.dashboard.view import View
 from bibclust.dashboard.workspace import Workspace
 from bibclust.project import store
-from bibclust.project.figures.colourings import COLOURINGS
 from support.dashboard import crawl, drawn, failures, form_on, nodes, send, text_of
 from support.edge_cases import CASES, ROSTER
 
@@ -72,7 +72,7 @@ def test_a_read_only_project_is_shown_and_can_be_copied(workspace, client, monke
         return acquire(lock)
 
     monkeypatch.setattr(store.FileLock, "acquire", refuse)
-    before = {path: path.read_bytes() for path in folder.iterdir()}
+    before = {path: path.read_bytes() for path in folder.glob("*.*")}
     check_every_page(workspace, "glacier")
     edits = {
         "rename": ("/clusters?cluster=0", {"label": "Mine"}),
@@ -88,4 +88,4 @@ def test_a_read_only_project_is_shown_and_can_be_copied(workspace, client, monke
     send(client, "save", **form_on(workspace, "/import?tab=open", "save") | {"name": "Copy"})
     send(client, "rename", **form_on(workspace, "/clusters?cluster=0", "rename") | {"label": "A"})
     assert bibclust.load(workspace.library / "Copy").cluster(0)["label"] == "A"
-    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    assert {path: path.read_bytes() for path in folder.glob("*.*")} == before

@@ -1,13 +1,16 @@
-import polars as pl
 import pytest
 
 import bibclust
+from bibclust.analyses import drawing as style
+from bibclust.analyses.analysis import FIGURE
+from bibclust.analyses.clusters.figures import colours_of
+from bibclust.analyses.clusters.hierarchy import primary_clusters
+from bibclust.analyses.layout import figures as paper_map
 from bibclust.analyses.layout.window import Window
+from bibclust.analyses.registry import outputs
 from bibclust.errors import InputError
-from bibclust.project.figures import paper_map, style
-from bibclust.project.figures.catalogue import FIGURES
-from bibclust.project.figures.tree import colours_of
 from support.dashboard import MARKUP, ROSTER
+from support.studies import Paper, make_study
 
 NEEDED = {"cluster-years": "cluster_id", "cluster-network": "cluster_id", "coauthors": "author_id"}
 
@@ -23,7 +26,7 @@ def texts(value):
 @pytest.fixture(scope="module")
 def marked(field, tmp_path_factory):
     """A project with markup in a title, and in the name of every cluster and of a group."""
-    folder, project = tmp_path_factory.mktemp("marked"), bibclust.Project(field.store)
+    folder, project = tmp_path_factory.mktemp("marked"), bibclust.Project.of(field.study)
     project.save(folder / "project")
     for cluster_id in project.clusters["cluster_id"]:
         project.rename_cluster(cluster_id, f"{MARKUP} {cluster_id}")
@@ -32,7 +35,7 @@ def marked(field, tmp_path_factory):
     return project
 
 
-@pytest.mark.parametrize("kind", FIGURES)
+@pytest.mark.parametrize("kind", [o.name.removesuffix("-figure") for o in outputs(FIGURE)])
 def test_no_figure_lets_text_become_markup(marked, kind):
     drawn = marked.figure(kind, **({NEEDED[kind]: 0} if kind in NEEDED else {})).to_dict()
     assert drawn["data"] or drawn["layout"]["annotations"]
@@ -45,21 +48,18 @@ def test_plain_text_keeps_its_characters():
 
 
 def test_siblings_differ_in_colour_and_a_first_child_keeps_its_parent_s():
-    clusters = pl.DataFrame(
-        {"cluster_id": range(4), "parent_id": [None, None, 1, 1], "level": [1, 1, 0, 0]}
-    )
-    colours = style.cluster_colours(clusters)
-    assert colours[0] != colours[1] == colours[2] != colours[3]
+    colours = colours_of(make_study([Paper(cluster=n) for n in (0, 1, 2)]).study)
+    assert colours[1] != colours[0] == colours[2] != colours[3]
 
 
 def test_a_cluster_has_one_colour_in_every_figure(field):
-    colour = colours_of(field)[1]
+    colour = colours_of(field.study)[1]
     assert field.figure("cluster-years", cluster_id=1).data[0].marker.color == colour
     assert field.figure("tree").data[0].marker.line.color[1] == colour
-    leaves = field.primary_clusters(0)
+    leaves = primary_clusters(field.study, 0)
     dots = field.figure("map").data[1]
     found = [style.PALETTE[place] for place in dots.marker.color]
-    assert found == [colours_of(field)[leaves[int(doc_id)]] for doc_id in dots.customdata]
+    assert found == [colours_of(field.study)[leaves[int(doc_id)]] for doc_id in dots.customdata]
 
 
 def test_a_large_map_shows_clusters_first_and_papers_on_zoom(field, monkeypatch):

@@ -25,7 +25,7 @@ EDITS = {
 
 def state_of(folder):
     """Every table that is not derived."""
-    tables = bibclust.load(folder).store.tables()
+    tables = bibclust.load(folder).store.snapshot.under("")
     return {name: rows.rows() for name, rows in tables.items() if not name.startswith("cache/")}
 
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bibclust.analyses.taxonomy.charts import coverage_chart, growth_chart
+from bibclust.analyses.taxonomy.diagram import taxonomy_map
+from bibclust.analyses.taxonomy.diagram_layout import BOX, Outline, arrange
 from bibclust.project import Project
-from bibclust.project.figures.taxonomy import taxonomy_map
-from bibclust.project.figures.taxonomy_charts import coverage_chart, growth_chart
-from bibclust.project.figures.taxonomy_layout import BOX, Outline, arrange
 from support.corpora import make_corpus
 from support.taxonomies import (
     BEES,
@@ -32,7 +32,7 @@ def project(tmp_path_factory):
 
 
 def test_dots_stand_in_their_rows_and_a_link_joins_a_straddlers(project):
-    figure = taxonomy_map(project)
+    figure = taxonomy_map(project.study)
     traces = {trace.name: trace for trace in figure.data}
     _, headers, rows = figure.data[:3]
     assert ["concept", "glass"] in map(list, headers.customdata)
@@ -48,21 +48,22 @@ def test_dots_stand_in_their_rows_and_a_link_joins_a_straddlers(project):
 
 
 def test_within_shows_one_concept(project):
-    rows = taxonomy_map(project, within="Animal keeping").data[2]
+    rows = taxonomy_map(project.study, within="Animal keeping").data[2]
     assert [text.strip() for text in rows.text] == ["Bees", "Sheep"]
 
 
 def test_charts(project):
-    bars = coverage_chart(project).data[0]
+    bars = coverage_chart(project.study).data[0]
     assert (list(bars.x), list(bars.text)) == ([6, 6, 0], ["25.0%", "25.0%", "no cluster"])
     assert [
-        sum(years) for years in zip(*(line.y for line in growth_chart(project).data), strict=True)
+        sum(years)
+        for years in zip(*(line.y for line in growth_chart(project.study).data), strict=True)
     ] == [9, 9]
 
 
 @pytest.mark.parametrize("draw", [taxonomy_map, coverage_chart, growth_chart])
 def test_labels_stay_text(project, draw):
-    drawn = str(draw(project).to_dict())
+    drawn = str(draw(project.study).to_dict())
     assert "&lt;a href=x&gt;Metal&lt;/a&gt; &#37;{x}" in drawn
     assert "<a href" not in drawn
     assert "<b><b>" not in drawn
@@ -70,9 +71,9 @@ def test_labels_stay_text(project, draw):
 
 def test_a_project_without_clusters():
     project = Project.from_corpus(make_corpus(0))
-    assert len(taxonomy_map(project).data[1].text) == 6
-    assert set(coverage_chart(project).data[0].text) == {"no cluster"}
-    assert "Growth needs" in growth_chart(project).layout.annotations[0].text
+    assert len(taxonomy_map(project.study).data[1].text) == 6
+    assert set(coverage_chart(project.study).data[0].text) == {"no cluster"}
+    assert "Growth needs" in growth_chart(project.study).layout.annotations[0].text
 
 
 @given(st.data())
@@ -100,8 +101,8 @@ def test_a_flat_taxonomy_shows_its_fullest_concepts_first_and_counts_the_empty()
 
 
 def test_no_colour_of_the_map_stands_for_two_areas(project, monkeypatch):
-    for module in "style", "colourings":
-        monkeypatch.setattr(f"bibclust.project.figures.{module}.PALETTE", ("#6699cc",))
+    for module in "drawing", "layout.colourings":
+        monkeypatch.setattr(f"bibclust.analyses.{module}.PALETTE", ("#6699cc",))
     grey, coloured, *legend = project.figure("map", colour="area").data
     (area,) = legend
     areas = project.mapping().record_areas().filter(area_label=html.unescape(area.name))

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import networkx as nx
 import pytest
 
+from bibclust.analyses.networks import building as export_networks
 from bibclust.errors import InputError, LimitError
 from bibclust.export import vosviewer
-from bibclust.project import export_networks
 from support.exportable import QUOTED, SCRIPT, make_exportable
 
 CITATIONS = {(1, 0): 1, (1, 2): 1, (2, 0): 1, (2, 1): 1, (3, 0): 1, (3, 2): 1}

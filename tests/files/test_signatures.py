@@ -3,9 +3,10 @@ import shutil
 import polars as pl
 import pytest
 
+from bibclust.analyses.analysis import FIGURE, FORMS
+from bibclust.analyses.registry import outputs
 from bibclust.export.tables import write_table
 from bibclust.ingest.readers import read
-from bibclust.project.export_kinds import FIGURES, KINDS
 from support.exportable import make_exportable
 
 OWN_TABLE = "id,title\np1,Lichens\np2,Moss\n"
@@ -21,8 +22,8 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
     (folder / "mine.csv").write_text(OWN_TABLE)
     project = make_exportable(folder=folder / "study")
-    for kind in (kind for kind in KINDS if kind is not FIGURES):
-        for what in kind.builders:
+    for kind in (kind for kind in FORMS if kind is not FIGURE):
+        for what in (output.name for output in outputs(kind)):
             for ending in kind.writers:
                 project.export(what, folder / f"{what}-{ending}")
     return folder

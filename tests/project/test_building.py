@@ -29,9 +29,9 @@ def test_a_project_is_replaced_only_on_request_and_only_by_a_whole_one(tmp_path)
         bibclust.run(papers, folder, seed=2)
     with pytest.raises(bibclust.BibclustError, match=r"missing\.csv"):
         bibclust.run(tmp_path / "missing.csv", folder, overwrite=True)
-    assert bibclust.load(folder).seed == 1
+    assert bibclust.load(folder).settings.seed == 1
     bibclust.run(papers, folder, seed=2, overwrite=True)
-    assert bibclust.load(folder).seed == 2
+    assert bibclust.load(folder).settings.seed == 2
 
 
 def test_neither_thread_count_nor_file_order_changes_a_table(tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 
 import bibclust
+from bibclust.analyses.study import local_citations
 from bibclust.errors import InputError
 from support.tables import two_topics
 
@@ -56,7 +57,7 @@ def test_absorption_changes_no_citation_count(project, tmp_path):
         ("Lone", 0)
     ]
     assert without.documents["absorbed_by"].null_count() == without.documents.height
-    assert without.local_citations.tolist() == project.local_citations.tolist()
+    assert local_citations(without.study).tolist() == local_citations(project.study).tolist()
 
 
 def test_a_name_is_unique_and_follows_its_records_through_reclustering(project):

@@ -1,15 +1,17 @@
 import csv
 import io
 import json
+from types import SimpleNamespace
 
 import openpyxl
 import polars as pl
 import pytest
 
+from bibclust.analyses.analysis import FIGURE, FORMS, NETWORK, TABLE
+from bibclust.analyses.registry import outputs
+from bibclust.core.snapshot import Snapshot
 from bibclust.errors import InputError
 from bibclust.project import Project
-from bibclust.project.export_kinds import FIGURES, KINDS, NETWORKS, TABLES
-from bibclust.project.store import Store
 from support.exportable import make_exportable
 from support.studies import Paper
 
@@ -31,10 +33,10 @@ def project():
     return make_exportable()
 
 
-@pytest.mark.parametrize("what", TABLES.builders)
+@pytest.mark.parametrize("what", [output.name for output in outputs(TABLE)])
 def test_each_table_reads_back_from_each_format(project, what):
     table = project.table(what)
-    files = {ending: project.export_bytes(what, "t" + ending) for ending in TABLES.writers}
+    files = {ending: project.export_bytes(what, "t" + ending) for ending in TABLE.writers}
     assert set(PROMISED.get(what, "").split()) <= set(table.columns)
     assert pl.read_parquet(files[".parquet"]).equals(table)
     plain = table.select(~pl.selectors.float())
@@ -51,6 +53,13 @@ def test_each_table_reads_back_from_each_format(project, what):
             assert [
                 int(row[index]) if row[index] else None for row in lines[1:]
             ] == column.to_list()
+
+
+def test_each_output_has_the_columns_that_it_declares(project):
+    for output in outputs(TABLE):
+        assert project.table(output.name).columns == output.columns.split(), output.name
+    for output in outputs(NETWORK):
+        assert output.build(project.study).nodes.columns[1:] == output.columns.split()
 
 
 def test_tables_take_their_options(project):
@@ -78,7 +87,7 @@ def test_tables_take_their_options(project):
     ],
 )
 def test_a_mistake_is_refused_before_any_work(tmp_path, what, name, options, message):
-    unreadable = Project(Store(None))
+    unreadable = Project(SimpleNamespace(snapshot=Snapshot(), cache=None, folder=None))
     with pytest.raises(InputError, match=message):
         unreadable.export(what, tmp_path / "new" / name, **options)
     assert not list(tmp_path.iterdir())
@@ -105,10 +114,10 @@ def test_figures_and_the_workbook_come_from_python(project):
 )
 def test_every_export_of_a_bare_collection(papers):
     project = make_exportable(papers, ())
-    for kind in KINDS:
-        for what in kind.builders if kind is not FIGURES else ():
+    for kind in FORMS:
+        for what in [output.name for output in outputs(kind)] if kind is not FIGURE else ():
             files = {end: project.export_bytes(what, "a" + end) for end in kind.writers}
-            if kind is NETWORKS:
+            if kind is NETWORK:
                 items = json.loads(files[".json"])["network"]["items"]
                 assert len(items) == len(project.network(what)) == files["map.txt"].count(b"\n") - 1
     assert project.table("papers").height == len(project.network("document")) == len(papers)

@@ -64,12 +64,15 @@ def test_choices_and_roster_ids_outlast_a_renumbering_of_authors(study, tmp_path
     rows = [("A", "Varga, I.", ""), ("B", "I. Varga", 0)]
     study.groups(write_roster(tmp_path / "r.csv", rows, ("group", "name", "author_id")))
     study.settle("Varga, I.", 1)
-    with study.store.change() as change:
-        change.stale.append("cache/")
-        for name in ("authors", "authorships"):
-            table = study.corpus.table(name)
-            change.tables[name] = table.with_columns(table["author_id"].replace({0: 1, 1: 0}))
-        change.tables["authors"] = change.tables["authors"].sort("author_id")
+    swapped = {
+        name: table.with_columns(table["author_id"].replace({0: 1, 1: 0}))
+        for name, table in [
+            ("authors", study.corpus.authors),
+            ("authorships", study.corpus.authorships),
+        ]
+    }
+    swapped["authors"] = swapped["authors"].sort("author_id")
+    study.store.update(lambda snapshot: (snapshot.changed(swapped), None))
     matches = study.comparison().matches.select("author", "author_ids")
     assert matches.rows() == [("Varga, Imre", [0]), ("Varga, Ilona", [1])]
 
@@ -102,7 +105,7 @@ def test_choices_and_roster_ids_outlast_add_and_corrections(tmp_path):
         (lambda study, roster: study.groups(roster, control_size=-1), "--control-size"),
         (lambda study, roster: study.settle("Nia Nobody", 0), "has no 'Nia Nobody'"),
         (lambda study, roster: study.settle("Varga, I.", 9), "no author 9"),
-        (lambda study, roster: study.write_workbook(roster), "must end in .xlsx"),
+        (lambda study, roster: study.write_workbook("w.csv"), "must end in .xlsx"),
     ],
 )
 def test_a_mistake_changes_nothing(study, roster, act, message):

@@ -3,6 +3,7 @@ import polars as pl
 import pytest
 
 import bibclust
+from bibclust.analyses.study import local_citations, terms
 from bibclust.datasets.synthetic import generate
 from bibclust.text import record_terms
 from support.tables import two_topics, write_records
@@ -34,14 +35,14 @@ def test_a_new_record_joins_its_topic_and_releases_what_it_cites(project, tmp_pa
     assert project.memberships.filter(pl.col("doc_id") < 8).equals(before)
     assert project.documents.filter(key="Lone")["absorbed_by"].item() is None
     assert "Marsh, Bo" in project.author_clusters().filter(cluster_id=home)["name"]
-    assert (project.terms.counts != record_terms(project.corpus).counts).nnz == 0
+    assert (terms(project.study).counts != record_terms(project.corpus).counts).nnz == 0
     assert "recluster" in project.info()["advice"][-1]
 
 
 def test_old_references_find_a_new_record(project, tmp_path):
     project.add(write_records(tmp_path / "more.csv", ("Tides", "Tides", None, None)))
     assert project.documents.filter(key="Tides")["is_record"].to_list() == [True]
-    assert project.local_citations[8] == 3
+    assert local_citations(project.study)[8] == 3
     assert clusters_of(project, "Tides")[0] in {
         clusters_of(project, k)[0] for k in ("s1", "s2", "s3")
     }
@@ -61,10 +62,10 @@ def test_an_interrupted_add_leaves_the_project_as_it_was(project, tmp_path):
         if stage == "Saving":
             raise KeyboardInterrupt
 
-    files = {file: file.read_bytes() for file in project.path.iterdir()}
+    files = {file: file.read_bytes() for file in project.path.glob("*.*")}
     with pytest.raises(KeyboardInterrupt), bibclust.progress.listening(interrupt):
         project.add(write_records(tmp_path / "more.csv", ("g5", "Glass beads", None, "g1")))
-    assert {file: file.read_bytes() for file in project.path.iterdir()} == files
+    assert {file: file.read_bytes() for file in project.path.glob("*.*")} == files
     assert project.info()["records"] == 8
 
 

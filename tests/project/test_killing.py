@@ -30,10 +30,10 @@ def test_a_job_killed_while_it_saves_leaves_the_old_state_or_the_new(tmp_path, s
             time.sleep(delays.uniform(0, 0.04))
             writer.kill()
         project = bibclust.load(folder)
-        tables = project.store.tables()
+        project.store.snapshot.under("")  # every table can be read
         state = (
             project.info()["records"],
-            tables["citations"].height,
+            project.citations.height,
             project.children()["size"].sum(),
         )
         assert state in [(8, 22, 8), (9, 23, 9)]

@@ -3,8 +3,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import bibclust
-from bibclust.errors import InputError, ProjectError
-from bibclust.project import Project, store
+from bibclust.errors import InputError
+from bibclust.project import Project
 from support.corpora import make_corpus
 from support.taxonomies import (
     BEES,
@@ -82,15 +82,15 @@ def test_the_first_mapping_makes_itself(tmp_path):
     mapping = project.mapping()
     assert mapping.reason == "100% of the records carry its codes, 2 different ones."
     assert places(project, mapping, 2) == [["Insects"], ["Mammals"]]
-    assert bibclust.load(project.path).mappings == ["categories"]
+    assert (project.mappings, bibclust.load(project.path).mappings) == (["categories"], [])
 
 
 def test_a_project_that_cannot_be_written_is_still_mapped(tmp_path, monkeypatch):
     def refuse(*_):
-        raise ProjectError("Cannot write")
+        raise PermissionError
 
     project = topic_project(tmp_path, (BEES, "Insects"), (SHEEP, "Mammals"))
-    monkeypatch.setattr(store, "_commit", refuse)
+    monkeypatch.setattr("bibclust.core.cache.write_rows", refuse)
     assert places(project, project.mapping(), 2) == [["Insects"], ["Mammals"]]
     assert project.mapping("categories").name == "categories"
 
@@ -105,7 +105,7 @@ def test_mappings_stand_side_by_side(project, crafts):
     assert opened.mappings == ["fields", "crafts"]
     opened.remove_mapping("crafts")
     opened.remove_mapping("fields")
-    assert not [name for name in opened.store.names() if "taxonomy" in name]
+    assert not list(project.path.glob("taxonomy*"))
 
 
 def test_a_failed_mapping_changes_nothing(project, crafts, tmp_path):

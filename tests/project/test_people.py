@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from typer.testing import CliRunner
 
@@ -97,7 +99,7 @@ def test_the_command_reports_each_row_without_effect(project, tmp_path):
     assert "authors of the same record" in printed
 
 
-def test_a_correction_renews_what_rests_on_people_and_keeps_the_rest(project):
+def test_a_correction_renews_what_rests_on_people_and_keeps_the_rest(project, monkeypatch):
     def derived(project):
         return [
             project.layout,
@@ -109,14 +111,12 @@ def test_a_correction_renews_what_rests_on_people_and_keeps_the_rest(project):
         ]
 
     derived(project)
-    costly = [name for name in project.store.names() if "layout" in name or "words" in name]
-    files = list(map(project.store.version, costly))
     project.merge_authors([author_of(project, "p3"), author_of(project, "p0")])
-    assert len(files) > 2
-    assert list(map(project.store.version, costly)) == files
+    for costly in "layout.places.lay_out", "search.indexing.word_tables":
+        monkeypatch.setattr(f"bibclust.analyses.{costly}", None)
     kept = derived(bibclust.load(project.path))
     assert kept[2].height == 4
-    with project.store.change() as change:
-        change.stale.append(CACHE)
+    monkeypatch.undo()
+    shutil.rmtree(project.path / CACHE)
     afresh = derived(bibclust.load(project.path))
     assert all(one.equals(other) for one, other in zip(kept, afresh, strict=True))

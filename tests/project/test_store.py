@@ -2,6 +2,8 @@ import errno
 import json
 import os
 import random
+import re
+import shutil
 import subprocess
 import sys
 import time
@@ -10,32 +12,38 @@ from concurrent.futures import ThreadPoolExecutor
 import polars as pl
 import pytest
 
+from bibclust.core.cache import Cache
+from bibclust.core.corpus import SCHEMAS
+from bibclust.core.snapshot import Snapshot
 from bibclust.errors import ProjectError
 from bibclust.project.store import MANIFEST, Store, check_destination
 
+opened = Store.open
 
-def opened(folder):
-    store = Store(folder)
-    store.refresh()
-    return store
+
+def counted(snapshot):
+    number = snapshot.notes["n"] + 1
+    rows = pl.DataFrame({"n": [number] * 999})
+    return snapshot.changed({"a": rows, "b": rows}, n=number), None
 
 
 def count_up(store):
-    with store.change() as change:
-        change.notes["n"] += 1
-        change.tables["a"] = change.tables["b"] = pl.DataFrame({"n": [change.notes["n"]] * 999})
+    store.update(counted)
 
 
 def state(folder):
-    store = opened(folder)
-    return store.notes["n"], store.table("a")["n"][0], store.table("b")["n"][0]
+    snapshot = opened(folder).snapshot
+    return snapshot.notes["n"], snapshot.table("a")["n"][0], snapshot.table("b")["n"][0]
 
 
 @pytest.fixture
 def folder(tmp_path):
-    store = Store(tmp_path / "project [1]")
-    with store.change(replace=True) as change:
-        change.notes["n"] = 0
+    tables = *SCHEMAS, "clusters", "memberships", "absorbed", "labels"
+    notes = "files", "account", "parameters", "records_clustered", "project_id", "tree_id"
+    snapshot = Snapshot({}, dict.fromkeys(notes)).changed(
+        dict.fromkeys(tables, pl.DataFrame()), n=0
+    )
+    store = Store(snapshot, Cache()).saved(tmp_path / "project [1]", overwrite=False)
     count_up(store)
     return store.folder
 
@@ -44,16 +52,15 @@ def test_a_change_replaces_its_tables_and_leaves_other_files_alone(folder):
     (folder / "notes.txt").write_text("mine")
     count_up(opened(folder))
     assert state(folder) == (2, 2, 2)
-    assert len(list(folder.glob("*.parquet"))) == 2
+    assert len(list(folder.glob("[ab]-*.parquet"))) == len(list(folder.glob("*.json"))) == 2
     assert (folder / "notes.txt").read_text() == "mine"
 
 
-def test_a_block_that_fails_changes_nothing(folder):
+def test_an_edit_that_fails_changes_nothing(folder):
     store = opened(folder)
-    with pytest.raises(KeyboardInterrupt), store.change() as change:
-        change.notes["n"] = 9
-        raise KeyboardInterrupt
-    assert store.notes["n"] == 1
+    with pytest.raises(ZeroDivisionError):
+        store.update(lambda snapshot: (counted(snapshot)[0], 1 / 0))
+    assert store.snapshot.notes["n"] == 1
     assert state(folder) == (1, 1, 1)
 
 
@@ -100,17 +107,20 @@ def test_a_reader_that_was_overtaken_is_told(folder):
     reader = opened(folder)
     count_up(opened(folder))
     with pytest.raises(ProjectError, match="changed by another program"):
-        reader.table("a")
+        reader.snapshot.table("a")
 
 
 def test_damage_and_newer_formats_are_named(folder):
     next(folder.glob("a-*")).write_bytes(b"PAR1")
     with pytest.raises(ProjectError, match=r"damaged: a-.* is missing or unreadable"):
-        opened(folder).table("a")
+        opened(folder).snapshot.table("a")
     manifest = json.loads((folder / MANIFEST).read_text())
     for text, message in [
-        (json.dumps(manifest | {"format_version": 2}), "Upgrade bibclust"),
-        (json.dumps(manifest | {"tables": {"a": "../elsewhere.parquet"}}), "damaged"),
+        (json.dumps(manifest | {"format_version": 3}), "Upgrade bibclust"),
+        (
+            json.dumps(manifest | {"tables": manifest["tables"] | {"a": "../elsewhere.parquet"}}),
+            "damaged",
+        ),
         ("{", "damaged"),
     ]:
         (folder / MANIFEST).write_text(text)
@@ -126,3 +136,36 @@ def test_only_a_project_may_be_overwritten_and_only_on_request(folder, tmp_path)
     for other in tmp_path, tmp_path / MANIFEST:
         with pytest.raises(ProjectError, match="not a bibclust project"):
             check_destination(other, overwrite=True)
+
+
+def test_an_older_manifest_cannot_lead_to_the_loss_of_newer_work(folder):
+    older = (folder / MANIFEST).read_bytes()
+    count_up(opened(folder))
+    (folder / MANIFEST).write_bytes(older)
+    before = set(folder.iterdir())
+    with pytest.raises(ProjectError, match="does not know of") as refusal:
+        count_up(opened(folder))
+    assert set(folder.iterdir()) == before
+    copy = re.search(r"copy (\S+) over", str(refusal.value))[1]
+    with pytest.raises(ProjectError, match=f"Copy {copy} over"):
+        state(folder)
+    shutil.copy(folder / copy, folder / MANIFEST)
+    count_up(opened(folder))
+    assert state(folder) == (3, 3, 3)
+
+
+def test_a_colleagues_tables_that_arrive_before_their_manifest_stay(folder):
+    early = folder / f"decisions-{'0' * 32}.parquet"
+    early.write_bytes(b"on its way")
+    count_up(opened(folder))
+    assert early.exists()
+
+
+def test_a_folder_without_its_manifest_is_not_wiped_and_can_be_restored(folder):
+    (folder / MANIFEST).unlink()
+    with pytest.raises(ProjectError, match=r"is lost.*--overwrite"):
+        check_destination(folder, overwrite=False)
+    with pytest.raises(ProjectError, match="is lost") as refusal:
+        opened(folder)
+    shutil.copy(folder / re.search(r"manifest-\w+\.json", str(refusal.value))[0], folder / MANIFEST)
+    assert state(folder) == (1, 1, 1)

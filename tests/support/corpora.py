@@ -1,6 +1,9 @@
 import polars as pl
 
+from bibclust import Project
 from bibclust.core.corpus import Corpus
+from bibclust.ingest.authors.person_ids import with_person_ids
+from bibclust.project.jobs import building
 
 
 def make_corpus(records, links=(), cited_works=0, titles=None, years=None, **tables):
@@ -19,7 +22,12 @@ def make_corpus(records, links=(), cited_works=0, titles=None, years=None, **tab
     return Corpus.of(documents=documents, citations=citations, **tables)
 
 
-def bare_notes(corpus):
-    """The notes of a project that was made without files."""
-    notes = {"files": [], "account": None, "records_clustered": corpus.record_count}
-    return notes | {"parameters": {"seed": 0, "text": True}}
+def project_of(corpus, tree_tables, folder=None):
+    """A project that was made without files, with a tree that the test lays down."""
+    study = building.empty().changed(
+        with_person_ids(corpus).tables() | tree_tables,
+        tree_id="given",
+        records_clustered=corpus.record_count,
+        parameters={"seed": 0, "text": True},
+    )
+    return Project.of(study, folder)

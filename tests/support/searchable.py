@@ -3,14 +3,12 @@
 import numpy as np
 import polars as pl
 
-from bibclust import Project
 from bibclust.cluster.methods import Clustering
 from bibclust.core.corpus import Corpus
 from bibclust.core.tree import ClusterTree
 from bibclust.ingest.absorption import FREE
-from bibclust.project.building import put_clustering
-from bibclust.project.store import Store
-from support.corpora import bare_notes, make_corpus
+from bibclust.project.jobs.building import tree_tables
+from support.corpora import make_corpus, project_of
 
 # title, year, author_id
 RECORDS = [
@@ -32,13 +30,8 @@ BRANCHES = [0, 0, 0, 0, 0, 0, 0, 1, 1, -1]
 
 
 def project_with_tree(corpus, tree, folder=None):
-    store = Store(folder)
-    with store.change(replace=True) as change:
-        change.notes = bare_notes(corpus)
-        change.tables.update(corpus.tables())
-        hosts = np.full(corpus.documents.height, FREE)
-        put_clustering(change, corpus, Clustering(tree, hosts))
-    return Project(store)
+    hosts = np.full(corpus.documents.height, FREE)
+    return project_of(corpus, tree_tables(corpus, Clustering(tree, hosts)), folder)
 
 
 def library(folder=None):

@@ -10,9 +10,7 @@ from hypothesis import strategies as st
 from bibclust.core.corpus import SCHEMAS, Corpus
 from bibclust.core.tree import ClusterTree
 from bibclust.ingest.absorption import host_table
-from bibclust.project import Project
-from bibclust.project.store import Store
-from support.corpora import bare_notes
+from support.corpora import project_of
 
 
 @dataclass(frozen=True)
@@ -76,15 +74,9 @@ def make_study(papers, cited_works=(), orcids=None, ids=None, folder=None):
     corpus = Corpus.of(**{name: pl.DataFrame(r, SCHEMAS[name]) for name, r in rows.items()})
     fine = np.array([paper.cluster for paper in papers], int)
     tree = ClusterTree.from_partitions([fine, fine // 2])
-    store = Store(folder)
-    with store.change(replace=True) as change:
-        change.notes = bare_notes(corpus)
-        change.tables["absorbed"] = host_table(np.array([], int))
-        change.tables |= corpus.tables() | vars(tree)
-        change.tables["labels"] = tree.clusters.select(
-            "cluster_id", label=pl.format("Topic {}", "cluster_id")
-        )
-    return Project(store)
+    labels = tree.clusters.select("cluster_id", label=pl.format("Topic {}", "cluster_id"))
+    tables = vars(tree) | {"absorbed": host_table(np.array([], int)), "labels": labels}
+    return project_of(corpus, tables, folder)
 
 
 def _written(name):

@@ -5,8 +5,13 @@ from typing import Any
 
 import polars as pl
 
-from bibclust.analyses.clusters.cluster_report import describe
+from bibclust.analyses.authors import impact
+from bibclust.analyses.authors.author_statistics import authors_table
+from bibclust.analyses.clusters import hierarchy
+from bibclust.analyses.records.description import describe
+from bibclust.analyses.study import Study
 from bibclust.core.corpus import Corpus
+from bibclust.errors import InputError
 
 NETWORK_SIZE = 50
 
@@ -34,17 +39,20 @@ class AuthorProfile:
     strongest co-authors, over the whole collection."""
 
 
-def author_profile(
-    statistics: dict[str, Any],
-    corpus: Corpus,
-    indicators: pl.DataFrame,
-    memberships: pl.DataFrame,
-    clusters: pl.DataFrame,
-) -> AuthorProfile:
-    author_id = statistics["author_id"]
+def author_profile(study: Study, author_id: int) -> AuthorProfile:
+    found = authors_table(study).filter(pl.col("author_id").cast(pl.Int64) == author_id)
+    if found.is_empty():
+        raise InputError(
+            f"No record has an author {author_id}. The `authors` table lists those who do."
+        )
+    statistics, corpus, indicators = (
+        found.row(0, named=True),
+        study.corpus,
+        impact.indicators(study),
+    )
     own = _bylines(corpus, pl.col("author_id") == author_id)
     is_own = pl.col("doc_id").is_in(own["doc_id"].implode())
-    places = memberships.filter(is_own)
+    places = study.tree.memberships.filter(is_own)
     papers = (
         indicators[own["doc_id"]]
         .with_columns(own["position"])
@@ -70,7 +78,7 @@ def author_profile(
         .agg(papers=pl.len(), local_citations=pl.col("local_citations").sum())
         .sort("year"),
         clusters=_tally(places, "cluster_id")
-        .join(clusters, on="cluster_id", maintain_order="left")
+        .join(hierarchy.clusters(study), on="cluster_id", maintain_order="left")
         .select("cluster_id", "level", "label", "papers")
         .sort("level", maintain_order=True),
         coauthors=coauthors,

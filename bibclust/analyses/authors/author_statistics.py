@@ -4,26 +4,39 @@ import numpy as np
 import polars as pl
 
 from bibclust.analyses.authors.cluster_authors import LEAST_ITEMS
+from bibclust.analyses.authors.coauthors import coauthor_counts
+from bibclust.analyses.authors.impact import indicators
 from bibclust.analyses.authors.portfolios import (
     Columns,
     Portfolios,
+    author_portfolios,
     counts,
     numbers,
     reals,
     row_reduction,
 )
+from bibclust.analyses.study import Needs, Study, stored_table
 from bibclust.core.arrays import in_background
 from bibclust.core.corpus import Corpus
 from bibclust.core.schema import ID
 from bibclust.core.tree import ClusterTree
 
 
-def author_statistics(
-    corpus: Corpus, tree: ClusterTree, authors: Portfolios, papers: pl.DataFrame
-) -> pl.DataFrame:
-    """Row i describes author i. `papers` is the table of `paper_indicators`."""
-    from bibclust.analyses.authors.coauthors import coauthor_counts
+def authors_table(study: Study) -> pl.DataFrame:
+    """Statistics for each author of a record. In the whole collection, row i is author i.
 
+    `h_index`, `g_index` and `m_index` rest on local citations, self-citations included.
+    An unknown count is null.
+    """
+    rows = author_statistics(study)
+    return rows if study is study.whole else rows.filter(pl.col("papers") > 0)
+
+
+@stored_table(Needs.PEOPLE | Needs.SCOPE)
+def author_statistics(study: Study) -> pl.DataFrame:
+    """Row i describes author i, who may have no paper within the scope."""
+    corpus, tree = study.whole.corpus, study.tree
+    authors, papers = author_portfolios(study), indicators(study)
     last_year = papers["year"].max()
 
     def over_papers(owners: Portfolios, own: pl.DataFrame) -> Columns:

@@ -7,8 +7,10 @@ from bibclust.core.corpus import Corpus
 LEAST_ITEMS = 2
 
 
-def count_authors(corpus: Corpus, members: pl.DataFrame, works: pl.DataFrame) -> pl.DataFrame:
-    """Each `author_id`'s `records` and `cited_works` in each `cluster_id`.
+def cluster_authors(
+    corpus: Corpus, members: pl.DataFrame, works: pl.DataFrame, *, cited_works: bool
+) -> pl.DataFrame:
+    """The authors with enough `items` in a cluster: records, and on request cited works.
 
     `members` are the clusters' records and `works` the cited works absorbed into them, both as
     `doc_id` and `cluster_id`.
@@ -22,15 +24,9 @@ def count_authors(corpus: Corpus, members: pl.DataFrame, works: pl.DataFrame) ->
 
     records = counted(members, corpus.authorships, "records")
     cited = counted(works, corpus.cited_authorships, "cited_works")
-    return records.join(cited, on=["cluster_id", "author_id"], how="full", coalesce=True).fill_null(
-        0
-    )
-
-
-def author_clusters(corpus: Corpus, counts: pl.DataFrame, *, cited_works: bool) -> pl.DataFrame:
-    """The rows of `count_authors` with enough `items`: records, and on request cited works."""
+    counts = records.join(cited, on=["cluster_id", "author_id"], how="full", coalesce=True)
     items = pl.col("records") + pl.col("cited_works") if cited_works else pl.col("records")
-    chosen = counts.with_columns(items=items).filter(pl.col("items") >= LEAST_ITEMS)
+    chosen = counts.fill_null(0).with_columns(items=items).filter(pl.col("items") >= LEAST_ITEMS)
     return (
         chosen.with_columns(name=corpus.authors["name"].gather(chosen["author_id"]))
         .select("cluster_id", "author_id", "name", "items", "records", "cited_works")

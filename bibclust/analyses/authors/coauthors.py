@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from bibclust.analyses.authors.portfolios import Portfolios
+from bibclust.analyses.study import Needs, Study, derived
 from bibclust.core.arrays import Ints, Sparse, kernel, sparse
 from bibclust.core.corpus import Corpus
 from bibclust.core.schema import ID
@@ -38,12 +39,14 @@ def coauthor_counts(authors: Portfolios) -> Ints:
     return _coauthor_counts(*_lists(authors.matrix), *_lists(authors.by_paper))
 
 
-def coauthorship(corpus: Corpus) -> pl.DataFrame:
+@derived(Needs.PEOPLE | Needs.SCOPE)
+def coauthorship(study: Study) -> pl.DataFrame:
     """Each pair of co-authors once: `source_id` < `target_id`, `papers` and `weight`.
 
     A paper gives each of its authors links that weigh 1 in all. They go to all the others or, on a
     long byline, to the `LINKED_NEIGHBOURS` nearest, with the byline's ends joined into a ring.
     """
+    corpus = study.corpus
     bylines = corpus.authorships.select("doc_id", "author_id").drop_nulls()
     papers, authors = (bylines[name].to_numpy() for name in ("doc_id", "author_id"))
     lengths = np.bincount(papers)

@@ -2,14 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import polars as pl
 
-from bibclust.analyses.authors.portfolios import Portfolios
+from bibclust.analyses.authors.author_statistics import author_statistics
+from bibclust.analyses.authors.coauthors import coauthorship
+from bibclust.analyses.authors.portfolios import author_portfolios
+from bibclust.analyses.study import Needs, Study, stored
+from bibclust.cluster.default import cluster_graph
+from bibclust.cluster.neighbours import nearest_neighbours, strongest_products, visit_limit
+from bibclust.cluster.settings import Settings
 from bibclust.core.arrays import Sparse, sparse
-from bibclust.core.corpus import Corpus
-from bibclust.ingest.vectors import row_shares
+from bibclust.core.cache import Tables
+from bibclust.errors import InputError
+from bibclust.ingest.vectors import citation_vectors, row_shares, unit_rows, weighted
 
 Relation = Literal["coauthorship", "citations"]
 
@@ -29,30 +36,39 @@ class AuthorCommunities:
     """`author_id`, `name`, `community_id` and `level`."""
 
 
-def coauthor_graph(links: pl.DataFrame, authors: int) -> Sparse:
-    half = sparse(links["source_id"], links["target_id"], (authors, authors), links["weight"])
+def author_communities(
+    study: Study, by: Relation = "coauthorship", sizes: Sequence[int] | str | None = None
+) -> AuthorCommunities:
+    """Authors clustered by "coauthorship", or by the pooled "citations" of their papers.
+
+    `sizes` are the typical numbers of authors in a community, finest level first.
+    """
+    if by not in get_args(Relation):
+        raise InputError(f"Communities are by coauthorship or by citations, not by {by!r}.")
+    tables = _find(study, by, Settings.of(sizes=sizes).sizes)
+    return AuthorCommunities(**{name: table.whole() for name, table in tables.items()})
+
+
+def _coauthor_graph(study: Study) -> Sparse:
+    links, count = coauthorship(study), author_statistics(study).height
+    half = sparse(links["source_id"], links["target_id"], (count, count), links["weight"])
     return half + half.T
 
 
-def citation_graph(corpus: Corpus, authors: Portfolios) -> Sparse:
+def _citation_graph(study: Study) -> Sparse:
     """Each author's nearest neighbours by the sum of their papers' citation vectors."""
-    from bibclust.cluster.neighbours import nearest_neighbours, strongest_products, visit_limit
-    from bibclust.ingest.vectors import citation_vectors, unit_rows, weighted
-
+    authors = author_portfolios(study)
     visits = 10 * visit_limit(authors.matrix.shape[0])
-    papers = weighted(citation_vectors(corpus))
+    papers = weighted(citation_vectors(study.whole.corpus))
     pooled = strongest_products(authors.matrix, papers, _FEATURES_KEPT, visits, others_only=False)
     graph = row_shares(nearest_neighbours(unit_rows(pooled), _NEIGHBOURS))
     return graph + graph.T
 
 
-def find_communities(
-    graph: Sparse, authors: pl.DataFrame, sizes: Sequence[int] | None, seed: int
-) -> AuthorCommunities:
-    """`authors` is the table of author statistics, with a row for each node of `graph`."""
-    from bibclust.cluster.default import cluster_graph
-
-    tree = cluster_graph(graph, sizes=sizes, seed=seed)
+@stored(Needs.PEOPLE | Needs.SCOPE)
+def _find(study: Study, by: Relation, sizes: Sequence[int] | None) -> Tables:
+    graph = _citation_graph(study) if by == "citations" else _coauthor_graph(study)
+    tree, authors = cluster_graph(graph, sizes=sizes, seed=study.seed), author_statistics(study)
     members = (
         authors.select("author_id", "name", "papers", "main_cluster_id")[tree.memberships["doc_id"]]
         .hstack(tree.memberships.select("level", community_id="cluster_id"))
@@ -75,6 +91,5 @@ def find_communities(
         .join(topics, on="community_id", how="left")
         .sort("community_id")
     )
-    return AuthorCommunities(
-        communities, members.select("author_id", "name", "community_id", "level")
-    )
+    members = members.select("author_id", "name", "community_id", "level")
+    return {"communities": communities, "members": members}

@@ -5,10 +5,12 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from bibclust.analyses.authors.portfolios import Portfolios, counts, numbers, reals
+from bibclust.analyses.authors.coauthors import citation_counts
+from bibclust.analyses.authors.portfolios import author_portfolios, counts, numbers, reals
+from bibclust.analyses.study import Needs, Study, stored_table
 from bibclust.core.arrays import LOW, Floats, Ints, in_threads, packed
 from bibclust.core.corpus import Corpus
-from bibclust.core.tree import UNPLACED, ClusterTree
+from bibclust.core.tree import UNPLACED
 
 Basis = Literal["outside", "local"]
 
@@ -27,9 +29,19 @@ def impact_basis(corpus: Corpus) -> Basis:
     return "outside" if is_covered and (outside > 0).any() else "local"
 
 
-def paper_indicators(corpus: Corpus, tree: ClusterTree, authors: Portfolios) -> pl.DataFrame:
-    from bibclust.analyses.authors.coauthors import citation_counts
+def paper_indicators(study: Study) -> pl.DataFrame:
+    return study.scope.keep(indicators(study))
 
+
+@stored_table(Needs.PEOPLE)
+def indicators(study: Study) -> pl.DataFrame:
+    """Row i describes record i.
+
+    `local_citations` come from the collection's records and `global_citations` from the source.
+    `ncs` is the citation count over the mean of the paper's cluster and year, and `top10` its
+    share in that set's most cited tenth: both are relative to this collection.
+    """
+    corpus, tree, authors = study.corpus, study.tree, author_portfolios(study)
     count, records = corpus.record_count, corpus.records
     local, own = citation_counts(corpus, authors)
     without_self = local - own

@@ -7,8 +7,10 @@ from typing import Self
 
 import numpy as np
 import polars as pl
+import scipy
 from numpy.typing import ArrayLike
 
+from bibclust.analyses.study import Needs, Study, derived
 from bibclust.core.arrays import Bools, Floats, Ints, Sparse, distinct, in_threads, packed, sparse
 from bibclust.core.corpus import Corpus
 
@@ -57,12 +59,11 @@ class Portfolios:
         Each owner's rows are fetched once and laid end to end, so that all the sums over them run
         in the processor's cache.
         """
-        from scipy.sparse import csr_array
 
         def part(start: int) -> pl.DataFrame:
             rows = self.matrix[start : start + _OWNERS_AT_ONCE]
             cells = rows.data, np.arange(rows.nnz, dtype=rows.indptr.dtype), rows.indptr
-            owners = Portfolios(csr_array(cells, (rows.shape[0], rows.nnz)))
+            owners = Portfolios(scipy.sparse.csr_array(cells, (rows.shape[0], rows.nnz)))
             own = papers[rows.indices].with_columns(owner=owners._owners + start)
             return pl.DataFrame(columns(owners, own))
 
@@ -129,10 +130,11 @@ def record_author_count(corpus: Corpus) -> int:
     return int(corpus.authorships.select((pl.col("author_id").max() + 1).fill_null(0)).item())
 
 
-def author_portfolios(corpus: Corpus) -> Portfolios:
-    """The authors of records, by the records."""
-    bylines = corpus.authorships.select("author_id", "doc_id").drop_nulls()
-    shape = record_author_count(corpus), corpus.record_count
+@derived(Needs.PEOPLE | Needs.SCOPE)
+def author_portfolios(study: Study) -> Portfolios:
+    """All authors of records, by the records within the scope."""
+    bylines = study.corpus.authorships.select("author_id", "doc_id").drop_nulls()
+    shape = record_author_count(study.whole.corpus), study.corpus.record_count
     return Portfolios.of(bylines["author_id"], bylines["doc_id"], shape)
 
 

@@ -22,10 +22,15 @@ def default_size(members: Members) -> int:
     return max([LEAST_SIZE, *members.people["group"].value_counts()["count"]])
 
 
-def from_authors(corpus: Corpus, members: Members, limit: int, size: int, seed: int) -> Members:
-    """A sample of the authors with ids below `limit` who are in no group."""
-    taken = members.people["author_ids"].explode().drop_nulls().to_numpy()
-    free = corpus.authors.head(limit).select("author_id").filter(~np.isin(np.arange(limit), taken))
+def from_authors(
+    corpus: Corpus, members: Members, cited_works: bool, size: int, seed: int
+) -> Members:
+    """A sample of the authors of records, or of cited works too, who are in no group."""
+    is_free = np.zeros(corpus.authors.height, np.bool_)
+    for bylines in [corpus.authorships, corpus.cited_authorships][: 1 + cited_works]:
+        is_free[bylines["author_id"].drop_nulls().to_numpy()] = True
+    is_free[members.people["author_ids"].explode().drop_nulls().to_numpy()] = False
+    free = corpus.authors.select("author_id").filter(is_free)
     drawn = _draw(free, size, seed).with_columns(group=pl.lit(control_name(members)))
     return Members.of(authors_as_people(corpus, drawn), corpus)
 

@@ -4,18 +4,19 @@ import numpy as np
 import polars as pl
 
 from bibclust.analyses.authors.portfolios import Portfolios
+from bibclust.analyses.study import Study
 from bibclust.core.arrays import sparse
 from bibclust.core.corpus import Corpus
+from bibclust.ingest.interning import intern
 
 
-def profile(papers: pl.DataFrame, places: pl.DataFrame, place: str, records: int) -> pl.DataFrame:
+def profile(study: Study, papers: pl.DataFrame, places: pl.DataFrame, place: str) -> pl.DataFrame:
     """Each `group`'s `papers` in each place: a cluster or an area, given for each `doc_id`.
 
     `share` is the part of the group's papers, and `specialisation` that share over the place's
-    share of the collection's `records`. Groups keep their order, with their largest places first.
+    share of the records under study. Groups keep their order, with their largest places first.
     """
-    from bibclust.ingest.interning import intern
-
+    records = study.corpus.record_count
     (group, groups), (code, values) = intern(papers["group"]), intern(places[place])
     owned = sparse(group, papers["doc_id"], (len(groups), records))
     cells = (owned @ sparse(places["doc_id"], code, (records, len(values)))).tocoo()
@@ -27,7 +28,7 @@ def profile(papers: pl.DataFrame, places: pl.DataFrame, place: str, records: int
             place: values.gather(cells.col),
             "papers": cells.data.astype(np.uint32),
             "share": shares,
-            "specialisation": shares * records / np.bincount(code)[cells.col],
+            "specialisation": shares * study.records.height / np.bincount(code)[cells.col],
         }
     )
     return table.sort("order", "papers", place, descending=[False, True, False]).drop("order")

@@ -20,6 +20,9 @@ class Request:
     cited_works: bool = False
     doubts: str = ""
     """What the reader must know about how the files were read."""
+    path: str | None = None
+    """The roster's."""
+    notice: str | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,11 @@ class Comparison:
     @property
     def name(self) -> str:
         return self.request.name
+
+    @property
+    def notice(self) -> str | None:
+        """What became of an earlier comparison of this name, as a sentence."""
+        return self.request.notice
 
     @property
     def by(self) -> By:

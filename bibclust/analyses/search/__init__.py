@@ -2,7 +2,11 @@
 
 from typing import Literal
 
+from bibclust.lazy import load_on_first_use
+
 Mode = Literal["ranked", "exact", "serial", "basic", "narrow", "broad", "recall"]
 
 THETA = 0.1
 """The default share of a centroid's weight that its characterisation holds."""
+
+load_on_first_use(__name__)

@@ -1,18 +1,18 @@
 """Osteen's feedback mode: the user goes down the tree, and may change the query at each node."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
-from bibclust.analyses.search import THETA
+from bibclust.analyses.clusters import hierarchy
+from bibclust.analyses.search import THETA, results
 from bibclust.analyses.search.modes import respond
-from bibclust.analyses.search.query import SearchQuery
-from bibclust.analyses.search.request import resolve
-from bibclust.analyses.search.results import Catalogue
-from bibclust.core.arrays import Bools
+from bibclust.analyses.search.query import parse
+from bibclust.analyses.search.searching import request_for
+from bibclust.analyses.study import Study
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,13 @@ class Feedback:
     query: str
     node: int | None
     """A `cluster_id`, or None at the root."""
-    _parse: Callable[[str], SearchQuery] = field(repr=False, compare=False)
-    _catalogue: Callable[[], Catalogue] = field(repr=False, compare=False)
-    _within: Bools | None = field(default=None, repr=False, compare=False)
+    _asked: Mapping[str, Any] = field(repr=False, compare=False)
+    """The other arguments of `parse`."""
+    _study: Callable[[], Study] = field(repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        self._catalogue().check(self.node)
+        if self.node is not None:
+            hierarchy.cluster(self._study(), self.node)
 
     def choices(self, theta: float = THETA) -> pl.DataFrame:
         """The clusters under the node that pass the filters, best first; none under a leaf.
@@ -36,9 +37,9 @@ class Feedback:
         `is_leaf`, `terms` and `weights` (the θ-characterisation, as lists), `representative_id`
         and `representative` (its title, or else its key).
         """
-        catalogue = self._catalogue()
+        catalogue = results.catalogue(self._study())
         tree = catalogue.index.tree
-        request = resolve(catalogue.index, self._parse(self.query), within=self._within)
+        request = request_for(self._study(), parse(self.query, **self._asked))
         below = np.array(tree.children(tree.root if self.node is None else self.node), int)
         below = below[(below != tree.unplaced) & (tree.counts(request.allowed)[below] > 0)]
         scores = np.zeros(len(below))
@@ -48,13 +49,13 @@ class Feedback:
 
     def recall(self, top: int = 20) -> pl.DataFrame:
         """The records under the node, ranked, with the columns of `Project.search`."""
-        catalogue = self._catalogue()
-        request = resolve(catalogue.index, self._parse(self.query), self.node, self._within)
+        catalogue = results.catalogue(self._study())
+        request = request_for(self._study(), parse(self.query, **self._asked), self.node)
         return catalogue.records(respond(catalogue.index, request, mode="recall", top=top))
 
     def path(self) -> pl.DataFrame:
         """The clusters that one chooses to reach the node, from the top down to the node itself."""
-        catalogue = self._catalogue()
+        catalogue = results.catalogue(self._study())
         steps = [] if self.node is None else catalogue.index.tree.path(self.node)
         clusters = catalogue.clusters.filter(pl.col("cluster_id").is_in(steps))
         return clusters.sort("level", descending=True)

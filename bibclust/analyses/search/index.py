@@ -1,7 +1,6 @@
 """The search index: parts that are each built, stored and opened when a query first needs them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
@@ -9,27 +8,13 @@ import polars as pl
 from bibclust.analyses.search import directory, indexing
 from bibclust.analyses.search.descent import SearchTree
 from bibclust.analyses.search.inverted import InvertedFile
-from bibclust.analyses.search.stored import Derived, Lists, Numbered, Reader, Stored, Tables
+from bibclust.analyses.search.stored import Lists, Numbered, Reader, Stored, Tables
 from bibclust.analyses.search.tally import Tallies
 from bibclust.analyses.search.vocabulary import Vocabulary
+from bibclust.analyses.study import Needs, Study, derived, terms
 from bibclust.core.arrays import Ints
-from bibclust.core.corpus import Corpus
-from bibclust.core.tree import ClusterTree
-from bibclust.text import Terms
 
 _SHOWN = "doc_id", "key", "title", "first_author", "year", "venue", "doi"
-
-
-@dataclass(frozen=True)
-class IndexInputs:
-    """What the index needs of a project."""
-
-    corpus: Corpus
-    tree: Callable[[], ClusterTree]
-    terms: Callable[[], Terms]
-    table: Callable[[str], Reader]
-    """Opens a table of the corpus without loading it."""
-    derived: Derived
 
 
 class Space:
@@ -41,8 +26,9 @@ class Space:
 
     def __init__(self, index: "Index", name: str, build: Callable[[], Tables]) -> None:
         def opened(part: str, tables: Callable[[], Tables]) -> InvertedFile:
-            derived = index.inputs.derived
-            return InvertedFile(derived(part, tables, "lists"), derived(part, tables, "lengths"))
+            return InvertedFile(
+                index.part(part, tables, "lists"), index.part(part, tables, "lengths")
+            )
 
         def summed(power: int) -> Callable[[], Tables]:
             return lambda: indexing.centroid_tables(self.records, index.tree, power)
@@ -53,26 +39,31 @@ class Space:
 
 
 class Index:
-    def __init__(self, inputs: IndexInputs) -> None:
+    def __init__(self, study: Study) -> None:
         def words() -> Tables:
-            return indexing.word_tables(corpus, inputs.terms())
+            return indexing.word_tables(corpus, terms(study))
 
         def context() -> Tables:
-            return indexing.context_tables(corpus, inputs.tree())
+            return indexing.context_tables(corpus, study.tree)
 
-        corpus, documents = inputs.corpus, inputs.table("documents")
-        self.inputs = inputs
+        corpus, documents = study.corpus, study.snapshot.tables["documents"].query
+        self.study = study
         self.documents = Numbered(
             lambda plan: documents(lambda d: plan(d.select(_SHOWN))), "doc_id"
         )
-        self.references = Stored(inputs.table("citations"), "citing_id")
+        self.references = Stored(study.snapshot.tables["citations"].query, "citing_id")
         self.words = Space(self, "words", words)
-        self.vocabulary = Vocabulary(inputs.derived("words", words, "terms"))
+        self.vocabulary = Vocabulary(self.part("words", words, "terms"))
         self.citations = Space(self, "citations", lambda: indexing.citation_tables(corpus))
-        self.neighbours = Lists(inputs.derived("context", context, "neighbours"))
-        self.members = Lists(inputs.derived("context", context, "members"))
-        self._home = inputs.derived("context", context, "home")
-        self.directory = directory.Directory(corpus, inputs.derived)
+        self.neighbours = Lists(self.part("context", context, "neighbours"))
+        self.members = Lists(self.part("context", context, "members"))
+        self._home = self.part("context", context, "home")
+        self.directory = directory.Directory(corpus, self.part)
+
+    def part(self, name: str, build: Callable[[], Tables], table: str) -> Reader:
+        """Opens one table of a part, which is built and stored when it is first read."""
+        needs = Needs.PEOPLE if name == directory.AUTHORS else Needs.NOTHING_ELSE
+        return lambda plan: self.study.stored(f"search {name}", needs, build)[table].query(plan)
 
     @cached_property
     def home(self) -> Ints:
@@ -96,10 +87,15 @@ class Index:
         return self.documents.read(lambda rows: rows.head(self.record_count).select("year"))["year"]
 
     def members_of(self, cluster_id: int) -> Ints:
-        memberships = self.inputs.table("memberships")
+        memberships = self.study.snapshot.tables["memberships"].query
         rows = memberships(lambda rows: rows.filter(cluster_id=cluster_id).select("doc_id"))
         return rows["doc_id"].to_numpy()
 
     @cached_property
     def tree(self) -> SearchTree:
-        return SearchTree(self.inputs.tree(), self.record_count)
+        return SearchTree(self.study.tree, self.record_count)
+
+
+@derived(Needs.PEOPLE)
+def search_index(study: Study) -> Index:
+    return Index(study)

@@ -75,14 +75,16 @@ def _columns(index: Index, paper: int) -> Ints:
 
 def _cited(index: Index, references: str) -> Ints:
     # One reading at a time: two references wrongly read as one would be taken for the same work.
-    found = (look_up(index.inputs.corpus, pl.Series(texts)) for texts in readings(references))
+    found = (look_up(index.study.corpus, pl.Series(texts)) for texts in readings(references))
     return np.array(sorted({work for works in found for work in works.drop_nulls()}), int)
 
 
 def _texts(index: Index, papers: list[int]) -> list[str]:
     def column(table: str, name: str) -> list[str]:
         chosen = pl.col("doc_id").is_in(papers)
-        rows = index.inputs.table(table)(lambda rows: rows.filter(chosen).select(name))
+        rows = index.study.snapshot.tables[table].query(
+            lambda rows: rows.filter(chosen).select(name)
+        )
         return rows[name].drop_nulls().to_list()
 
     fields = ("documents", "title"), ("keywords", "keyword"), ("abstracts", "abstract")

@@ -9,7 +9,9 @@ import polars as pl
 from Stemmer import Stemmer
 
 from bibclust.analyses.search.reference_lists import is_reference_list
-from bibclust.errors import InputError, LimitError
+from bibclust.core import filters
+from bibclust.core.filters import FIELDS, Condition
+from bibclust.errors import LimitError
 from bibclust.ingest.doi import is_doi
 from bibclust.text import STOP_WORDS, fold, words
 
@@ -22,9 +24,13 @@ Years: TypeAlias = int | str | tuple[int | None, int | None] | None
 MAX_CHARACTERS = 1_000_000
 _MAX_WEIGHT = 1000
 _MOST_TYPED_WORDS = 50  # a longer text was pasted, and its hyphens and stars are punctuation
-_FIELD = re.compile(r'(?i)(?<!\S)(author|year|doi|key):(?:"([^"]*)"|(\S+))')
+_PLAIN_FIELDS = (
+    "author",
+    "year",
+    "doi",
+    "key",
+)  # no pasted text has these by chance, unlike "type:1"
 _TERM = re.compile(r'(-(?=[^\W\d]|"))?(?:"([^"]{1,200})"|([^\s^]+))(?:\^(-?\d*[.,]?\d+))?')
-_YEARS = re.compile(r"(\d{4})?\s*(?:([-–—:]|\.\.)\s*(\d{4})?)?")
 _DOI = re.compile(r"10\.\d{4,9}(/|%2[fF])")
 
 
@@ -43,10 +49,7 @@ class SearchQuery:
     terms: tuple[Term, ...] = ()
     like: tuple[Paper, ...] = ()
     references: str = ""
-    identifiers: tuple[str, ...] = ()
-    """Keys and DOIs to look up."""
-    authors: tuple[int | str, ...] = ()
-    years: tuple[tuple[int | None, int | None], ...] = ()
+    conditions: tuple[Condition, ...] = ()
     text: str = ""
 
     @property
@@ -66,24 +69,25 @@ def parse(
 ) -> SearchQuery:
     if len(text) + len(references or "") > MAX_CHARACTERS:
         raise LimitError(f"A query may have up to {MAX_CHARACTERS:,} characters. Shorten it.")
-    fields: dict[str, list[str]] = {"author": [], "year": [], "doi": [], "key": []}
-    rest = text.replace("“", '"').replace("”", '"')
-    if is_list := is_reference_list(rest):
+    if is_list := is_reference_list(text):
         references = f"{references or ''}\n\n{text}".strip()
-    else:
-        for name, quoted, bare in _FIELD.findall(rest):
-            fields[name.lower()].append(quoted or bare)
-        rest = _FIELD.sub(" ", rest)
+    is_pasted = is_list or len(text.split()) > _MOST_TYPED_WORDS
+    conditions, rest = filters.split(
+        text, () if is_list else _PLAIN_FIELDS if is_pasted else FIELDS
+    )
     if _DOI.search(rest) and pl.select(is_doi(pl.lit(rest.strip()))).item():
-        fields["doi"], rest = [rest.strip()], ""
-    is_pasted = is_list or len(rest.split()) > _MOST_TYPED_WORDS
+        conditions, rest = [*conditions, Condition("doi", (rest.strip(),))], ""
+    if isinstance(years, tuple | list):
+        years = f"{years[0] or 0:04}-{9999 if years[1] is None else years[1]:04}"
+    given = {"author": author, "year": years}.items()
+    conditions += [
+        Condition(name, (str(value),)) for name, value in given if value not in (None, "")
+    ]
     return SearchQuery(
         terms=tuple(plain_terms(rest) if is_pasted else _terms(rest)),
         like=_several(like),
         references=references or "",
-        identifiers=(*fields["doi"], *fields["key"]),
-        authors=tuple(name for name in [author, *fields["author"]] if name not in (None, "")),
-        years=tuple(_span(span) for span in [years, *fields["year"]] if span not in (None, "")),
+        conditions=tuple(conditions),
         text=text,
     )
 
@@ -126,18 +130,3 @@ def _spellings(texts: list[str]) -> list[list[str]]:
     if all(text.isascii() for text in texts):  # polars would take longer than the search itself
         return [re.findall("[a-z0-9]+", text.lower()) for text in texts]
     return pl.select(words(fold(pl.lit(pl.Series(texts))))).to_series().to_list()
-
-
-def _span(years: Years) -> tuple[int | None, int | None]:
-    if isinstance(years, tuple | list):
-        first, last = years
-    else:
-        match = _YEARS.fullmatch(str(years).strip())
-        if not match or not (match[1] or match[3]):
-            raise InputError(
-                f"Cannot read the years {years!r}. Write 2015, 2010-2015, 2010- or -2015."
-            )
-        first, last = (int(y) if y else None for y in (match[1], match[3 if match[2] else 1]))
-    if first is not None and last is not None and first > last:
-        raise InputError(f"The years {first}-{last} run backward. Write {last}-{first}.")
-    return first, last

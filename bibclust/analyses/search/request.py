@@ -49,7 +49,7 @@ def resolve(
     if words is not None:
         rarities = index.vocabulary.rarities[words.features]
         vectors.append((index.words, Vector(words.features, words.weights * rarities)))
-    kept = _filters(index, query, cluster)
+    kept = [] if cluster is None else [index.members_of(cluster)]
     if within is not None:
         kept.append(np.flatnonzero(within))
     if not vectors and (query.wanted or papers or query.references or not kept):
@@ -81,19 +81,6 @@ def _word_vector(terms: list[Term], known: dict[str, list[int]]) -> Vector | Non
         return None
     features, values = zip(*sorted(weights.items()), strict=True)
     return Vector(np.array(features), np.array(values, np.float32))
-
-
-def _filters(index: Index, query: SearchQuery, cluster: int | None) -> list[Ints]:
-    """For each filter, the records that pass it."""
-    kept = [index.directory.written_by(author) for author in query.authors]
-    for first, last in query.years:
-        within = index.years.is_between(first or -(2**31), 2**31 - 1 if last is None else last)
-        kept.append(within.arg_true().to_numpy())
-    if cluster is not None:
-        kept.append(index.members_of(cluster))
-    if query.identifiers:
-        kept.append(np.array(find_papers(index, query.identifiers, records_only=True)))
-    return kept
 
 
 def _allowed(count: int, kept: list[Ints], dropped: list[Ints]) -> Bools | None:

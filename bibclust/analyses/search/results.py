@@ -1,33 +1,26 @@
 """Records and nodes as a user sees them."""
 
-from collections.abc import Callable
-
 import numpy as np
 import polars as pl
 
+from bibclust.analyses.clusters import contents, hierarchy
 from bibclust.analyses.search.characterisation import characterise
-from bibclust.analyses.search.index import Index
+from bibclust.analyses.search.index import search_index
 from bibclust.analyses.search.modes import Response
 from bibclust.analyses.search.stored import gathered
+from bibclust.analyses.study import Needs, Study, derived
 from bibclust.core.arrays import Floats, Ints
 from bibclust.core.schema import ID
-from bibclust.errors import InputError
 
 
 class Catalogue:
-    def __init__(
-        self, index: Index, clusters: pl.DataFrame, representatives: Callable[[], pl.DataFrame]
-    ) -> None:
-        self.index = index
-        self.clusters = clusters
-        self._representatives = representatives
+    def __init__(self, study: Study) -> None:
+        self.index = search_index(study)
+        self.clusters = clusters = hierarchy.clusters(study)
+        self._study = study
         self._ids = clusters["cluster_id"].to_numpy().astype(np.int32)
         named = clusters.select("cluster_id", cluster_label="label")
         self._homes = pl.concat([named.clear(1), named], rechunk=True)  # row 0 is for the unplaced
-
-    def check(self, cluster_id: int | None) -> None:
-        if cluster_id is not None and cluster_id not in self._ids:
-            raise InputError(f"There is no cluster {cluster_id}. `bibclust show` lists them.")
 
     def records(self, response: Response) -> pl.DataFrame:
         places = self._ids.searchsorted(self.index.home[response.records], "right")
@@ -42,7 +35,7 @@ class Catalogue:
             {"cluster_id": nodes, "score": scores, "is_leaf": is_leaf},
             schema={"cluster_id": ID, "score": pl.Float64, "is_leaf": pl.Boolean},
         )
-        typical = self._representatives().join(table, on="cluster_id", how="semi")
+        typical = contents.representatives(self._study).join(table, on="cluster_id", how="semi")
         typical = typical.select(
             "cluster_id",
             representative_id="doc_id",
@@ -75,3 +68,8 @@ class Catalogue:
 
     def _titles(self, documents: Ints) -> pl.Series:
         return self.index.documents.rows(documents).select(pl.coalesce("title", "key")).to_series()
+
+
+@derived(Needs.DECISIONS | Needs.SCOPE)
+def catalogue(study: Study) -> Catalogue:
+    return Catalogue(study)

@@ -7,8 +7,6 @@ from typing import Any
 import polars as pl
 
 from bibclust.analyses.taxonomy.concepts import Taxonomy
-from bibclust.core.corpus import Corpus
-from bibclust.core.schema import ID
 
 PLACED, STRADDLING, UNPLACED = "placed", "straddling", "unplaced"
 
@@ -36,7 +34,10 @@ class TaxonomyMap:
     """`cluster_id`, `node_id`, `kind` (code, term, learnt or title), `evidence` and `weight`."""
     clusters: pl.DataFrame
     memberships: pl.DataFrame
-    corpus: Corpus
+    records: pl.DataFrame
+    """The `doc_id` and `year` of the records under study."""
+    notice: str | None
+    """What became of an earlier mapping of this name, as a sentence."""
 
     @property
     def concepts(self) -> pl.DataFrame:
@@ -91,6 +92,7 @@ class TaxonomyMap:
             "name": self.name,
             "title": self.title,
             "reason": self.reason,
+            "notice": self.notice,
             "model": self.model,
             "concepts": self.concepts.height,
             **counts,
@@ -174,7 +176,7 @@ class TaxonomyMap:
             "cluster_id", "status", "area_id", "area_label", node_id="placed_node_id"
         )
         return (
-            pl.select(doc_id=pl.int_range(self.corpus.record_count, dtype=ID))
+            self.records.select("doc_id")
             .join(self._primary(level), on="doc_id", how="left", maintain_order="left")
             .join(placed, on="cluster_id", how="left", maintain_order="left")
         )
@@ -191,7 +193,7 @@ class TaxonomyMap:
         part_of = parts[columns].select("label", part="node_id", node_id=ids.gather(rows))
         return (
             self.record_areas(level)
-            .select("node_id", year=self.corpus.records["year"])
+            .select("node_id", year=self.records["year"])
             .drop_nulls("year")
             .with_columns(total=pl.len().over("year"))
             .join(part_of, on="node_id")
@@ -221,11 +223,3 @@ def _advice(unplaced: int, clusters: int) -> str | None:
             "give its concepts descriptions, or try semantic mapping."
         )
     return None
-
-
-def with_pins(positions: pl.DataFrame, pins: pl.DataFrame, concepts: pl.DataFrame) -> pl.DataFrame:
-    """Lay the user's pins over computed positions. One to a concept that has gone lies dormant."""
-    pins = pins.rename({"value": "node_id"}).join(concepts, on="node_id", how="semi")
-    free = positions.join(pins, on="cluster_id", how="anti", maintain_order="left")
-    both = [free.with_columns(is_pinned=False), pins.with_columns(score=1.0, is_pinned=True)]
-    return pl.concat(both).sort("cluster_id", maintain_order=True)

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+import scipy
 
+from bibclust.analyses.clusters import hierarchy
+from bibclust.analyses.study import Needs, Study, derived, stored_table
 from bibclust.core.arrays import Bools, Floats
 
 RECENT_SHARE = 0.25
@@ -26,24 +29,36 @@ class Trends:
     """
 
 
-def papers_by_year(years: pl.Series, memberships: pl.DataFrame) -> pl.DataFrame:
-    """The `papers` of each `cluster_id` and `year`. `years` is indexed by `doc_id`."""
-    dated = memberships.select("cluster_id", year=years.gather(memberships["doc_id"])).drop_nulls()
-    return dated.group_by("cluster_id", "year").agg(papers=pl.len()).sort("cluster_id", "year")
+@derived(Needs.SCOPE)
+def years(study: Study) -> pl.DataFrame:
+    """The `papers` of each `year` that has any."""
+    return study.records.select("year").drop_nulls().group_by("year").len("papers").sort("year")
 
 
-def trends(clusters: pl.DataFrame, by_year: pl.DataFrame, totals: pl.DataFrame) -> Trends:
-    """Compare clusters with the collection, whose `papers` per `year` are in `totals`.
+@stored_table(Needs.SCOPE)
+def cluster_years(study: Study) -> pl.DataFrame:
+    """The `papers` of each `cluster_id` and `year`."""
+    members, year = study.tree.memberships, study.corpus.documents["year"]
+    dated = members.select("cluster_id", year=year.gather(members["doc_id"])).drop_nulls()
+    return dated.group_by("cluster_id", "year").len("papers").sort("cluster_id", "year")
+
+
+@derived(Needs.DECISIONS | Needs.SCOPE)
+def trends(study: Study, level: int = 0) -> Trends:
+    """How the clusters of a level have grown, against all the records under study.
 
     The recent years are the fewest latest ones that hold a quarter of the records. Each cluster's
     count of recent records gets an exact binomial test, and the tests of one level are corrected
     together (Benjamini–Hochberg), so that many small clusters give few false alarms.
     """
+    clusters, totals = study.at_level(hierarchy.clusters(study), level), years(study)
     start = _recent_from(totals)
     year, papers = pl.col("year").cast(pl.Int64), pl.col("papers").cast(pl.Int64)
     recent = papers.filter(year >= start).sum() if start is not None else pl.lit(None, pl.Int64)
-    counts = by_year.group_by("cluster_id").agg(
-        dated=papers.sum(), recent=recent, mean_year=year.dot(papers) / papers.sum()
+    counts = (
+        cluster_years(study)
+        .group_by("cluster_id")
+        .agg(dated=papers.sum(), recent=recent, mean_year=year.dot(papers) / papers.sum())
     )
     table = clusters.join(counts, on="cluster_id", maintain_order="left")
     if start is None or table.is_empty():
@@ -75,13 +90,13 @@ def _recent_from(totals: pl.DataFrame) -> int | None:
 
 def _chance(recent: np.ndarray, dated: np.ndarray, share: float) -> Floats:
     """Two-sided: twice the smaller tail."""
-    from scipy.special import bdtr
-
-    below, above = bdtr(recent, dated, share), bdtr(dated - recent, dated, 1 - share)
+    below = scipy.special.bdtr(recent, dated, share)
+    above = scipy.special.bdtr(dated - recent, dated, 1 - share)
     return np.asarray(2 * np.minimum(below, above))
 
 
 def _discoveries(chance: Floats) -> Bools:
+    """`scipy.stats.false_discovery_control` would add half a second, its import, to each use."""
     ranked = np.sort(chance)
     passing = ranked[ranked <= FALSE_DISCOVERY_RATE * np.arange(1, len(ranked) + 1) / len(ranked)]
     return np.asarray(chance <= passing.max(initial=-1))

@@ -25,7 +25,7 @@ def study():
 
 def test_a_hand_worked_author(study):
     # Ada's papers have 4, 2 and 0 local citations, and 2, 1 and 0 from others.
-    assert study.authors.row(0, named=True) == pytest.approx(
+    assert study.authors.drop("person_id").row(0, named=True) == pytest.approx(
         {
             "author_id": 0,
             "name": "Ada",

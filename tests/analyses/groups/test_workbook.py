@@ -16,7 +16,7 @@ ROSTER = [("=A1", "Ada Ames"), ("=A1", "Bo Bell"), ("year", "Ames, A."), ("year"
 
 
 def opened(study):
-    return load_workbook(BytesIO(study.workbook_bytes()))
+    return load_workbook(BytesIO(study.export_bytes("workbook", "w.xlsx")))
 
 
 def listed(sheet):
@@ -81,7 +81,7 @@ def test_trends_and_flows(book):
 
 
 def test_charts_refer_to_the_cells(study):
-    archive = ZipFile(BytesIO(study.workbook_bytes()))
+    archive = ZipFile(BytesIO(study.export_bytes("workbook", "w.xlsx")))
     chart = archive.read("xl/charts/chart1.xml").decode()
     assert "<c:f>Summary!$B$" in chart
     assert "<c:v>5</c:v>" in chart

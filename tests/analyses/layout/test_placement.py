@@ -65,10 +65,11 @@ def test_the_mesh_gives_the_sum_over_all_pairs():
     assert found == pytest.approx(exact, rel=0.1)
 
 
-def test_the_layout_is_stored_and_repeatable(project, tmp_path):
+def test_the_layout_is_stored_and_repeatable(project, tmp_path, monkeypatch):
     again = bibclust.Project.from_corpus(SYNTHETIC.corpus(), tmp_path)
     assert again.layout.equals(project.layout)
-    assert "cache/layout/points" in bibclust.load(tmp_path).store
+    monkeypatch.setattr("bibclust.analyses.layout.places.lay_out", None)
+    assert bibclust.load(tmp_path).layout.equals(project.layout)
 
 
 def test_a_member_without_edges_stays_with_its_cluster():

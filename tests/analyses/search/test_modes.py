@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from bibclust import Project
+from bibclust.analyses.search.index import search_index
 from bibclust.analyses.search.modes import respond
 from bibclust.analyses.search.query import parse
 from bibclust.analyses.search.request import resolve
@@ -29,7 +30,7 @@ def thesis():
 
 @pytest.mark.parametrize("mode", [*MODES, "recall"])
 def test_a_mask_applies_before_the_cut_and_leaves_the_weights(thesis, mode):
-    index, query = thesis.search_index, parse(f"term{min(Q)}")
+    index, query = search_index(thesis.study), parse(f"term{min(Q)}")
     serial = respond(index, resolve(index, query), mode="serial")
     last = serial.records[-1]
     assert len(serial.records) > 1
@@ -155,7 +156,7 @@ def test_tree_modes_return_one_class(thesis):
 
 def test_comparisons_count_centroids_and_records(thesis):
     def comparisons(mode):
-        index = thesis.search_index
+        index = search_index(thesis.study)
         return respond(index, resolve(index, parse("term3 term5")), mode=mode).comparisons
 
     assert (comparisons("narrow"), comparisons("serial")) == (2 + 2 + len(Q1), 11)

@@ -4,8 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bibclust.analyses.search.query import MAX_CHARACTERS, Term, parse
+from bibclust.core import filters
+from bibclust.core.filters import Condition
 from bibclust.errors import InputError, LimitError
 from bibclust.text import fold, words
+from support.searchable import library
 
 
 @pytest.mark.parametrize(
@@ -31,28 +34,36 @@ def test_terms(text, terms):
 def test_fields_join_the_filters():
     query = parse('sort Author:"Quill, Ada" year:1960-', author=3, years=1961)
     assert query.terms == (Term(("sort",)),)
-    assert query.authors == (3, "Quill, Ada")
-    assert query.years == ((1961, 1961), (1960, None))
+    assert [(c.field, *c.values) for c in query.conditions] == [
+        ("author", "Quill, Ada"),
+        ("year", "1960-"),
+        ("author", "3"),
+        ("year", "1961"),
+    ]
+
+
+def test_a_pasted_text_has_no_filters_by_chance():
+    assert not parse("Diabetes of type:1 in group:A. " + "More words follow. " * 20).conditions
 
 
 @pytest.mark.parametrize("text", ["10.5555/A1", " https://doi.org/10.5555/A1 ", "doi: 10.5555/A1"])
 def test_a_doi_is_looked_up(text):
     query = parse(text)
-    assert (query.terms, query.identifiers) == ((), (text.strip(),))
+    assert (query.terms, query.conditions) == ((), (Condition("doi", (text.strip(),)),))
 
 
 @pytest.mark.parametrize(
     ("years", "span"),
-    [("2010–2015", (2010, 2015)), ("-2015", (None, 2015)), ([2010, None], (2010, None))],
+    [("2010–2015", (2010, 2015)), ("-2015", (None, 2015)), ([2010, None], (2010, 9999))],
 )
 def test_years(years, span):
-    assert parse(years=years).years == (span,)
+    assert filters.span("year", *parse(years=years).conditions[0].values) == span
 
 
 @pytest.mark.parametrize("years", ["last year", "-", "15", "2015-2010"])
 def test_bad_years_are_refused(years):
     with pytest.raises(InputError, match="Write"):
-        parse(years=years)
+        library().search(years=years)
 
 
 def test_a_reference_list_is_told_from_a_wrapped_abstract():

@@ -1,1 +1,0 @@
-"""The collection as a whole, and its single papers."""

@@ -1,0 +1,1 @@
+"""Papers, clusters and authors with the links between them."""

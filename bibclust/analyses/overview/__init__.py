@@ -1,0 +1,1 @@
+"""The collection at a glance: its years, and its leading papers, venues and keywords."""

@@ -1,0 +1,1 @@
+"""One web page, made of the sections that the other analyses declare."""

@@ -1,1 +1,0 @@
-"""Plotly figures of a project, for Python, `bibclust export`, the report and the dashboard."""
