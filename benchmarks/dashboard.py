@@ -109,6 +109,7 @@ def steps(tab, of):
         "Groups: people": go("/groups?tab=people"),
         "Groups: papers": go("/groups?tab=papers"),
         "Groups: names": go("/groups?tab=names"),
+        "Decisions": go("/decisions"),
         "Export": go("/export"),
         "Search": go("/search?q={words}"),
         "Search: similar papers": go("/search?like={paper}"),

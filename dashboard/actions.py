@@ -115,6 +115,8 @@ def _keep(upload: FileStorage, folder: Path) -> Path:
 class _Jobs:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        # One at a time, so that none changes the project after another has checked its edition.
+        self._turn = threading.Lock()
         self._outcomes: dict[str, Future[dict[str, str]]] = {}
 
     def start(self, action: Action) -> str:
@@ -154,7 +156,7 @@ class _Jobs:
 
     def _run(self, action: Action, submission: Submission, folder: Path) -> dict[str, str]:
         try:
-            with self._workspace.watched():
+            with self._turn, self._workspace.watched():
                 return {"go": action(submission)}
         except BaseException as error:  # a panic in polars is no Exception, and must end the job
             return {"error": explain(error).replace(f"{folder}{os.sep}", "")}

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from operator import call
 from typing import Any, Self, TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from bibclust.analyses.study import Study
+from bibclust.analyses.study import Needs, Study, derived
 from bibclust.dashboard.workspace import Workspace
 from bibclust.errors import InputError
 from bibclust.project import Project
@@ -18,6 +19,12 @@ T = TypeVar("T")
 def address(path: str, **query: object) -> str:
     given = {name: value for name, value in query.items() if value not in (None, "")}
     return f"{path}?{urlencode(given)}" if given else path
+
+
+@derived(Needs.DECISIONS | Needs.SCOPE)
+def _recent(_: Study) -> Callable[..., Any]:
+    """Calls a function, and remembers its last few results until the project changes."""
+    return lru_cache(8)(call)
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ class View:
         project = self.workspace.current()
         if project is None:
             raise InputError("No project is open. Import records or open a project first.")
-        if self.edition not in (None, self.workspace.edition_of(project)):
+        if self.edition not in (None, project.edition):
             raise InputError(
                 "The project changed after this page was drawn, so this might reach the wrong "
                 "project, cluster or person. Nothing was done. Reload the page and try again."
@@ -52,7 +59,8 @@ class View:
 
     def kept(self, build: Callable[..., T], *arguments: Any) -> T:
         """`build(project, *arguments)`. The last few are kept, as a reader pages through them."""
-        return self.workspace.kept(self.project, build, *arguments)
+        result: T = _recent(self.study)(build, self.project, *arguments)
+        return result
 
     def url(self, **changes: object) -> str:
         """This page's address with some values changed. None removes one."""

@@ -2,22 +2,15 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
 from itertools import count
-from operator import call
 from pathlib import Path
-from typing import Any, TypeVar
 
-from bibclust.analyses.study import Needs, Study, derived
 from bibclust.datasets.demo import demo_files
-from bibclust.errors import InputError
 from bibclust.progress import listening
 from bibclust.project import Project, load
 from bibclust.project.store import is_project
-
-T = TypeVar("T")
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # on Windows
 
@@ -46,12 +39,6 @@ def unused_path(folder: Path, pattern: str, name: str) -> Path:
     return next(path for path in paths if not path.exists())
 
 
-@derived(Needs.DECISIONS | Needs.SCOPE)
-def _recent(_: Study) -> Callable[..., Any]:
-    """Calls a function, and remembers its last few results until the project changes."""
-    return lru_cache(8)(call)
-
-
 class Workspace:
     """What all tabs share."""
 
@@ -60,7 +47,6 @@ class Workspace:
         self.project = project
         self._opened = [project.path.resolve()] if project and project.path else []
         self._stages: dict[int, tuple[str, float]] = {}
-        self._job = threading.Lock()
 
     @property
     def name(self) -> str | None:
@@ -70,15 +56,7 @@ class Workspace:
 
     @property
     def edition(self) -> str:
-        return self.edition_of(self.project) if self.project else ""
-
-    def edition_of(self, project: Project) -> str:
-        """Differs between projects, and changes when ids come to mean something else."""
-        return project.edition
-
-    def kept(self, project: Project, build: Callable[..., T], *arguments: Any) -> T:
-        result: T = _recent(project.study)(build, project, *arguments)
-        return result
+        return self.project.edition if self.project else ""
 
     def current(self) -> Project | None:
         """The open project, with what other tabs and programs have written to it."""
@@ -103,16 +81,6 @@ class Workspace:
         """A place in the library that nothing holds yet."""
         name = safe_name(re.sub(r"[/\\]", "-", name.strip()) or "Collection")
         return unused_path(self.library, "{name} {n}", name)
-
-    @contextmanager
-    def alone(self) -> Iterator[None]:
-        """For a job that makes or rebuilds a project. One runs at a time."""
-        if not self._job.acquire(blocking=False):
-            raise InputError("Another import or clustering is running. Try again when it is done.")
-        try:
-            yield
-        finally:
-            self._job.release()
 
     @contextmanager
     def watched(self) -> Iterator[None]:

@@ -81,7 +81,7 @@ window.dash_clientside = window.dash_clientside || {};
   // What makes a page another page, rather than another view of the same one.
   function subject() {
     const query = new URLSearchParams(location.search);
-    return [location.pathname, ...["cluster", "paper", "author", "concept", "community", "name"].map((name) => query.get(name))].join();
+    return [location.pathname, ...["cluster", "paper", "author", "concept", "community", "name", "decision"].map((name) => query.get(name))].join();
   }
 
   function settle() {

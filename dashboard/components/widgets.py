@@ -105,7 +105,7 @@ def switch(
     view: View, name: str, options: Mapping[str, str], chosen: str, style: str = "switch"
 ) -> Node:
     """Links that set one value of the address, and send the page's tables back to their start."""
-    fresh = {key: None for key in view.query if "." in key or key == "community"}
+    fresh = {key: None for key in view.query if "." in key or key in ("community", "made")}
     links = [
         current_link(label, view.url(**fresh | {name: value}), value == chosen)
         for value, label in options.items()

@@ -8,6 +8,7 @@ from bibclust.dashboard.components.widgets import Node, card, empty, heading, li
 from bibclust.dashboard.pages import (
     authors,
     clusters,
+    decisions,
     export,
     groups,
     importing,
@@ -38,6 +39,7 @@ PAGES = {
     "/authors": Page("Authors", authors.draw),
     "/groups": Page("Groups", groups.draw),
     "/search": Page("Search", search.draw),
+    "/decisions": Page("Decisions", decisions.draw),
     "/export": Page("Export", export.draw),
     "/paper": Page("Paper", paper.draw, is_listed=False),
 }
@@ -59,7 +61,10 @@ def draw(view: View) -> Node:
         return [heading(page.title), card(None, empty("No project is open", text, start))]
     try:
         with view.workspace.watched():
-            return page.draw(view)
+            is_told = view.workspace.project and view.path not in ("/decisions", "/map")
+            lapsed = decisions.lapsed_notice(view) if is_told else None
+            body = page.draw(view)
+            return [lapsed, *body] if isinstance(body, list) else [lapsed, body]
     except Exception as error:
         return _dead_end(page.title, explain(error))
 

@@ -44,6 +44,7 @@ from bibclust.dashboard.components.widgets import (
     tabs,
     year_span,
 )
+from bibclust.dashboard.pages import decisions
 from bibclust.dashboard.view import View
 from bibclust.errors import InputError
 from bibclust.ingest.authors import find_person
@@ -277,32 +278,9 @@ def _splitting(view: View, profile: AuthorProfile) -> Node:
 
 def _corrections(view: View) -> Node:
     zone = drop_zone("Drop a file of corrections here", "A table of name, same_as and records.")
-    many = card("Many at once", action_form(view, _correct, zone, button("Apply them")))
-    return box("columns uneven ragged", _corrected(view), many)
-
-
-@table
-def _corrected(view: View) -> Listing:
-    def undo(row: Row) -> Node:
-        return action_form(view, _withdraw, button("Undo", "small"), number=row["number"])
-
-    columns = [
-        Heading("name", "Name"),
-        Heading("same_as", "Is the same as"),
-        Heading("records", "On the papers", lambda row: "; ".join((row["records"] or [])[:5])),
-        Heading("problem", "Problem", is_optional=True),
-        Heading("undo", "", undo),
-    ]
-    rows, hint = view.project.author_corrections, "Merge or split people from their profiles."
-    return Listing(
-        "corrections", "Your corrections", rows, columns, hint, nothing="No corrections yet"
-    )
-
-
-@action
-def _withdraw(sent: Submission) -> str:
-    sent.project.withdraw_author_correction(sent.form.id("number"))
-    return sent.back.url()
+    hint = "Merge or split single people from their profiles."
+    many = card("Many at once", action_form(view, _correct, zone, button("Apply them")), hint=hint)
+    return [many, decisions.listing(view.having(kind="correction"))]
 
 
 @action

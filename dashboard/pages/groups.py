@@ -79,7 +79,8 @@ def draw(view: View) -> Node:
         download_form(view, EXPORT, button("Download the workbook"), **workbook),
     )
     unmatched = _unmatched(view, comparison) if view.text("tab") != "names" else None
-    return [top, unmatched, *tabs(view, options)]
+    made = view.text("made") and comparison.notice
+    return [top, notice(made) if made else None, unmatched, *tabs(view, options)]
 
 
 def _comparison(view: View) -> Comparison:
@@ -144,7 +145,7 @@ def _groups(sent: Submission) -> str:
             control_size=form.number("control_size", "People in the control"),
             cited_works=bool(form.text("cited_works")),
         )
-    return address("/groups", comparison=comparison.name)
+    return address("/groups", comparison=comparison.name, made=comparison.notice and 1)
 
 
 def _column(name: str) -> Heading:

@@ -227,31 +227,27 @@ def _levels(view: View) -> Listing:
 @action
 def _import(sent: Submission) -> str:
     workspace = sent.form.workspace
-    with workspace.alone():
-        folder = workspace.new_folder(sent.form.text("name"))
-        Project.run(sent.uploaded(), folder, **read_settings(sent.form))
-        workspace.open(folder)
+    folder = workspace.new_folder(sent.form.text("name"))
+    Project.run(sent.uploaded(), folder, **read_settings(sent.form))
+    workspace.open(folder)
     return _REPORT
 
 
 @action
 def _demo(sent: Submission) -> str:
-    with sent.form.workspace.alone():
-        sent.form.workspace.project = demo_project()
+    sent.form.workspace.project = demo_project()
     return "/overview"
 
 
 @action
 def _add(sent: Submission) -> str:
-    with sent.form.workspace.alone():
-        addition = _own_copy(sent.project).add(sent.uploaded())
+    addition = _own_copy(sent.project).add(sent.uploaded())
     return f"{_REPORT}&read={addition.records_read}&new={addition.new_records}"
 
 
 @action
 def _recluster(sent: Submission) -> str:
-    with sent.form.workspace.alone():
-        _own_copy(sent.project).recluster(**read_settings(sent.form))
+    _own_copy(sent.project).recluster(**read_settings(sent.form))
     return "/clusters"
 
 

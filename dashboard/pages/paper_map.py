@@ -37,6 +37,7 @@ from bibclust.dashboard.components.widgets import (
     notice,
     switch,
 )
+from bibclust.dashboard.pages.decisions import lapsed_notice
 from bibclust.dashboard.pages.paper import byline
 from bibclust.dashboard.view import View, address
 from bibclust.dashboard.workspace import Workspace
@@ -151,6 +152,7 @@ def contents(view: View, width: int, height: int) -> tuple[go.Figure, Node]:
     reading = f"A dot is a paper, larger if it is cited more. Related papers lie together.{discs}"
     return figure, [
         box("titles", html.H1("Map"), note(reading)),
+        lapsed_notice(view),
         box(
             "list", switch(in_place, "colour", COLOURINGS, colour), lack or note(_MEANINGS[colour])
         ),

@@ -63,6 +63,7 @@ def draw(view: View) -> Node:
     return [
         heading("Taxonomy", lead, level_switch(view, level), _chooser(view, mapping)),
         (advice := mapping.summary()["advice"]) and notice(advice),
+        notice(mapping.notice) if view.text("made") and mapping.notice else None,
         figures(numbers),
         *tabs(view, options),
     ]
@@ -300,4 +301,4 @@ def _map(sent: Submission) -> str:
         name if is_known and not sent.files.get("files") else sent.uploaded()[0],
         semantic=bool(sent.form.text("semantic")),
     )
-    return address("/taxonomy", mapping=mapping.name)
+    return address("/taxonomy", mapping=mapping.name, made=mapping.notice and 1)

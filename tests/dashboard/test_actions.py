@@ -1,5 +1,6 @@
 import io
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -9,7 +10,17 @@ from bibclust.dashboard.access import Access
 from bibclust.dashboard.app import create_app
 from bibclust.dashboard.workspace import safe_name
 from bibclust.errors import InputError
-from support.dashboard import ROSTER, download_forms, drawn, form_on, rows_of, saved, send, text_of
+from support.dashboard import (
+    ROSTER,
+    download_forms,
+    drawn,
+    form_on,
+    nodes,
+    rows_of,
+    saved,
+    send,
+    text_of,
+)
 
 TABLE = b"title,year\nglacier melt ice again,2021\nglacier melt snow again,2022\n"
 
@@ -173,8 +184,57 @@ def test_a_correction_can_be_uploaded_and_undone(workspace, client):
     table = b'name,same_as\n"Quill, Jana","Quill, Jonas"\n'
     send(client, "correct", **form_on(workspace, page, "correct"), files=upload("same.csv", table))
     assert workspace.project.authors.height == before - 1
-    send(client, "withdraw", **form_on(workspace, page, "withdraw"))
+    send(client, "undo", **form_on(workspace, page, "undo"))
     assert workspace.project.authors.height == before
+    send(client, "put_back", **form_on(workspace, "/decisions", "put_back"))
+    assert workspace.project.authors.height == before - 1
+
+
+def test_a_lapsed_name_is_announced_and_can_be_put_on_a_cluster(workspace, client):
+    project = workspace.project
+    project.recluster(sizes=(3,))
+    project.rename_cluster(project.clusters.sort("size")["cluster_id"][0], "Mine")
+    assert "carried over" not in text_of(drawn(workspace, "/trends"))
+    project.recluster(sizes=(30,))
+    assert "1 decision of yours could not be carried over" in text_of(drawn(workspace, "/trends"))
+    page = drawn(workspace, "/decisions")
+    assert rows_of(page)[0][1:3] == ["Mine", "name"]
+    chooser = next(a["href"] for a in nodes(page, "Link") if a["children"] == "Choose a cluster")
+    form = form_on(workspace, chooser, "put_back")
+    assert send(client, "put_back", **form) == {"go": "/decisions"}
+    assert project.cluster(int(form["cluster"]))["label"] == "Mine"
+    assert "carried over" not in text_of(drawn(workspace, "/trends"))
+
+
+def test_of_two_corrections_sent_at_once_the_later_is_refused(workspace, client):
+    forms = [form_on(workspace, f"/authors?author={n}&tab=correct", "split") for n in (0, 2)]
+    papers = [workspace.project.author(n).papers["doc_id"][0] for n in (0, 2)]
+
+    def split(form, paper):
+        return send(client.application.test_client(), "split", **form, paper=paper)
+
+    with ThreadPoolExecutor() as pool:
+        assert sorted(key for told in pool.map(split, forms, papers) for key in told) == [
+            "error",
+            "go",
+        ]
+
+
+@pytest.mark.parametrize(
+    ("action", "page", "content", "names"),
+    [
+        ("groups", "/groups?tab=new", ROSTER, "comparisons"),
+        ("map", "/taxonomy", "id,parent_id,label\ng,,Glacier ice\nh,,Letters\n", "mappings"),
+    ],
+)
+def test_an_upload_named_like_an_earlier_one_leaves_both(
+    action, page, content, names, workspace, client
+):
+    for text in content, content.replace("Letters", "Verse"):
+        file = upload("own.csv", text.encode())
+        url = send(client, action, **form_on(workspace, page, action), files=file)["go"]
+        assert ("is kept as" in text_of(drawn(workspace, url))) == (text != content)
+    assert len([name for name in getattr(workspace.project, names) if "own" in name]) == 2
 
 
 def test_another_project_can_be_opened(workspace, client, field, tmp_path):
