@@ -220,17 +220,24 @@ def _likeness(names: pl.Series, written: pl.Series) -> pl.DataFrame:
     """Pairs of a `name` and one `written` that can be a respelling of it.
 
     Their `likeness` is 2 for the same name, 1 for a compatible one, and 0 for one that has its
-    parts swapped or a letter changed.
+    parts swapped, its first name left out or a letter changed.
     """
     if names.is_empty():  # parsing takes its time even for no names
         return names.to_frame("name").with_columns(written="name", likeness=0)
     names, written = names.unique(), written.unique()
     ours, theirs = parse(names), parse(written)
     swapped = ours.with_columns(surname="given", given="surname")
+    middle = pl.col("given").str.splitn(" ", 2).struct[1].alias("given")
+    surname = pl.when(middle.is_not_null()).then("surname")
+    loose = [
+        matches(swapped, theirs),
+        matches(ours.with_columns(middle, surname), theirs),
+        matches(ours, theirs.with_columns(middle, surname)),
+        _misspelt(ours, theirs),
+    ]
     found = [
         matches(ours, theirs).select("left", "right", likeness=pl.col("is_same").cast(int) + 1),
-        matches(swapped, theirs).select("left", "right", likeness=0),
-        _misspelt(ours, theirs).select("left", "right", likeness=0),
+        *(pairs.select("left", "right", likeness=0) for pairs in loose),
     ]
     pairs = pl.concat(found, how="vertical_relaxed").group_by("left", "right").max()
     return pairs.select(

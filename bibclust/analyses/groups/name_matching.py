@@ -160,6 +160,7 @@ def _without_rivals(
     whole = pl.concat_str("surname", "given", "suffix", separator=" ", ignore_nulls=True)
     words = names.select(whole.str.split(" ").list.sort()).to_series().to_list()  # in any order
     surnames = names["surname"].to_list()
+    groups, details = roster["group"].to_list(), roster["details"].to_list()
     orcids, judged = roster["orcid"].to_list(), list(verdicts)
     for author, entries in shared.items():
         for one, other in permutations(entries, 2):
@@ -168,7 +169,12 @@ def _without_rivals(
             is_alike = (one, other) in alike or (
                 words[one] == words[other] and surnames[one] != surnames[other]
             )
-            if ours is None or (is_alike and not has_two_orcids):
+            is_settled_apart = (
+                verdicts[other].how == settling.CHOSEN
+                and groups[one] == groups[other]
+                and len({details[one], details[other]} - {""}) == 2
+            )
+            if ours is None or (is_alike and not has_two_orcids and not is_settled_apart):
                 continue
             if theirs is None or ours["in_full"] <= theirs["in_full"]:
                 how = f"The same author also fits {roster['name'][other]}. {_SETTLE}"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
-from msgspec import Struct, json
+from msgspec import Struct, json, structs
 
 from bibclust.analyses.groups.roster import name_keys
 from bibclust.core.corpus import Corpus
@@ -115,15 +115,20 @@ def _meant(
     return fitting["entry"].to_list()
 
 
-def settlements_on(rosters: Sequence[pl.DataFrame], settlement: Settlement) -> list[Settlement]:
-    """A settlement for each row of the rosters with the group and name of one, or else that one."""
-    found = []
+def on_each_row(
+    rosters: Sequence[pl.DataFrame], settlements: Sequence[Settlement]
+) -> list[Settlement]:
+    """In place of each settlement, one for each row with its group and name, if there are any."""
+    listed = defaultdict(list)
     for roster in map(with_details, rosters):
-        is_meant = (roster["group"] == settlement.group) & (roster["name"] == settlement.name)
-        found += [
-            _Rows(roster).settlement(entry, settlement.people) for entry in is_meant.arg_true()
-        ]
-    return list(dict.fromkeys(found)) or [settlement]
+        rows = _Rows(roster)
+        for entry, place in enumerate(roster.select("group", "name").rows()):
+            listed[place].append(rows.settlement(entry, ()))
+    return [
+        structs.replace(row, people=one.people)
+        for one in settlements
+        for row in dict.fromkeys(listed[one.group, one.name] or [one])
+    ]
 
 
 def chosen_authors(

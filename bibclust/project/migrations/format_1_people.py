@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from bibclust.analyses.groups.settling import Settlement, settlements_on, with_anchors
+from bibclust.analyses.groups.settling import Settlement, on_each_row, with_anchors
 from bibclust.core.corpus import Corpus
 from bibclust.ingest.authors import Corrected, identify_again
 from bibclust.ingest.authors.anchors import Person, anchor_people
@@ -50,11 +50,8 @@ def settlements(
     people = defaultdict(list)
     for entry, person in zip(anchors["entry"], found, strict=True):
         people[entry].append(person)
-    return [
-        settlement
-        for entry, (group, name, _) in enumerate(settled_names.rows())
-        for settlement in settlements_on(rosters, Settlement(group, name, tuple(people[entry])))
-    ]
+    places = enumerate(settled_names.select("group", "name").rows())
+    return on_each_row(rosters, [Settlement(*place, tuple(people[row])) for row, place in places])
 
 
 def _people(corpus: Corpus, anchors: list[str], names: list[str]) -> list[Person]:

@@ -18,6 +18,8 @@ ORCID, OTHER = "orcid:0000-0001-0000-0001", "orcid:0000-0001-0000-0002"
         ("Lindh, A", 1, "Lind, Asa", 1),
         ("Vega, Elisabeth", 1, "Vega, Elizabeth", 1),
         ("Chen, Wei", 1, "Holt, Tom; Wei, Chen", 2),
+        ("Kinney, B", 1, "Holt, Tom; Kinney, J. Bryan", 2),
+        ("Uddin, M. G.", 1, "Uddin, Gias", 1),
         ("Chen", 1, "Holt, Tom; Chen, Wei", 2),
         ("Müller J", 1, "Jürgen Mueller", 1),
         ("Lind, Asa", 1, "Lund, Asa; Lind, A.", 2),
