@@ -4,7 +4,7 @@ import pytest
 from bibclust.analyses.groups import settling
 from bibclust.core.corpus import Corpus
 from bibclust.ingest.authors import identify, identify_again
-from bibclust.project import format_1_people
+from bibclust.project.migrations import format_1_people
 from support.bylines import first_authors, with_bylines
 
 ORCID = "0000-0001-0000-0009"
