@@ -24,7 +24,7 @@ class Ingested:
     corpus: Corpus  # without `authors` and `cited_authorships`: people are identified afterwards
     state: dict[str, pl.DataFrame]  # what `extend` needs
     account: Account
-    origins: pl.Series  # the `doc_id` that each document had before; null for a new one
+    origins: pl.Series  # the `doc_id` that each record had before; null for a new one
     files: tuple[FileReport, ...]  # those not added before, under names that no earlier one has
 
 
@@ -67,6 +67,6 @@ def _derived(batch: Batch, dropped: dict[str, int]) -> Ingested:
         corpus,
         kept.packed(replace(batch, records=batch.records.with_columns(doc_ids)), texts, dropped),
         Account.of(corpus, merged.versions, counts),
-        pl.Series("doc_id", dtype=doc_ids.dtype).extend_constant(None, corpus.documents.height),
+        pl.Series("doc_id", dtype=doc_ids.dtype).extend_constant(None, corpus.record_count),
         batch.files,
     )

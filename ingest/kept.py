@@ -11,6 +11,7 @@ from bibclust.core import corpus as corpora
 from bibclust.core.corpus import Corpus
 from bibclust.core.schema import conform
 from bibclust.ingest.batch import GRAMMARS, SCHEMAS, Batch, FileReport, named_apart
+from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.records.versions import fingerprints
 from bibclust.ingest.references.mentions import CitedTexts
 
@@ -93,7 +94,7 @@ def from_format_1(
     added = {name: conform(None, corpora.SCHEMAS[name]) for name in ("duplicates", "former_keys")}
     if not state:
         return {}, added
-    versions = state["versions"]
+    versions = state["versions"].with_columns(clean_doi(pl.col("doi")))
     merged = versions.filter(~pl.col("doc_id").is_first_distinct()).select(
         "doc_id",
         other_key=pl.coalesce("key", "doi"),

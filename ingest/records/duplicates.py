@@ -40,7 +40,8 @@ def find_duplicates(versions: pl.DataFrame, identifiers: pl.DataFrame) -> tuple[
     chained = table.with_columns(chain=chains)
     retitled = chained["chain"].gather(matches.filter(rules.allows_other_title())["left"])
     chained = chained.with_columns(has_other_title=pl.col("chain").is_in(retitled.implode()))
-    pairs = _neighbours(chained, pl.col("chain"), ["title", "doi"], CHAIN_WINDOW)
+    originals = chained.filter(pl.struct("chain", "fingerprint").is_first_distinct())
+    pairs = _neighbours(originals, pl.col("chain"), ["title", "doi"], CHAIN_WINDOW)
     barriers = rules.barriers(_side_by_side(pairs, chained))
     return connected(table.height, upheld(matches, barriers, chains)), verdicts
 
@@ -60,7 +61,7 @@ def _comparable(versions: pl.DataFrame) -> pl.DataFrame:
         .lazy()
         .with_row_index("version")
         .select(
-            *("version", "source", "file", "key", "doi", "year", "type"),
+            *("version", "source", "file", "key", "doi", "year", "type", "fingerprint"),
             **titles.comparable(pl.col("title")),
             numbering=numbering,
             stem=doi_stem(pl.col("doi")),
@@ -121,9 +122,12 @@ def _content_pairs(table: pl.DataFrame, by_id: pl.DataFrame) -> pl.DataFrame:
         start=letters.str.head(24), end=letters.str.tail(24), whole=letters.hash()
     )
     place = ["year", "volume", "page"]
-    # What merges within one numbering, a preprint or a book, has its author and title in common.
+    # Within one numbering only a preprint or a book may merge, with the same author's like title.
+    # For the other records, the nearest such title shows whether a duplicate is to be suspected.
+    may_merge = (pl.col("is_preprint") | pl.col("type").eq_missing("book")).any().over("author")
     blocks = [
-        _neighbours(table, pl.format("{} {}", "author", part), ["whole", *place])
+        _neighbours(rows, pl.format("{} {}", "author", part), ["title", *place], window)
+        for rows, window in [(table, 1), (table.filter(may_merge), WINDOW)]
         for part in (pl.col("start").str.head(12), pl.col("end"))
     ]
     numbering = table["numbering"]

@@ -13,7 +13,7 @@ def renumbered(
 ) -> tuple[Corpus, pl.Series, pl.Series]:
     """The `fresh` corpus with the records of `before` first, and their keys among `former_keys`.
 
-    Also gives the new `doc_id` of each fresh record, and the one that each document had `before`.
+    Also gives the new `doc_id` of each fresh record, and the one that each record had `before`.
     The `earlier_versions` are the first of the `versions`, each with the `doc_id` that it had.
     """
     successors = _successors(fresh, versions, before, earlier_versions)
@@ -27,7 +27,7 @@ def renumbered(
     doc_ids = order["doc_id"].arg_sort().cast(ID)
     tables = fresh.part(order["doc_id"].to_numpy()).tables()
     for name, table in tables.items():
-        if "doc_id" in table.columns:
+        if "doc_id" in table.columns and name != "documents":
             tables[name] = table.sort("doc_id", maintain_order=True)
 
     keys = pl.concat([before.former_keys, before.records.select("doc_id", "key")])
@@ -37,12 +37,7 @@ def renumbered(
         .join(tables["documents"].head(fresh.record_count), on=["doc_id", "key"], how="anti")
         .sort("doc_id", "key")
     )
-    grown = Corpus.of(**tables)
-    works, earlier_works = (c.documents.slice(c.record_count) for c in (grown, before))
-    same = works.select("key").join(
-        earlier_works.select("key", origin="doc_id"), on="key", how="left", maintain_order="left"
-    )
-    return grown, doc_ids, pl.concat([order["origin"], same["origin"]])
+    return Corpus.of(**tables), doc_ids, order["origin"]
 
 
 def _successors(

@@ -97,7 +97,18 @@ def compared(pairs: pl.DataFrame) -> pl.Series:
     """How `title` and `title_right` differ, given their `similarity`; null if one is missing."""
     one, other = pl.col("title"), pl.col("title_right")
     is_related = (pl.col("similarity") >= RELATED) | _is_within(one, other) | _is_within(other, one)
-    rows = pairs.select((one != other) & is_related).to_series().arg_true()
+    # Long series, whose titles differ in digits alone, are spared the slow comparison.
+    is_series = one.str.replace_all("[0-9]", "0") == other.str.replace_all("[0-9]", "0")
+    evident = (
+        pl.when(one == other)
+        .then(int(Titles.EQUAL))
+        .when(is_series)
+        .then(int(Titles.NUMBERED))
+        .when(~is_related)
+        .then(int(Titles.UNRELATED))
+    )
+    kinds = pairs.select(evident).to_series()
+    rows = (kinds.is_null() & pairs["similarity"].is_not_null()).arg_true()
     is_longer = one.str.len_bytes() > other.str.len_bytes()
     longer = pl.when(is_longer).then("written").otherwise("written_right")
     parts = {
@@ -106,8 +117,7 @@ def compared(pairs: pl.DataFrame) -> pl.Series:
     }
     texts = pairs[rows].select(one, other, **parts).fill_null("").rows()
     found = {text: int(_difference(*text)) for text in set(texts)}
-    plain = pairs.select((one != other).cast(pl.Int8) * int(Titles.UNRELATED)).to_series()
-    return plain.scatter(rows, pl.Series([found[text] for text in texts], dtype=plain.dtype))
+    return kinds.scatter(rows, pl.Series([found[text] for text in texts], dtype=kinds.dtype))
 
 
 def _is_within(part: pl.Expr, whole: pl.Expr) -> pl.Expr:

@@ -8,10 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
+from bibclust.core.corpus import Corpus
+from bibclust.core.schema import conform
 from bibclust.ingest.batch import Batch
 from bibclust.ingest.build import build, extend
+from bibclust.ingest.kept import from_format_1
 from bibclust.ingest.keys import find_records
 from bibclust.ingest.readers import read
+from bibclust.ingest.records.versions import SCHEMA as VERSIONS
 from support.batches import check_invariants, links_by_key, make_batch
 from support.corpora import make_corpus
 
@@ -47,7 +51,7 @@ def added(*batches):
     for batch in batches[1:]:
         keys = ingested.corpus.records["key"]
         ingested = extend(ingested.corpus, ingested.state, batch)
-        origins = ingested.origins.head(ingested.corpus.record_count).drop_nulls()
+        origins = ingested.origins.drop_nulls()
         assert find_records(ingested.corpus, keys[origins]).to_list() == list(range(len(origins)))
         check_invariants(ingested)
     return ingested
@@ -156,6 +160,39 @@ def test_a_corpus_without_state_can_be_extended():
     )
     check_invariants(ingested)
     assert links_by_key(ingested.corpus) == {("d0", "d2"), ("d1", "d3"), ("d3", "d0"), ("d3", "d2")}
+
+
+def test_a_state_of_format_1_keeps_its_links_and_parts_what_was_wrongly_merged():
+    corpus = Corpus.of(
+        documents=pl.DataFrame(
+            {
+                "doc_id": [0, 1, 2],
+                "key": ["CNKI:0", "WOS:2", WOS_LIST[1]],
+                "title": ["Tides", "Reeds", None],
+                "reference": [None, None, WOS_LIST[1]],
+                "is_record": [True, True, False],
+            }
+        ),
+        citations=pl.DataFrame({"citing_id": [1, 1], "cited_id": [0, 2]}),
+        abstracts=pl.DataFrame({"doc_id": [1], "abstract": "On reeds."}),
+    )
+    stated = {"key": ["CNKI:0", "CNKI:0", "WOS:2"], "title": ["Tides", "Walls", "Reeds"]}
+    versions = pl.DataFrame(stated | {"doc_id": [0, 0, 1], "source": "wos", "file": "wos.txt"})
+    totals = {"repeated": 1, "self_references": 0, "unusable": 2, "references_read": 5}
+    old = {"versions": conform(versions, VERSIONS), "totals": pl.DataFrame(totals)}
+    state, tables = from_format_1(corpus, old, ["wos.txt"])
+    assert tables["duplicates"].select("key", "other_title").rows() == [("CNKI:0", "Walls")]
+
+    grown = extend(
+        corpus, state, make_batch({"key": "WOS:3", "references": WOS_LIST[2:3]}, file="b")
+    )
+    check_invariants(grown)
+    assert grown.corpus.records["title"].to_list() == ["Tides", "Reeds", None, "Walls"]
+    assert grown.corpus.citations.rows() == [(1, 0), (1, 4), (2, 4)]
+    assert grown.corpus.abstracts.rows() == [(1, "On reeds.")]
+    assert set(grown.corpus.identifiers["scheme"]) == {"wos"}
+    assert grown.account.references_read == 6
+    assert find_records(grown.corpus, pl.Series(["CNKI:0"])).to_list() == [0]
 
 
 def paper(number):
