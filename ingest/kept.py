@@ -9,7 +9,7 @@ import polars as pl
 
 from bibclust.core import corpus as corpora
 from bibclust.core.corpus import Corpus
-from bibclust.core.schema import conform
+from bibclust.core.schema import ID, conform
 from bibclust.ingest.batch import GRAMMARS, SCHEMAS, Batch, FileReport, named_apart
 from bibclust.ingest.doi import clean_doi
 from bibclust.ingest.records.versions import fingerprints
@@ -113,7 +113,7 @@ def _restated(
     corpus: Corpus, versions: pl.DataFrame, file_names: list[str], dropped: Mapping[str, int]
 ) -> dict[str, pl.DataFrame]:
     """A state in which the first of a record's `versions` says all that the corpus has on it."""
-    versions = versions.with_row_index("row")
+    versions = versions.with_columns(row=pl.int_range(pl.len(), dtype=ID))
     is_first = pl.col("doc_id").is_first_distinct()
     firsts = versions.filter(is_first).select("doc_id", "row")
 

@@ -86,6 +86,7 @@ _is_one_book = (
 
 _NUMBERED = "the titles differ in a number or letter"
 _NOTICE = "one is a correction, comment or reply"
+_RANKS = 10  # for each kind of difference between titles
 _VERDICT = ["left", "right", "status", "reason", "grade", "rank"]
 
 
@@ -110,11 +111,16 @@ def by_id(pairs: pl.DataFrame) -> pl.DataFrame:
         _differ("file") & (~_differ("page") & _differ("source") | ~_authors_differ)
         | is_close & _same("volume") & ~_starts_at_1
     )
+    is_written_otherwise = (
+        pl.when(_years_apart <= 1)
+        .then(_is_long | _differ("source"))
+        .otherwise(_is_long & ~_authors_differ)
+    )
     fits = (
         pl.when(pl.col("titles").is_null())
-        .then(~(_authors_differ & ~is_worldwide | _dois_differ) & (is_close | _years_apart.eq(0)))
+        .then(~_dois_differ & (is_close | _on_same_page))
         .when(_is_alike)
-        .then(_is_long | _on_same_page | is_close | _differ("source") & (_years_apart <= 1))
+        .then(is_close | _on_same_page | is_written_otherwise)
         .when(_titles_are(Titles.EXTENDED))
         .then(
             _same_author & (~is_in_book | _differ("source"))
@@ -206,9 +212,8 @@ def by_content(pairs: pl.DataFrame) -> pl.DataFrame:
     # A correction or an abstract may have the very title of the paper.
     is_echo = pl.any_horizontal(_both("type").is_in(["correction", "meeting abstract"]))
     is_echo = is_echo.fill_null(False) & ~_same("type")
-    in_doubt = is_elsewhere & ~_on_same_page & ~(_is_equal & _same_author) | is_echo & _differ(
-        "type"
-    )
+    is_misplaced = is_elsewhere & ~_on_same_page & ~(_is_equal & _same_author)
+    in_doubt = is_misplaced | is_echo & _differ("type") | _dois_differ | _differ("is_preprint")
     wait = (pl.col("year") - pl.col("year_right")) * (1 - 2 * pl.col("is_preprint").cast(pl.Int32))
     is_published = (
         _has_preprint
@@ -237,9 +242,7 @@ def by_content(pairs: pl.DataFrame) -> pl.DataFrame:
     grade = (
         pl.when(is_possible & by_place & ~is_distinct)
         .then(int(Grade.SAME_PLACE))
-        .when(is_possible & by_title & ~in_doubt & ~_dois_differ & ~_differ("is_preprint"))
-        .then(int(Grade.SAME_TITLE))
-        .when(_is_one_book)
+        .when(is_possible & by_title & ~in_doubt | _is_one_book)
         .then(int(Grade.SAME_TITLE))
         .when(is_published)
         .then(int(Grade.PREPRINT))
@@ -298,9 +301,6 @@ def barriers(pairs: pl.DataFrame) -> pl.DataFrame:
 def allows_other_title() -> pl.Expr:
     """Whether a match was made although the titles are worded differently."""
     return (pl.col("rank") // _RANKS).is_between(int(Titles.REWORDED), int(Titles.NOTICE))
-
-
-_RANKS = 10
 
 
 def _rank(*agreements: pl.Expr) -> pl.Expr:

@@ -17,7 +17,7 @@ from bibclust.ingest.match_keys import ROMAN, plain_words
 class Titles(IntEnum):
     EQUAL = 0
     ALIKE = 1  # but for typing errors, small words or a missing subtitle
-    EXTENDED = 2  # one has further words, or has them in another order
+    EXTENDED = 2  # one has further words, another order, or what may be a typing error
     REWORDED = 3
     UNRELATED = 4
     NOTICE = 5  # one is a correction, comment or reply to the other
@@ -148,7 +148,8 @@ def _difference(one: str, other: str, *parts: str) -> Titles:
     is_long = len(short.encode()) >= LONG_TITLE
     if (is_long and (is_part or rest.count(" ") > 2)) or (is_part and short.count(" ") >= 2):
         return Titles.ALIKE
-    return Titles.REWORDED if lost and gained and not rest else Titles.EXTENDED
+    is_swap = lost and gained and not rest and not _may_be_mistyped(*map("".join, (lost, gained)))
+    return Titles.REWORDED if is_swap else Titles.EXTENDED
 
 
 def _changes(one: str, other: str) -> list[_Change]:
@@ -213,3 +214,10 @@ def _is_mistyped(one: str, other: str) -> bool:
     start, least = (2, 5) if is_replacement else (1, 4)
     is_close = one[:start] == other[:start] and OSA.distance(one, other) == 1
     return one == other or (is_close and one.isascii() and max(len(one), len(other)) >= least)
+
+
+def _may_be_mistyped(one: str, other: str) -> bool:
+    """A looser test, for titles that an id or their pages vouch for."""
+    length = min(len(one), len(other))
+    edits = 2 if length >= 9 and one[:5] == other[:5] else 1
+    return length >= 4 and OSA.distance(one, other) <= edits

@@ -67,8 +67,12 @@ def find_mentions(merged: Merged, batch: Batch, texts: CitedTexts) -> Mentions:
         how="left",
         maintain_order="left",
     )
-    # Alone, an edge list makes a record of every node; beside a table, of every citing node.
-    is_node = np.full(table.height, merged.records.is_empty())
+    # Alone, an edge list makes a record of every node; beside a table that describes some of them,
+    # of every citing node.
+    is_node = np.zeros(table.height, np.bool_)
+    is_node[texts.link_ends] = is_node[texts.link_starts] = True
+    if table["doc_id"].filter(is_node).count():
+        is_node[texts.link_ends] = False
     is_node[texts.link_starts] = True
     unknown = table.with_columns(is_node=is_node).filter(pl.col("doc_id").is_null()).drop("doc_id")
     nodes = unknown.filter("is_node").rename({"text": "key"}).sort(keys.key_order())

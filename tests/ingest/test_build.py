@@ -143,6 +143,11 @@ def test_an_edge_list_beside_a_table_joins_by_id_or_doi():
     assert links_by_key(corpus) == {("a", "x"), ("b", "a"), ("a", "b")}
 
 
+def test_an_edge_list_keeps_its_nodes_beside_a_table_of_other_records():
+    corpus = added(make_batch(links=[("a", "b")]), make_batch({"key": "c"}, source="table")).corpus
+    assert corpus.records["key"].to_list() == ["a", "b", "c"]
+
+
 def test_a_later_table_describes_the_nodes_of_an_edge_list():
     table = make_batch(DUNES | {"key": "b"}, {"key": "c"}, source="table")
     corpus = added(make_batch(links=[("a", "b"), ("a", "x")]), table).corpus
@@ -179,7 +184,10 @@ def test_a_state_of_format_1_keeps_its_links_and_parts_what_was_wrongly_merged()
     stated = {"key": ["CNKI:0", "CNKI:0", "WOS:2"], "title": ["Tides", "Walls", "Reeds"]}
     versions = pl.DataFrame(stated | {"doc_id": [0, 0, 1], "source": "wos", "file": "wos.txt"})
     totals = {"repeated": 1, "self_references": 0, "unusable": 2, "references_read": 5}
-    old = {"versions": conform(versions, VERSIONS), "totals": pl.DataFrame(totals)}
+    old = {
+        "versions": conform(versions, VERSIONS).drop("row", "line", "abstract"),
+        "totals": pl.DataFrame(totals),
+    }
     state, tables = from_format_1(corpus, old, ["wos.txt"])
     assert tables["duplicates"].select("key", "other_title").rows() == [("CNKI:0", "Walls")]
 

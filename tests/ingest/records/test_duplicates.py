@@ -170,7 +170,6 @@ SURROUNDINGS = [
         ("The spread of {} among the harbour seals", "H5N1", "H7N1"),
         ("Interferon-{} in the spleen of the harbour seal", "α", "β"),
         ("Sleep quality and shift work among older {}", "men", "women"),
-        ("The {}economics of the river trade in Elmford", "micro", "macro"),
         ("石墙上地衣生长的长期观察研究（{}）", "上", "下"),
         ("{}Lichen growth on dry stone walls in the north", "", "Correction to: "),
         ("{}Lichen growth on dry stone walls in the north", "Comment on ", "Reply to "),
@@ -201,6 +200,12 @@ def test_one_telling_word_keeps_papers_apart(pattern, one, other, shared):
 def test_other_spellings_and_cut_titles_merge(pattern, one, other, shared):
     records = [BARE | shared | {"title": pattern.format(word)} for word in (one, other)]
     assert built(*records).record_count == 1
+
+
+@pytest.mark.parametrize(("doi", "records"), [(None, 2), ("10.1234/a", 1)])
+def test_what_may_be_another_word_is_a_typing_error_only_under_one_id(doi, records):
+    titles = [f"The {size}economics of the river trade in Elmford" for size in ("micro", "macro")]
+    assert built(*(BARE | {"doi": doi, "title": title} for title in titles)).record_count == records
 
 
 def test_a_translated_title_merges_under_its_doi():
