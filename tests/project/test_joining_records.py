@@ -6,7 +6,6 @@ TITLE = "Tidal memory in the salt marshes of the north"
 
 def test_a_later_file_joins_two_records_and_the_others_keep_their_clusters(tmp_path):
     files = {
-        "topics.csv": two_topics(),
         "halves.csv": f'doi,title,authors,year\n10.1234/a,,,\n,{TITLE},"Quill, Ada",2011\n',
         "whole.csv": f'doi,title,authors,year\n10.1234/a,{TITLE},"Quill, Ada",2011\n',
         "last.csv": "id,title,references\nlast,Dunes,10.1234/a\n",
@@ -19,7 +18,7 @@ def test_a_later_file_joins_two_records_and_the_others_keep_their_clusters(tmp_p
         return dict(zip(keys, project.tree.primary(0, len(keys)), strict=True))
 
     project = bibclust.run(tmp_path / "halves.csv", tmp_path / "study")
-    project.add(tmp_path / "topics.csv")
+    project.add(two_topics(tmp_path / "topics.csv"))
     before = clusters()
     addition = project.add([tmp_path / "whole.csv", tmp_path / "last.csv"])
     after = clusters()
