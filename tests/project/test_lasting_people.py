@@ -8,7 +8,7 @@ import bibclust
 from bibclust.errors import InputError
 from support.studies import write_roster
 
-CASES = Path(__file__).with_name("people_cases")
+CASES = Path(__file__).with_name("cases")
 
 
 def run(name):

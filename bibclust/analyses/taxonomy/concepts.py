@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 import polars as pl
+from rapidfuzz.fuzz import partial_ratio
 
 from bibclust.core.arrays import Bools, Ints, Sparse, sparse
 from bibclust.core.schema import Schema, conform
@@ -25,6 +26,7 @@ SCHEMA: Schema = {
 }
 MOST_CONCEPTS = 500_000
 MOST_LEVELS = 50
+_LEAST_LIKENESS = 75  # of 100, between a label and the best-fitting part of another
 _SIBLINGS_KEPT = 20  # by an anchor, on each side of each concept on its path
 
 
@@ -129,9 +131,15 @@ class Taxonomy:
             node_id not in self._labelled.get(label, [node_id])
             for node_id, label in old["nearby"].items()
         )
-        if old["id"] in self.rows and not has_shifted:
+        if old["id"] in self.rows and not has_shifted and self._may_be_relabelled(old["id"], path):
             return str(old["id"])
         return namesakes[0] if old["is_unique"] and len(namesakes) == 1 else None
+
+    def _may_be_relabelled(self, node_id: str, old_path: list[str]) -> bool:
+        """A code names its concept, but a number may be only its place in an outline."""
+        label = _plain(self.concepts["label"][self.rows[node_id]])
+        is_number = node_id.replace(".", "").isdecimal()
+        return not is_number or partial_ratio(label, old_path[-1]) >= _LEAST_LIKENESS
 
     @cached_property
     def _labelled(self) -> dict[str, list[str]]:
