@@ -51,7 +51,13 @@ def export(
     colour: Annotated[
         str | None, typer.Option(help="For map-figure: cluster, year, impact, area or group.")
     ] = None,
-    measure: Annotated[str | None, typer.Option(help="What a figure of groups shows.")] = None,
+    measure: Annotated[
+        str | None,
+        typer.Option(
+            help="mncs, top10_share or papers_per_person for groups-figure; "
+            "citations or shared_papers for group-links-figure."
+        ),
+    ] = None,
     within: Annotated[
         str | None, typer.Option(help="For a figure of a taxonomy: only under this concept.")
     ] = None,

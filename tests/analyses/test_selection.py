@@ -19,7 +19,7 @@ a,10.5555/a,Camera traps in forests,"Quill, Ada",2010,Article,English,Ecology Le
 b,,A camera-trap survey,"Quill, Ada; Börger, Egon",2015,Review,English,Ecology,Survey,"Univ Chile, Chile",5,a; Old
 c,,The art of the trap,"Börger, Egon",2019,Article,Chinese,ECOLOGY LETTERS,,"Univ Oslo, Norway",0,a; b
 d,,Articles on 机器学习,"Reed, Cy",,Article,,Écologie,camera traps,,,a; Rare
-"""
+"""  # noqa: E501
 
 
 @pytest.fixture(scope="module")
@@ -129,7 +129,7 @@ def test_outside_records_are_not_counted_but_still_cite(project):
 
 
 def test_outside_records_still_set_the_norms(demo):
-    view = demo.where("cited:200-")
+    view = demo.where(f"cited:{demo.corpus.records['times_cited'].median():.0f}-")
     rows = view.paper_indicators
     assert rows.equals(demo.paper_indicators[rows["doc_id"]])
     assert rows["ncs"].mean() > 1.1 > demo.paper_indicators["ncs"].mean()

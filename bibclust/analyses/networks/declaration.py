@@ -11,7 +11,9 @@ ANALYSIS = Analysis(
             "document-network",
             building.document_network,
             "Papers",
-            "Records, linked by citations, coupling or cocitation. `--top` keeps the most cited.",
+            "Records, and with `--cited-works` what they cite. They are linked `--by` citations "
+            "(directed), coupling (the `weight` is shared references) or cocitation (records that "
+            "cite both). `--cluster` keeps its records, and `--top` the most cited.",
             "label title source_key doi url first_author year venue is_record local_citations "
             "global_citations cluster_id x y cluster",
         ),
@@ -21,7 +23,7 @@ ANALYSIS = Analysis(
             building.cluster_network,
             "Clusters",
             "The clusters of a level, linked by the citations between their primary members. "
-            "`--top` keeps the largest.",
+            "`--cluster` keeps those under it, and `--top` the largest.",
             "parent_id level papers label mean_year growth x y cluster_id cluster",
         ),
         Output(
@@ -29,7 +31,8 @@ ANALYSIS = Analysis(
             "author-network",
             building.author_network,
             "Authors",
-            "Authors, linked as in the table `coauthorship`. `--top` keeps those with most papers.",
+            "Authors, linked as in the table `coauthorship`. `--cluster` keeps the authors of its "
+            "records, and `--top` those with most papers there.",
             "label orcid papers local_citations global_citations h_index first_year last_year mncs "
             "cluster_id cluster",
         ),

@@ -119,7 +119,8 @@ class Taxonomy:
         """The id of the concept that an `anchor` of an earlier version stands for, if any.
 
         That is the concept with the same path; else the one with the same id, unless the concepts
-        near it show that the numbering has shifted; else the only one that has, and had, its label.
+        near it show that the numbering has shifted or its label is unlike; else the only one that
+        has, and had, its label.
         """
         old = json.loads(anchor)
         path = list(map(_plain, old["path"]))

@@ -74,9 +74,10 @@ ANIMALS = "2 Animals|2.1 Bees|2.2 Other"
         ("1.3", "1 Fungi|2 PLANTS|2.1 oth er|3 Animals|3.1 Other", "2.1"),
         ("1.2", "Plants|  Lichens|  Mosses|Animals", "Plants > Mosses"),
         # Relabelled, itself or above.
-        ("1.2", PLANTS.replace("Mosses", "Bryophytes") + ANIMALS, "1.2"),
+        ("1.2", PLANTS.replace("Mosses", "True mosses") + ANIMALS, "1.2"),
         ("1.3", PLANTS.replace("Plants", "Flora") + ANIMALS, "1.3"),
         # Removed, and another concept has its number.
+        ("1.2", PLANTS.replace("Mosses", "Ferns") + ANIMALS, None),
         ("1.1", "1 Plants|1.1 Mosses|1.2 Other|" + ANIMALS, None),
         ("1.2", "1 Plants|1.1 Ferns|1.2 Algae|1.3 Lichens|" + ANIMALS, None),
         ("1.1", "1 Animals|1.1 Bees|1.2 Other|2 Fungi", None),
