@@ -23,6 +23,6 @@ def test_a_later_file_joins_two_records_and_the_others_keep_their_clusters(tmp_p
     addition = project.add([tmp_path / "whole.csv", tmp_path / "last.csv"])
     after = clusters()
     assert (addition.new_records, len(after)) == (1, len(before))
-    placed = {key: cluster for key, cluster in before.items() if cluster >= 0}
-    assert len(set(placed.values())) > 1
-    assert placed.items() <= after.items()
+    others = {key: cluster for key, cluster in before.items() if key[0] in "gs"}
+    assert len(set(others.values())) > 1
+    assert others.items() <= after.items()
