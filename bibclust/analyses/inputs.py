@@ -5,8 +5,8 @@ from itertools import count
 from pathlib import Path, PurePath
 
 from bibclust.analyses.study import Study
+from bibclust.core.paths import Location
 from bibclust.errors import InputError
-from bibclust.files import Location
 
 NOTE = "inputs"
 """The size of each input file, by its path; by its name alone and None in an older project."""

@@ -1,11 +1,13 @@
 """Every analysis, and choosing one of their outputs by name before any work is done."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
+from io import BytesIO
+from pathlib import Path
 from textwrap import fill
-from typing import IO, Any
+from typing import Any
 
 import msgspec
 import polars as pl
@@ -14,6 +16,7 @@ from bibclust.analyses.analysis import FIGURE, FORMS, NETWORK, TABLE, Analysis, 
 from bibclust.analyses.study import Study
 from bibclust.errors import InputError
 from bibclust.export.networks import graph
+from bibclust.files.output import writing
 
 Options = Mapping[str, Any]
 
@@ -67,13 +70,18 @@ def figure(study: Study, kind: str, options: Options) -> Any:
     return _built(study, find(kind.removesuffix("-figure") + "-figure", [FIGURE]), options)
 
 
-def prepared(
-    study: Study, what: str, file_name: str, options: Options
-) -> Callable[[IO[bytes]], object]:
-    """What writes an output, which is built by then, in the format of a file's name."""
+def export(study: Study, what: str, path: Path, options: Options) -> None:
     output = find(what)
+    write, content = _writer(output, path.name), _built(study, output, options)
+    with writing(path) as stream:
+        write(content, stream)
+
+
+def export_bytes(study: Study, what: str, file_name: str, options: Options) -> bytes:
+    output, stream = find(what), BytesIO()
     write = _writer(output, file_name)
-    return partial(write, _built(study, output, options))
+    write(_built(study, output, options), stream)
+    return stream.getvalue()
 
 
 def typed(output: Output, texts: Mapping[str, str]) -> dict[str, Any]:

@@ -41,9 +41,14 @@ def decisions(
 
 
 def say_lapsed(project: "bibclust.Project") -> None:
+    from bibclust.analyses.decision import rows
+
+    if rows(project.study).is_empty():  # the usual case, in which no kind of decision is loaded
+        return
     lapsed = project.decisions.filter(status="lapsed").drop("status")
     if lapsed.height:
         title = f"Decisions that could not be carried over, and are kept ({lapsed.height:,})"
         say_table(title, [column.capitalize() for column in lapsed.columns], lapsed.rows())
         command = command_line("decisions", project.path, "--put-back", "NUMBER", "--cluster", "ID")
         say(f"To put a name or pin back: {command}")
+        say(f"To give one up: {command_line('decisions', project.path, '--undo', 'NUMBER')}")

@@ -1,19 +1,14 @@
 """A file's content, as bytes and as text."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from os import PathLike
-from pathlib import Path
 from typing import Literal
 
 from chardet import detect
 
 from bibclust.errors import InputError
-
-Location = str | PathLike[str]
 
 # What databases and spreadsheets write. Windows-1250 is left out: given that choice, the detector
 # takes most Western lists of names for Central European ones. chardetng tells those apart, but
@@ -95,7 +90,3 @@ class File:
         if codec is None:
             raise InputError(f"{self.name} is not text. If it should be, save it as UTF-8.")
         return codec
-
-
-def as_paths(places: Location | Iterable[Location]) -> list[Path]:
-    return [Path(places)] if isinstance(places, str | PathLike) else [Path(p) for p in places]

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from bibclust.analyses.groups.roster import read_roster
+from bibclust.core.paths import Location, as_paths
 from bibclust.core.workers import connected
 from bibclust.errors import InputError
 from bibclust.export.tables import write_table
-from bibclust.files import Location, as_paths
 from bibclust.files.output import writing
 from bibclust.ingest.openalex.client import Client, ServiceError
 from bibclust.ingest.openalex.download import Download, Estimate

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast, overload
 
@@ -14,11 +13,10 @@ from bibclust.analyses import inputs
 from bibclust.analyses.study import Study
 from bibclust.cluster.settings import Settings
 from bibclust.core.cache import digest
+from bibclust.core.paths import Location, as_paths
 from bibclust.core.snapshot import Ids, Snapshot
 from bibclust.core.workers import connected
 from bibclust.errors import InputError
-from bibclust.files import Location, as_paths
-from bibclust.files.output import writing
 from bibclust.project import jobs
 from bibclust.project.store import Store, check_destination, is_project_file
 
@@ -475,14 +473,11 @@ class Project:
     def export(self, what: str, path: Location, /, **options: Any) -> None:
         """Write a file, whole or not at all, in the format that the end of its name gives."""
         self.check_output(path)
-        write = analyses.registry.prepared(self.study, what, Path(path).name, options)
-        with writing(Path(path)) as stream:
-            write(stream)
+        analyses.registry.export(self.study, what, Path(path), options)
 
     def export_bytes(self, what: str, file_name: str, /, **options: Any) -> bytes:
         """What `export` would write to a file of that name."""
-        analyses.registry.prepared(self.study, what, file_name, options)(stream := BytesIO())
-        return stream.getvalue()
+        return analyses.registry.export_bytes(self.study, what, file_name, options)
 
     def check_output(self, path: Location) -> None:
         """Refuse to write over one of the project's inputs, or over a file of any project."""

@@ -24,8 +24,9 @@ from bibclust.analyses.groups.result import By, Comparison, Request
 from bibclust.analyses.groups.roster import read_roster
 from bibclust.analyses.inputs import free_name, noting_inputs
 from bibclust.analyses.study import Needs, Study
+from bibclust.core.paths import Location
 from bibclust.errors import InputError
-from bibclust.files import Location, open_file
+from bibclust.files import open_file
 
 _UNITS: tuple[By, ...] = "institutions", "countries"
 _MOST_UNITS = 1_000

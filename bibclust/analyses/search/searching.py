@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from bibclust.analyses import selection
+from bibclust import analyses
 from bibclust.analyses.clusters import hierarchy
 from bibclust.analyses.search.index import search_index
 from bibclust.analyses.search.modes import respond
@@ -24,5 +24,5 @@ def request_for(study: Study, query: SearchQuery, cluster_id: int | None = None)
     if cluster_id is not None:
         hierarchy.cluster(study.whole, cluster_id)
     is_filtered = query.conditions or study is not study.whole
-    within = selection.fitting(study, query.conditions) if is_filtered else None
+    within = analyses.selection.fitting(study, query.conditions) if is_filtered else None
     return resolve(search_index(study), query, cluster_id, within)

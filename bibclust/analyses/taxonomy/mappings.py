@@ -22,8 +22,9 @@ from bibclust.analyses.taxonomy.recipes import Recipe, recipes, taxonomy_of, wit
 from bibclust.analyses.taxonomy.result import TaxonomyMap
 from bibclust.analyses.taxonomy.sources import at_hand
 from bibclust.core.cache import Tables
+from bibclust.core.paths import Location
 from bibclust.errors import InputError
-from bibclust.files import Location, open_file
+from bibclust.files import open_file
 
 
 @derived(Needs.DECISIONS | Needs.SCOPE)
