@@ -29,6 +29,7 @@ if TYPE_CHECKING:  # the modules of `analyses` and `jobs` load when they are fir
     import bibclust.analyses.layout.places
     import bibclust.analyses.records.summary
     import bibclust.analyses.registry
+    import bibclust.analyses.selection
     import bibclust.analyses.taxonomy.mappings
     import bibclust.analyses.trends.growth  # noqa: F401
     from bibclust.analyses.authors.author_profile import AuthorProfile

@@ -1,6 +1,6 @@
 """Answering a query from a study, within its scope and the query's own filters."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -12,6 +12,9 @@ from bibclust.analyses.search.query import SearchQuery
 from bibclust.analyses.search.request import SearchRequest, resolve
 from bibclust.analyses.search.results import catalogue
 from bibclust.analyses.study import Study
+
+if TYPE_CHECKING:  # it loads when a search has a filter
+    import bibclust.analyses.selection  # noqa: F401
 
 
 def search(study: Study, query: SearchQuery, cluster_id: int | None, **manner: Any) -> pl.DataFrame:
