@@ -133,7 +133,12 @@ def settle(
     if bool(author_ids) + absent + undo != 1:
         raise InputError("Give either author ids, or --absent, or --undo.")
     choice = None if undo else author_ids or []
-    bibclust.load(path).settle(person, choice, group=group, which=which, comparison=name)
+    project = bibclust.load(path)
+    earlier = project.decisions["number"].implode()
+    project.settle(person, choice, group=group, which=which, comparison=name)
+    made = project.decisions.filter(~project.decisions["number"].is_in(earlier))
+    for subject, decision in made.select("subject", "decision").rows():
+        say(f"{subject}: {decision}")
     say(f"Saved. To see the comparison: {command_line('groups', path)}")
 
 

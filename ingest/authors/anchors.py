@@ -22,6 +22,7 @@ from bibclust.ingest.keys import find_records
 from bibclust.names import matches, parse
 from bibclust.names.columns import word
 
+_ADDRESS = r"^(https?://[^/]+/|doi: *)"
 _SHORTEST_MISSPELT = 4  # letters; Li and Lu are two names
 
 
@@ -127,6 +128,19 @@ def followed(previous: Corpus, corpus: Corpus) -> pl.Series:
     return rows.scatter(changed["row"], _located(corpus, after, conform(anchors, _SCHEMA)))
 
 
+def find_documents(corpus: Corpus, keys: pl.Series) -> pl.Series:
+    """The `doc_id` of the record or cited work with each key, DOI or other id, in either case."""
+    found = find_records(corpus, keys)
+    if not found.has_nulls():
+        return found
+    text = pl.col("value").str.to_lowercase().str.replace(_ADDRESS, "")
+    known = [corpus.documents.select("doc_id", value=column) for column in ("doi", "key")]
+    names = pl.concat([corpus.identifiers.select("doc_id", "value"), *known]).with_columns(text)
+    asked = keys.to_frame("value").select(text)
+    names = names.join(asked, on="value", how="semi").unique().unique("value", keep="none")
+    return found.fill_null(asked.join(names, "value", "left", maintain_order="left")["doc_id"])
+
+
 def _digests(corpus: Corpus, mentions: pl.DataFrame) -> pl.DataFrame:
     keys = corpus.documents["key"].hash(1).gather(mentions["doc_id"])
     ids = mentions["ids"].list.len().hash(2)
@@ -152,7 +166,7 @@ def _described(corpus: Corpus, bylines: pl.DataFrame) -> pl.DataFrame:
 def _located(corpus: Corpus, mentions: pl.DataFrame, anchors: pl.DataFrame) -> pl.Series:
     """The row of each anchor: by an id, else by the very name, else by the one most like it."""
     anchors = anchors.with_row_index("anchor")
-    anchors = anchors.with_columns(doc_id=_documents(corpus, anchors["record"]))
+    anchors = anchors.with_columns(doc_id=find_documents(corpus, anchors["record"]))
     bylines = _bylines(mentions, anchors["doc_id"])
     rows = pl.repeat(None, anchors.height, dtype=pl.UInt32, eager=True)
     for search in _by_id, _by_spelling, _by_likeness:
@@ -166,17 +180,6 @@ def _located(corpus: Corpus, mentions: pl.DataFrame, anchors: pl.DataFrame) -> p
     found = lost.join(cited.filter(pl.col("position").is_null()), on="name")
     found = found.group_by("anchor").agg(pl.col("row").min())
     return rows.scatter(found["anchor"], found["row"])
-
-
-def _documents(corpus: Corpus, keys: pl.Series) -> pl.Series:
-    """The `doc_id` of the record or cited work that each key or DOI names."""
-    works = corpus.documents.slice(corpus.record_count)
-    names = pl.concat(
-        [works.select("doc_id", text="key"), corpus.documents.select("doc_id", text="doi")]
-    ).join(keys.to_frame("text"), on="text", how="semi")
-    names = names.unique().unique("text", keep="none")
-    others = keys.to_frame("text").join(names, on="text", how="left", maintain_order="left")
-    return find_records(corpus, keys).fill_null(others["doc_id"])
 
 
 def _by_id(anchors: pl.DataFrame, bylines: pl.DataFrame) -> pl.DataFrame:

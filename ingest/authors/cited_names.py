@@ -1,6 +1,5 @@
 """Reading the names in references, and folding the forms of one name together."""
 
-import numpy as np
 import polars as pl
 
 from bibclust.ingest.authors.disambiguation import Bylines
@@ -48,13 +47,10 @@ def _given_parts(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _filled(parts: pl.DataFrame, column: str, within: pl.Expr) -> pl.DataFrame:
     """Fill in `column` where the rows that are alike `within` have just one value."""
-    group, groups = intern(parts.select(within).to_series())
-    rows = parts[column].is_not_null().arg_true().to_numpy()
-    values, example = parts[column].gather(rows).hash().to_numpy(), np.full(len(groups), -1)
-    example[group[rows]] = np.arange(len(rows))
-    example[group[rows[values != values[example[group[rows]]]]]] = -1
-    sole = parts[column].gather(rows).extend_constant(None, 1).gather(example[group])
-    return parts.with_columns(pl.col(column).fill_null(sole))
+    parts = parts.with_columns(group=within)
+    sole = parts.select("group", column).drop_nulls().unique().unique("group", keep="none")
+    found = parts.select("group").join(sole, on="group", how="left", maintain_order="left")
+    return parts.with_columns(pl.col(column).fill_null(found[column]))
 
 
 def _surname_first(spellings: pl.Series, bylines: Bylines) -> pl.Series:

@@ -86,18 +86,10 @@ def _components(count: int, left: Ints | pl.Series, right: Ints | pl.Series) -> 
     return labels
 
 
-def _one_of_each(bylines: Ints, groups: Ints) -> Ints:
-    """For each byline, the first of its group."""
-    firsts = np.full(int(groups.max(initial=0)) + 1, bylines.max(initial=0))
-    np.minimum.at(firsts, groups, bylines)
-    return firsts[groups]
-
-
 def _joined(person: Ints, ids: pl.DataFrame) -> Ints:
     """People after joining each `byline` with the others that have its `id`."""
-    bylines = ids["byline"].to_numpy()
-    left, right = person[bylines], person[_one_of_each(bylines, intern(ids["id"])[0])]
-    return _components(len(person), left, right)[person]
+    bylines, (codes, distinct) = ids["byline"].to_numpy(), intern(ids["id"])
+    return _components(len(person) + len(distinct), person[bylines], len(person) + codes)[person]
 
 
 def _once_a_record(person: Ints, doc_ids: pl.Series) -> Ints:

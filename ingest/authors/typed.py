@@ -8,14 +8,13 @@ import polars as pl
 
 from bibclust.core.arrays import Ints
 from bibclust.core.corpus import Corpus
+from bibclust.ingest.authors.anchors import find_documents
 from bibclust.ingest.authors.corrections import Correction
 from bibclust.ingest.authors.mentions import AT
 from bibclust.ingest.interning import intern
-from bibclust.ingest.keys import find_records
 from bibclust.names import matches, parse
 
 _IDENTIFIER = r"(?i)(\d{4}-\d{4}-\d{4}-\d{3}[\dX]|^(?:scopus:)?\d{7,12}|\bA\d{7,12}|^rid:.+)/?$"
-_ADDRESS = r"^(https?://[^/]+/|doi: *)"
 _NONE = np.zeros(0, int)
 
 
@@ -45,7 +44,8 @@ class Lookup:
             id=pl.when(~term.str.contains(AT)).then(term.str.extract(_IDENTIFIER)),
         )
         records = [*terms["record"].drop_nulls(), *(key for one in typed for key in one.records)]
-        self.documents = _documents(corpus, records) if records else {}
+        doc_ids = find_documents(corpus, pl.Series(records, dtype=pl.String)).to_list()
+        self.documents = {key: n for key, n in zip(records, doc_ids, strict=True) if n is not None}
         self._meanings: dict[str, Meaning] = {}
         if (names := terms.filter(pl.col("id").is_null())).height:
             self._meanings.update(self._by_name(names, mentions))
@@ -88,20 +88,3 @@ def _by_id(terms: pl.DataFrame, mentions: pl.DataFrame) -> Iterator[tuple[str, M
     for (term,), part in found.partition_by("term", as_dict=True).items():
         rows = part["row"].to_numpy()
         yield term, Meaning(rows, True, rows, rows)
-
-
-def _documents(corpus: Corpus, records: Sequence[str]) -> dict[str, int]:
-    """The `doc_id` of each key, DOI or other id that the corpus knows, in either case."""
-    value = pl.col("value").str.to_lowercase()
-    known = pl.concat(
-        [
-            corpus.identifiers.select("doc_id", "value"),
-            corpus.documents.select("doc_id", value="doi"),
-            corpus.documents.select("doc_id", value="key"),
-        ]
-    ).with_columns(value)
-    typed = pl.DataFrame({"asked": records, "value": records})
-    asked = pl.concat(typed.with_columns(text) for text in (value.str.replace(_ADDRESS, ""), value))
-    loose = known.join(asked, on="value").unique(["asked", "doc_id"]).unique("asked", keep="none")
-    exact = typed.with_columns(doc_id=find_records(corpus, typed["asked"])).drop_nulls()
-    return dict(pl.concat(found.select("asked", "doc_id") for found in (loose, exact)).rows())

@@ -5,13 +5,14 @@ import polars as pl
 
 from bibclust.analyses.groups.members import Members, authors_as_people
 from bibclust.analyses.groups.roster import name_keys
+from bibclust.analyses.groups.settling import CONTROL
 from bibclust.core.corpus import Corpus
 
 LEAST_SIZE = 100
 
 
 def control_name(members: Members) -> str:
-    name = "Control sample"
+    name = CONTROL
     while name in members.groups:
         name += " (random)"
     return name

@@ -120,20 +120,19 @@ def _measure(
 
 def _account(corpus: Corpus, matches: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """The name matches with the authors' names, and every author who was considered."""
-    considered = (
-        matches.with_row_index("entry")
-        .with_columns(author_id=pl.concat_list("author_ids", "candidates"))
-        .explode("author_id")
-        .drop_nulls("author_id")
-        .with_columns(is_taken=pl.col("author_ids").list.contains(pl.col("author_id")))
+    # The lists are dropped first, as a name with n candidates would otherwise repeat them n times.
+    rows = matches.with_row_index("entry").with_columns(rivals=pl.col("candidates").list.len())
+    facts = pl.exclude("author_ids", "candidates")
+    considered = pl.concat(
+        rows.select(facts, author_id=column, is_taken=column == "author_ids").explode("author_id")
+        for column in ("author_ids", "candidates")
     )
+    considered = considered.drop_nulls("author_id").sort("entry", maintain_order=True)
     considered = describe_candidates(corpus, considered)
     taken = considered.filter("is_taken").group_by("entry").agg(pl.col("author").str.join("; "))
     return {
         "matches": matches.with_row_index("entry")
         .join(taken, on="entry", how="left", maintain_order="left")
         .select("group", "name", "status", "author", "author_ids", "how", "details"),
-        "candidates": considered.filter(
-            ~pl.col("is_taken") | (pl.col("candidates").list.len() > 0)
-        ).drop("entry", "how", "author_ids", "candidates"),
+        "candidates": considered.filter(pl.col("rivals") > 0).drop("entry", "how", "rivals"),
     }

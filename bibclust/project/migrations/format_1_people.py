@@ -50,8 +50,11 @@ def settlements(
     people = defaultdict(list)
     for entry, person in zip(anchors["entry"], found, strict=True):
         people[entry].append(person)
-    places = enumerate(settled_names.select("group", "name").rows())
-    return on_each_row(rosters, [Settlement(*place, tuple(people[row])) for row, place in places])
+    settled = [
+        Settlement(group, name, tuple(people[entry]))
+        for entry, (group, name, _) in enumerate(settled_names.rows())
+    ]
+    return on_each_row(rosters, settled)
 
 
 def _people(corpus: Corpus, anchors: list[str], names: list[str]) -> list[Person]:
