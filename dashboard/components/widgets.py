@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from dash import dcc, html
 
 from bibclust.analyses.clusters.figures import colours_of
+from bibclust.analyses.registry import find
 from bibclust.dashboard.view import View, address
 
 Node: TypeAlias = Any
@@ -151,10 +152,27 @@ def image_buttons(name: str) -> Node:
 
 
 def chart(
+    view: View,
+    kind: str,
+    title: str | None = None,
+    more: str = "",
+    *,
+    tools: Node = None,
+    width: int = 0,
+    links: Mapping[str, str] | None = None,
+    **options: Any,
+) -> Node:
+    """`Project.figure` under its analysis's title and reading. `more` is added to the reading."""
+    output, figure = find(f"{kind}-figure"), view.project.figure(kind, **options)
+    return figure_card(
+        title or output.title, f"{output.reading} {more}", figure, tools, width, links
+    )
+
+
+def figure_card(
     title: str,
     hint: str,
     figure: go.Figure,
-    *,
     tools: Node = None,
     width: int = 0,
     links: Mapping[str, str] | None = None,

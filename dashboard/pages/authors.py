@@ -11,7 +11,6 @@ from bibclust.analyses.authors.author_profile import AuthorProfile
 from bibclust.analyses.authors.impact import BASIS_WORDS
 from bibclust.analyses.clusters.hierarchy import with_clusters
 from bibclust.analyses.drawing import surname
-from bibclust.analyses.networks.figures import coauthor_network
 from bibclust.analyses.trends.figures import year_bars
 from bibclust.dashboard.actions import Submission, action
 from bibclust.dashboard.components.forms import action_form, button, drop_zone, search_box, tick
@@ -35,6 +34,7 @@ from bibclust.dashboard.components.widgets import (
     cluster_link,
     counted,
     empty,
+    figure_card,
     figures,
     heading,
     level_switch,
@@ -184,7 +184,7 @@ def _person(view: View) -> Node:
 
 def _output(view: View) -> Node:
     years = _profile(view).years
-    bars = chart("Papers per year", "By year of publication.", year_bars(years, height=150))
+    bars = figure_card("Papers per year", "By year of publication.", year_bars(years, height=150))
     return [bars if years.height > 2 else None, _papers(view)]
 
 
@@ -207,12 +207,11 @@ def _clusters(view: View) -> Listing:
 
 
 def _network(view: View) -> Node:
-    hint = (
-        "Lines join people with papers in common, darker for more. A dot has the "
-        "colour of the person's main cluster."
+    lines = "Lines join people with papers in common, darker for more."
+    network = chart(
+        view, "coauthors", "Co-author network", lines, author_id=_profile(view).author_id
     )
-    network = coauthor_network(view.study, _profile(view).author_id)
-    return box("columns uneven", chart("Co-author network", hint, network), _coauthors(view))
+    return box("columns uneven", network, _coauthors(view))
 
 
 @table

@@ -3,11 +3,9 @@
 import polars as pl
 
 from bibclust.analyses.clusters.contents import ClusterReport
-from bibclust.analyses.clusters.figures import cluster_tiles, colours_of
+from bibclust.analyses.clusters.figures import colours_of
 from bibclust.analyses.clusters.hierarchy import subdivision
-from bibclust.analyses.networks.figures import citation_network
 from bibclust.analyses.records.description import with_citations
-from bibclust.analyses.trends.figures import cluster_per_year
 from bibclust.dashboard.actions import Submission, action
 from bibclust.dashboard.components.forms import action_form, button, field, pop_up
 from bibclust.dashboard.components.listings import (
@@ -48,7 +46,7 @@ from bibclust.dashboard.view import View, address
 from bibclust.errors import InputError
 from bibclust.project import Project
 
-_TILES = "Tiles are sized by their number of papers. Click one to go into it."
+_CLICK = "Click one to go into it."
 
 
 def draw(view: View) -> Node:
@@ -67,7 +65,7 @@ def _tree(view: View) -> Node:
         text = "Nothing relates one record to another. Add records, or an export with references."
         start = link("Add records", "/import?tab=add", "button primary")
         return [title, card(None, empty("There are no clusters", text, start)), _unplaced(view)]
-    tiles = chart("The broadest clusters", _TILES, cluster_tiles(project.study))
+    tiles = chart(view, "tree", "The broadest clusters", _CLICK)
     return [title, tiles, _clusters(view), _unplaced(view)]
 
 
@@ -147,15 +145,11 @@ def _summary(view: View) -> Node:
         "Taxonomy": taxonomy.placement_line(view, cluster_id),
         "Main authors": people and box("list", *people),
     }
-    years = chart(
-        "Papers per year",
-        "By year of publication.",
-        cluster_per_year(project.study, cluster_id, 230),
-    )
+    years = chart(view, "cluster-years", "Papers per year", cluster_id=cluster_id, height=230)
     top = box("columns", card("About this cluster", facts(about)), years)
     if subdivision(project.study, cluster_id).height < 2:
         return [top, _papers(view)]
-    tiles = chart("What it divides into", _TILES, cluster_tiles(project.study, cluster_id, 380))
+    tiles = chart(view, "tree", "What it divides into", _CLICK, cluster_id=cluster_id, height=380)
     return [top, tiles, _clusters(view)]
 
 
@@ -249,12 +243,13 @@ def _neighbours(view: View) -> Listing:
 
 
 def _network(view: View) -> Node:
-    hint = (
-        "Its most cited papers, oldest at the top. A line leads up from a paper to one that it "
-        "cites, unless a chain of other lines already does. Larger dots are cited more."
+    more = (
+        "A line is left out if a chain of others makes the same link. Larger dots are cited more."
     )
-    network = citation_network(view.study, view.id("cluster"))
-    return chart("Citation network", hint, network, width=820)
+    cluster_id = view.id("cluster")
+    return chart(
+        view, "cluster-network", "Citation network", more, cluster_id=cluster_id, width=820
+    )
 
 
 @action

@@ -1,10 +1,12 @@
 """Comparing research groups: those of a roster, or institutions or countries."""
 
+from typing import Any
+
 import polars as pl
 from dash import html
 
 from bibclust.analyses.clusters.hierarchy import main_level
-from bibclust.analyses.groups import figures as charts
+from bibclust.analyses.groups.figures import MOST_GROUPS
 from bibclust.analyses.groups.glossary import COLUMNS
 from bibclust.analyses.groups.result import Comparison, Request
 from bibclust.analyses.records.description import with_citations
@@ -30,6 +32,7 @@ from bibclust.dashboard.components.widgets import (
     chart,
     counted,
     facts,
+    figure_card,
     heading,
     level_switch,
     link,
@@ -164,14 +167,10 @@ def _defined(view: View, name: str, title: str, hint: str, names: list[str]) -> 
 
 def _summary(view: View) -> Node:
     comparison, measure = _comparison(view), view.choice("measure", _MEASURES)
-    intervals = chart(
-        "How the groups compare",
-        "A dot is the group's value and its bar the 95% interval. A dotted line is the "
-        "collection's average.",
-        charts.intervals(view.study, comparison.name, measure),
-        tools=switch(view, "measure", _MEASURES, measure),
-        width=NAMED_ROWS,
-    )
+    tools = switch(view, "measure", _MEASURES, measure)
+    hint = "A dot is the group's value and its bar the 95% interval. A dotted line is the average."
+    figure = view.project.figure("groups", name=comparison.name, measure=measure)
+    intervals = figure_card("How the groups compare", hint, figure, tools, NAMED_ROWS)
     notes = card("Before you use these figures", *map(note, comparison.notes))
     return [_figure_7(view), box("columns uneven", intervals, _tests(view)), _impact(view), notes]
 
@@ -205,19 +204,16 @@ def _tests(view: View) -> Listing:
     return Listing("tests", "Against the control", rows, columns, hint, nothing=nothing)
 
 
-def _grid_width(comparison: Comparison) -> int:
-    return max(NAMED_ROWS, 300 + 40 * min(comparison.summary.height, charts.MOST_GROUPS))
+def _grid(view: View, kind: str, tools: Node, **options: Any) -> Node:
+    """A chart with a column for each group."""
+    comparison = _comparison(view)
+    width = max(NAMED_ROWS, 300 + 40 * min(comparison.summary.height, MOST_GROUPS))
+    return chart(view, kind, tools=tools, width=width, name=comparison.name, **options)
 
 
 def _topics(view: View) -> Node:
-    comparison, level = _comparison(view), view.level(main_level(view.study))
-    grid = chart(
-        "Where the groups publish",
-        "Numbers are papers. A darker cell holds a larger share of that group's papers.",
-        charts.topics(view.study, comparison.name, level),
-        tools=level_switch(view, level),
-        width=_grid_width(comparison),
-    )
+    level = view.level(main_level(view.study))
+    grid = _grid(view, "group-topics", level_switch(view, level), level=level)
     return [grid, _profiles(view), _areas(view)]
 
 
@@ -240,9 +236,8 @@ def _areas(view: View) -> Listing | None:
 
 
 def _over_time(view: View) -> Node:
-    hint = "A line rises by the group's papers of each year. Click a name to hide its line."
-    lines = charts.over_time(view.study, _comparison(view).name)
-    return [chart("Papers over time", hint, lines), _years(view)]
+    more = "Click a name to hide its line."
+    return [chart(view, "group-years", more=more, name=_comparison(view).name), _years(view)]
 
 
 @table
@@ -253,15 +248,9 @@ def _years(view: View) -> Listing:
 
 
 def _links(view: View) -> Node:
-    comparison, measure = _comparison(view), view.choice("link", _LINKS)
-    grid = chart(
-        "Links between the groups",
-        "Citations go from the group of the row to the group of the column. Darker is more.",
-        charts.links(view.study, comparison.name, measure),
-        tools=switch(view, "link", _LINKS, measure),
-        width=_grid_width(comparison),
-    )
-    return [grid, _flows(view)]
+    measure = view.choice("link", _LINKS)
+    tools = switch(view, "link", _LINKS, measure)
+    return [_grid(view, "group-links", tools, measure=measure), _flows(view)]
 
 
 @table

@@ -2,10 +2,8 @@
 
 from dash import html
 
-from bibclust.analyses.clusters.figures import cluster_tiles
 from bibclust.analyses.overview.leaders import overview
 from bibclust.analyses.records.description import with_citations
-from bibclust.analyses.trends.figures import papers_per_year
 from bibclust.dashboard.components.listings import PAPERS, paper_listing
 from bibclust.dashboard.components.tables import Heading, Listing, Row, table
 from bibclust.dashboard.components.widgets import (
@@ -57,12 +55,8 @@ def draw(view: View) -> Node:
         "Between the papers": info["citations_to_records"],
         "Finest clusters": levels[0]["clusters"] if levels else 0,
     }
-    tiles = chart(
-        "Main topics",
-        "Each tile is a cluster of related papers, sized by their number. Click one to go into it.",
-        cluster_tiles(project.study, height=380),
-    )
-    years = chart("Papers per year", "By year of publication.", papers_per_year(project.study, 380))
+    tiles = chart(view, "tree", more="Click one to go into it.", height=380)
+    years = chart(view, "years", height=380)
     steps = [link([title, html.Small(text)], path) for path, (title, text) in _STEPS.items()]
     return [
         heading(view.workspace.name, lead, link("Import report", "/import?tab=report", "button")),

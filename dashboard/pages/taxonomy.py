@@ -1,13 +1,13 @@
 """The clusters on a taxonomy: the picture, coverage, one concept, and one cluster's placement."""
 
 from dataclasses import replace
+from typing import Any
 
 import polars as pl
 from dash import html
 
 from bibclust.analyses.clusters.hierarchy import finest_level
-from bibclust.analyses.taxonomy.charts import growth_chart
-from bibclust.analyses.taxonomy.diagram import MOST_DOTS, taxonomy_map
+from bibclust.analyses.taxonomy.diagram import MOST_DOTS
 from bibclust.analyses.taxonomy.result import TaxonomyMap
 from bibclust.dashboard.actions import Submission, action
 from bibclust.dashboard.components.forms import action_form, button, drop_zone, field, pop_up, tick
@@ -99,28 +99,26 @@ def _picture(view: View) -> Node:
     if _clusters(view).height > MOST_DOTS:
         text = "Choose a broader level, or a narrower concept."
         return card(None, empty("This level has too many clusters for one picture", text))
-    hint = (
-        "A box is a concept, divided into its topics, and a dot is a cluster. Click a "
-        "dot for its evidence."
-    )
-    picture = taxonomy_map(view.study, view.text("mapping"), _level(view), _node_id(view))
-    return chart("Where the clusters lie", hint, picture, width=_NARROWEST, links=_links(view))
+    more = "Click a dot for its evidence."
+    return chart(view, "taxonomy", more=more, width=_NARROWEST, **_chart_options(view))
 
 
 def _growth(view: View) -> Node:
-    growth, hint = (
-        growth_chart(view.study, view.text("mapping"), _level(view)),
-        "A line for each of the largest areas.",
-    )
-    return chart("Areas over time", hint, growth, links=_links(view))
+    return chart(view, "areas", **_chart_options(view))
+
+
+def _chart_options(view: View) -> dict[str, Any]:
+    links = {kind: f"{_address(view)}&{kind}=" for kind in ("cluster", "concept")}
+    return {
+        "name": view.text("mapping"),
+        "level": _level(view),
+        "within": _node_id(view),
+        "links": links,
+    }
 
 
 def _address(view: View, **query: object) -> str:
     return address("/taxonomy", mapping=view.text("mapping"), level=view.text("level"), **query)
-
-
-def _links(view: View) -> dict[str, str]:
-    return {kind: f"{_address(view)}&{kind}=" for kind in ("cluster", "concept")}
 
 
 def _concept_link(view: View, node_id: str | None, label: str | None) -> Node:

@@ -1,7 +1,6 @@
 """Clusters over time."""
 
 from bibclust.analyses.clusters.hierarchy import main_level
-from bibclust.analyses.trends.figures import cluster_streams, growth_bars
 from bibclust.analyses.trends.growth import LEAST_RATIO, years
 from bibclust.dashboard.components.listings import MEAN_YEAR, SIZE, TREND, cluster_column
 from bibclust.dashboard.components.tables import Heading, Listing, table
@@ -39,21 +38,10 @@ def draw(view: View) -> Node:
             for kind in ("emerging", "steady", "fading")
         },
     }
-    growth = chart(
-        "Emerging and fading",
-        "The line is the whole collection: bars to its right are emerging, to its left fading. "
-        "A pale bar is a slight difference, or one that may be chance.",
-        growth_bars(project.study, level),
-        width=NAMED_ROWS,
-    )
-    streams = chart(
-        "The largest clusters over time",
-        "A band is thicker in the years when its cluster published more. The oldest "
-        "topics are first.",
-        cluster_streams(project.study, level, measure == "share"),
-        tools=switch(view, "measure", _MEASURES, measure),
-        width=NAMED_ROWS,
-    )
+    more = "The line is the whole collection: bars to its right are emerging, to its left fading."
+    growth = chart(view, "growth", more=more, level=level, width=NAMED_ROWS)
+    tools, share = switch(view, "measure", _MEASURES, measure), measure == "share"
+    streams = chart(view, "trends", tools=tools, level=level, share=share, width=NAMED_ROWS)
     top = heading("Trends", lead, level_switch(view, level))
     return [top, figures(numbers), streams, growth, _clusters(view)]
 
