@@ -74,7 +74,7 @@ def _starting(view: View) -> Node:
         view, _import, _exports_zone(), _name_field(view), choices, button("Import and cluster")
     )
     trial = action_form(view, _demo, button("Open the demo", ""))
-    demo = card("No files at hand?", trial, hint="Look around in 613 papers on bibliometrics.")
+    demo = card("No files at hand?", trial, hint="Look around in some 600 papers on bibliometrics.")
     return [box("columns uneven ragged", card(None, form), box("stack", _sources(), demo))]
 
 

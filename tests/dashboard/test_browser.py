@@ -226,7 +226,7 @@ def test_the_demo_on_a_phone_and_by_keyboard(browser, tmp_path):
         tab = Tab(browser, url, patience=60)
         page = tab.page
         page.set_viewport_size({"width": 390, "height": 800})
-        assert "613 papers" in tab.text(".lead")
+        assert tab.text("h1") == "Demo"
         for name in page.locator(".top nav a").all_inner_texts():
             page.locator(".top nav").get_by_role("link", name=name).focus()
             tab.after(lambda: page.keyboard.press("Enter"))

@@ -26,7 +26,7 @@ EDITS = {
 def state_of(folder):
     """Every table that is not derived."""
     tables = bibclust.load(folder).store.snapshot.under("")
-    return {name: rows.rows() for name, rows in tables.items() if not name.startswith("cache/")}
+    return {name: rows.rows() for name, rows in tables.items()}
 
 
 def post(url, action, form):
@@ -50,6 +50,7 @@ def test_a_killed_edit_leaves_the_old_state_or_the_new(action, workspace, client
     new = state_of(workspace.project.path)
     assert new != old
 
+    form["edition"] = bibclust.load(folder).edition
     with serving("serve", folder) as (server, url):
         sender = threading.Thread(target=post, args=[url, action, form])
         sender.start()
