@@ -43,7 +43,7 @@ class Match(IntEnum):
     RECORD_IN_PRESS = auto()
     OTHER_YEAR = auto()
     NO_YEAR = auto()
-    OTHER_INITIAL = auto()
+    LIKE_AUTHOR = auto()
     NO_AUTHOR = auto()
 
 
@@ -62,7 +62,7 @@ class Description(NamedTuple):
     source: int
     heading: int  # the title or else the source: a cited book's title stands where a journal would
     letters: int  # a code for the first letters of the heading
-    has_initials: int
+    last_initials: int  # a code for the last word of the name, if that is initials
     is_record: int
     is_chapter: int
     is_meeting: int
@@ -295,14 +295,16 @@ def _by_source_alone(e: _Agreement, a: Description, b: Description) -> Match:
         return Match.NONE
     is_whole = a.page == b.page and not (a.volume or b.volume or a.is_record or b.is_record)
     is_named = not (a.is_generic or b.is_generic or a.is_meeting or b.is_meeting)
-    is_same_book = is_whole and is_named and e.heading == SAME and e.words >= 2
+    is_same_book = is_whole and e.heading == SAME and e.words >= 2
     if e.author == RELATED:
-        is_person = a.has_initials or b.has_initials
-        return Match.OTHER_INITIAL if is_same_book and is_person else Match.NONE
+        is_person = a.last_initials or b.last_initials
+        is_half_a_surname = a.last_initials == b.last_initials
+        is_enough = is_same_book and is_person and (is_named or is_half_a_surname)
+        return Match.LIKE_AUTHOR if is_enough else Match.NONE
     if is_whole and e.heading == SAME and a.author == b.author:
         return Match.SAME_BOOK
     is_long = e.words >= (3 if e.heading == SAME else 4)
-    is_enough = is_same_book or (is_long and (is_whole or e.has_one_title))
+    is_enough = (is_same_book and is_named) or (is_long and (is_whole or e.has_one_title))
     return Match.NO_AUTHOR if is_enough else Match.NONE
 
 

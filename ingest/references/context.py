@@ -3,19 +3,23 @@
 import numpy as np
 import polars as pl
 
+from bibclust.ingest.doi import doi_stem
 from bibclust.ingest.interning import intern
 from bibclust.ingest.references.comparison import Description, Descriptions
 from bibclust.ingest.references.descriptions import code
 from bibclust.ingest.references.wording import Texts
 
 _TEXTS = ["author", "title", "source"]
+_MOST_VOLUMES = 4
+"""A source that is cited by volume and has no more than this may be one work."""
+
 _COMMON = 5
 """A source that is cited under more names than this, and in more years, is no one book's title."""
 
 
 def in_context(table: pl.DataFrame) -> tuple[pl.DataFrame, Descriptions]:
     """The table with all the fields of a `Description`, and those as the kernels take them."""
-    table, texts = _with_numbered_texts(_with_own_dois(table))
+    table, texts = _with_numbered_texts(_with_own_dois(_without_pasted_endings(table)))
     source, has_volume = pl.col("source"), pl.col("volume").is_not_null()
     is_serial, is_common = (source.is_in(part.implode()) for part in _generic_sources(table))
     # "[Anonymous], 2010, NATURE" names no one work.
@@ -33,6 +37,15 @@ def in_context(table: pl.DataFrame) -> tuple[pl.DataFrame, Descriptions]:
     layout = np.dtype([(name, np.int32) for name in Description._fields])
     rows = fields.fill_null(0).to_numpy(order="c", writable=True).view(layout).ravel()
     return table, Descriptions(rows, texts)
+
+
+def _without_pasted_endings(table: pl.DataFrame) -> pl.DataFrame:
+    """Take "/pdf" or ".v1" off the DOI of a reference, where the rest is a DOI that is known."""
+    doi, stem = pl.col("doi"), pl.col("stem")
+    cited = table.select(doi.drop_nulls()).with_columns(stem=doi_stem(doi))
+    pasted = cited.filter(stem != doi).join(cited, left_on="stem", right_on="doi", how="semi")
+    pasted = pasted.join(table.filter("is_record"), on="doi", how="anti").unique()
+    return table.with_columns(doi.replace(pasted["doi"], pasted["stem"]))
 
 
 def _with_own_dois(table: pl.DataFrame) -> pl.DataFrame:
@@ -77,9 +90,8 @@ def _generic_sources(table: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
     sources = table.group_by("source").agg(
         pl.len(), numbered=volume.count(), first=volume.min(), last=volume.max()
     )
-    serial = sources.filter(
-        3 * pl.col("numbered") >= pl.col("len"), pl.col("first") < pl.col("last")
-    )
+    is_by_volume = (3 * pl.col("numbered") >= pl.col("len")) & (pl.col("first") < pl.col("last"))
+    serial = sources.filter(is_by_volume, pl.col("last") > _MOST_VOLUMES)
     frequent = sources.filter(pl.col("len") > _COMMON).join(serial, on="source", how="anti")
     common = (
         table.select("source", "name", "year")

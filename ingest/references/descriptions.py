@@ -11,7 +11,9 @@ from bibclust.ingest.interning import intern
 
 Reduction: TypeAlias = Callable[[pl.Expr], pl.Expr]
 
-_SMALL_WORDS = r"(?-u:\b)(?:the|of|and|for|in|on|an?|to|with|de|des|du|la|le|et|der|und|fur|y) "
+_SMALL_WORDS = (
+    r"(?-u:\b)(?:the|of|and|for|from|by|in|on|an?|to|with|de|des|du|la|le|et|der|und|fur|y) "
+)
 _PLACEHOLDERS = "^(?:no title captured|title error|undefined|ibid|op cit|untitled)$"
 _TWO_INITIALS = "^[^ ]+ [a-z] ?[a-z]$"
 _MEETING = (
@@ -81,7 +83,7 @@ def _reduced(table: pl.DataFrame) -> pl.DataFrame:
         "middle_initial": code(
             pl.when(author.str.contains(_TWO_INITIALS)).then(author.str.tail(1))
         ),
-        "has_initials": author.str.contains(" [a-z]{1,2}$"),
+        "last_initials": code(author.str.extract(" [a-z]{1,2}$", 0)),
         "is_acronym": author.str.contains("^[a-z]{2,6}$"),
     }
     source_keys = {

@@ -89,7 +89,7 @@ def _wos(table: pl.LazyFrame) -> pl.LazyFrame:
         table,
         article=r", (?:ARTN|UNSP|PII|PMID|arXiv:) ?[^,]+$",
         first_page=r", (?:P[0-9][^ ,]*|p[A-Z0-9][^ ,]*|p[ivxlc]+)$",
-        volume=r", V(?:[0-9][^,]*|[IVXLC]+|[A-Z]{1,4}[ -]?[0-9]+)$",
+        volume=r", V(?:(?:Vol[a-z.]* ?)?[0-9][^,]*|[IVXLC]+|[ivxlc]+|first|second|[A-Z]{1,4}[ -]?[0-9]+)$",
     )
     # The year is the anchor, since a name may hold a comma. Without one, a lone part is a source.
     table = table.with_columns(year=_rest.str.extract(rf"(?:^|, ){_YEAR}(?:, |$)", 0))

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from bibclust.core.arrays import Ints
+from bibclust.core.arrays import Bools, Ints
 from bibclust.core.schema import ID
 from bibclust.ingest.references.blocks import Blocking, neighbours
 from bibclust.ingest.references.comparison import Descriptions, likeness
@@ -28,10 +28,13 @@ def rival_lists(versions: pl.DataFrame, rows: pl.Series, works: Ints) -> pl.Data
     return table.with_columns(work=pl.Series(works[table["mention"].to_numpy()], dtype=ID))
 
 
-def counterparts(listed: pl.DataFrame, descriptions: Descriptions, key: str) -> tuple[Ints, Ints]:
+def counterparts(
+    listed: pl.DataFrame, descriptions: Descriptions, key: str
+) -> tuple[Ints, Ints, Bools]:
     """Pair off the groups that are left of a paper's lists, comparing those with the same `key`.
 
-    `listed` has the rival lists, with the description and the `group` of each mention.
+    `listed` has the rival lists, with the description and the `group` of each mention. A pair is
+    settled if the databases agree on each of the two, so that neither is one's own name for a work.
     """
     lists = pl.col("list").n_unique()
     left = listed.filter(lists.over("citing_id", "group") < lists.over("citing_id"))
@@ -54,7 +57,9 @@ def counterparts(listed: pl.DataFrame, descriptions: Descriptions, key: str) -> 
     turned = best.select("citing_id", group="other", other="group")
     mutual = best.join(turned, on=turned.columns, how="semi").select("group", "other").unique()
     chosen = _borne_out(mutual, listed)
-    return chosen["group"].to_numpy(), chosen["other"].to_numpy()
+    agreed = listed.filter(lists.over("group") > 1)["group"].implode()
+    is_settled = chosen["group"].is_in(agreed) & chosen["other"].is_in(agreed)
+    return chosen["group"].to_numpy(), chosen["other"].to_numpy(), is_settled.to_numpy()
 
 
 def _borne_out(pairs: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFrame:
@@ -62,7 +67,8 @@ def _borne_out(pairs: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFrame:
 
     A vague reference may mean another work each time, so its citations elsewhere count as well.
     """
-    vague = (pl.col("count") * pl.col("is_vague")).min().clip(upper_bound=2 * _ENOUGH_PAPERS - 1)
+    citations = pl.col("count").filter(pl.col("item").is_first_distinct()).sum()
+    vague = pl.col("is_vague").all() * citations.clip(upper_bound=2 * _ENOUGH_PAPERS - 1)
     citing = listed.group_by("group").agg(papers=pl.col("citing_id").unique(), vague=vague)
     papers, other_papers = pl.col("papers"), pl.col("papers_right")
     rarer = pl.min_horizontal(papers.list.len(), other_papers.list.len())

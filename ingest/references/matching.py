@@ -35,7 +35,7 @@ _RESPECTED = {
     Match.RECORD_IN_PRESS: _IDS,
     Match.OTHER_YEAR: _ALL | Trait.IS_ISSUED,
     Match.NO_YEAR: _ALL | Trait.YEAR,
-    Match.OTHER_INITIAL: _ALL,
+    Match.LIKE_AUTHOR: _ALL,
     Match.NO_AUTHOR: _ALL | Trait.AUTHOR,
 }
 """For each kind of match, the traits in which two groups must not differ to be joined by it."""
@@ -59,18 +59,22 @@ def match(table: pl.DataFrame, record_count: int, lists: pl.DataFrame | None = N
     one, other, kinds = np.hstack(in_threads(matches, blockings(table)))
     works = Works(table, record_count, descriptions.texts)
     undecided = [
-        (*works.join(one[kinds == kind], other[kinds == kind], traits), traits)
+        works.join(one[kinds == kind], other[kinds == kind], traits)
         for kind, traits in _RESPECTED.items()
     ]
     if lists is not None and lists.height:
         listed = lists.join(table.unique("work", keep="first"), on="work")
         listed = listed.sort("citing_id", "list", "item")
+        is_in_doubt = works.is_in_doubt(listed["item"].to_numpy())
+        listed = listed.with_columns(pl.col("is_vague") | pl.Series(is_in_doubt))
+        works.forget_doubts()
         for key in ("year", "name", "opening"):
             listed = listed.with_columns(group=works.groups(listed["item"].to_numpy()))
-            works.join(*counterparts(listed, descriptions, key), _IDS)
+            one, other, is_settled = counterparts(listed, descriptions, key)
+            works.join(one, other, _IDS | Trait.TITLE)
+            works.join(one[~is_settled], other[~is_settled], _IDS)
     works.forget_doubts()
-    for one, other, traits in undecided:
-        works.join(one, other, traits)
+    works.join(*np.hstack(undecided), ~Trait(0))
 
     groups = works.groups(np.arange(table.height))
     lowest = np.full(table.height, np.iinfo(np.int32).max, np.int32)

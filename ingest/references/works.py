@@ -76,8 +76,11 @@ class Works:
             items = above
         return items
 
+    def is_in_doubt(self, items: Ints) -> Bools:
+        return np.asarray(self._in_doubt[self.groups(items)] != 0)
+
     def forget_doubts(self) -> None:
-        """Let undecided groups choose again, as their rival matches may have become one work."""
+        """Let undecided groups choose again, on new evidence or among rivals that have changed."""
         self._in_doubt[:] = 0
 
     def join(self, one: Ints, other: Ints, respected: Trait) -> tuple[Ints, Ints]:
@@ -135,13 +138,19 @@ class Works:
         """
         texts, one, other = self._texts, a[:, _TITLE], b[:, _TITLE]
         is_like = compare_phrases(texts, one, other) >= CLOSE
-        a_is_source = compare_phrases(texts, one, b[:, _SOURCE]) >= CLOSE
-        b_is_source = compare_phrases(texts, other, a[:, _SOURCE]) >= CLOSE
+        a_is_source = self._is_source(one, b)
+        b_is_source = self._is_source(other, a)
         return (
             ~(is_like | a_is_source | b_is_source),
             np.where(is_like, tell_more(texts, other, one), a_is_source & ~b_is_source),
             np.where(is_like, tell_more(texts, one, other), b_is_source & ~a_is_source),
         )
+
+    def _is_source(self, title: Ints, profiles: Ints) -> Bools:
+        """Whether a title is the source of a profile, and that is not just its own title cut."""
+        source = profiles[:, _SOURCE]
+        is_own = compare_phrases(self._texts, profiles[:, _TITLE], source) >= CLOSE
+        return ~is_own & (compare_phrases(self._texts, title, source) >= CLOSE)
 
     def _choose(self, group: Ints, match: Ints, gains: Ints, respected: Trait) -> Bools:
         """Whether each group accepts each of its matches now.
@@ -177,6 +186,7 @@ def _profiles(table: pl.DataFrame, record_count: int) -> Ints:
     # The page of a book is a chapter's if it recurs, and otherwise just the place that was meant.
     is_passage = is_book & (pl.col("count") == 1)
     is_numbered_article = has_title & (pl.col("page") == 1) & ~pl.col("is_record")
+    has_heading = has_title | is_book & ~pl.col("is_generic")
     traits = table.with_columns(
         record=pl.when(pl.col("work") < record_count).then(pl.col("work") + 1),
         doi="doi_letters",
@@ -184,7 +194,10 @@ def _profiles(table: pl.DataFrame, record_count: int) -> Ints:
         page=pl.when(~(is_passage | is_numbered_article)).then("page"),
         # So that a vague variant does not join a record in early access to an article in an issue.
         is_issued=pl.when(has_volume | pl.col("awaits_issue")).then(has_volume + 1),
-        title=pl.when(has_title | is_book & ~pl.col("is_generic")).then("heading"),
+        # Initials are often wrong, so they count only where there is no title to go by.
+        initial=pl.when(~has_heading).then("initial"),
+        middle_initial=pl.when(~has_heading).then("middle_initial"),
+        title=pl.when(has_heading).then("heading"),
     )
     numbers = traits.select(pl.col(_COLUMNS).cast(pl.Int32).fill_null(0))
     return numbers.to_numpy(order="c", writable=True)

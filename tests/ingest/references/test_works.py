@@ -138,6 +138,14 @@ def test_it_joins_one_that_is_cited_far_more_than_the_other(texts):
     assert grouped([*[one] * 9, other, bridge]) == {frozenset([one, bridge]), frozenset([other])}
 
 
+@pytest.mark.parametrize("times", [1, 5])
+def test_a_cut_title_that_has_joined_one_book_does_not_bring_in_another(times):
+    cut = "Satt T, 1990, TIDAL HIERARCHY PROC"
+    full = "Satt T, 1990, The Tidal Hierarchy Process: Planning and Priorities"
+    other = "Satt T, 1990, Decisions for Leaders: The Tidal Hierarchy Process at Sea"
+    assert grouped([*[cut] * times, full, other]) == {frozenset([cut, full]), frozenset([other])}
+
+
 def test_no_number_of_citations_decides_between_two_records():
     paper = {"authors": ["Fenn, G."], "year": 1950, "venue": "Acta Maris", "volume": "3"}
     records = [paper | {"key": page, "first_page": page, "last_page": page} for page in ("7", "31")]
@@ -169,6 +177,7 @@ SPELLINGS = {
         "Vale A, 2017, ADV DUNE RES, V30",
         "Vale A, 2017, ADV DUNE R, V2017, P59",
     ],
+    "a word as volume": ["Roy B, 1996, DUNE METHODS, Vfirst", "Roy B, 1996, Dune Methods Today"],
     "a garbled DOI": [
         "Bell V, 2002, DUNE CRITERIA DECISI, DOI 10.1234/978-1-4615",
         "Bell V, 2002, Dune Criteria Decisions, DOI 10.1234/9781-4615",
@@ -187,9 +196,37 @@ def test_spellings_of_one_work_are_joined(texts):
 
 
 def test_the_name_of_a_series_is_no_work():
-    volumes = [f"Reed E, {1990 + n}, COAST REP SERIES, V{n}" for n in (1, 2)]
+    volumes = [f"Reed E, {1990 + n}, COAST REP SERIES, V{n}" for n in (11, 12)]
     bare = ["[Anonymous], COAST REP SERIES", "[Anonymous], 1991, COAST REP SERIES"]
     assert cited(volumes + bare, source="wos") == [*volumes, None, None]
+
+
+def test_a_book_in_two_volumes_is_no_series():
+    volumes = [f"Pott D, 1990, GULF IN ANTIQUITY, V{n}, P9" for n in (1, 2)]
+    whole = ["[Anonymous], 1990, GULF IN ANTIQUITY", "Pott D, 1990, GULF IN ANTIQUITY"]
+    one, other, *_ = cited(whole + volumes, source="wos")
+    assert one == other is not None
+
+
+def test_a_doi_with_a_pasted_ending_finds_its_record_unless_it_is_another():
+    records = [{"key": key, "doi": f"10.1234/{key}"} for key in ("reed", "eel", "eel.v2")]
+    texts = ["10.1234/reed/pdf", "10.1234/reed.v1", "10.1234/eel.v2"]
+    assert cited(texts, records) == ["reed", "reed", "eel.v2"]
+
+
+def test_half_a_double_surname_is_enough_for_a_title_that_many_books_have():
+    others = [f"{name} A, {1990 + n}, RESEARCH METHODS" for n, name in enumerate("BCDFGH")]
+    names = ["Prado-Ruiz R", "Prado R", "Prado N", "[Anonymous]"]
+    keys = cited([f"{name}, 2010, RESEARCH METHODS" for name in names] + others, source="wos")
+    assert keys[0] == keys[1]
+    assert len(set(keys[:4])) == 3
+
+
+def test_a_much_cited_chapter_gets_what_also_fits_rare_pages_better():
+    bare = "Bord P, 1986, HDB DUNE THEORY"
+    keys = cited([bare, *[f"{bare}, V2, P241"] * 40, *[f"{bare}, P46", f"{bare}, P183"] * 2])
+    assert keys[0] == keys[1]
+    assert len(set(keys)) == 3
 
 
 BOOK = {"doi": "10.1234/book", "year": 2018, "venue": "Handbook of Northern Marshes"}
