@@ -17,7 +17,9 @@ _SMALL_WORDS = (
 _PLACEHOLDERS = "^(?:no title captured|title error|undefined|ibid|op cit|untitled)$"
 _TWO_INITIALS = "^[^ ]+ [a-z] ?[a-z]$"
 _MEETING = (
-    r"^p |(?-u:\b)(?:proc|conf|sym|worksh|congr|meet|lect|ieee|acm|int c(?-u:\b)|(?:19|20)[0-9]{2})"
+    r"(?-u:\b)(?:proc |proceed|confer|sympos|worksh|congr|meet|lect|ieee|acm"
+    r"|(?:conf|symp?|int c)(?: |$))"
+    r"|^p |^(?:19|20)[0-9]{2} |^[a-z]+ (?:19|20)[0-9]{2}$"  # "P 7 INT", "2015 ICDE", "ICDE 2015"
 )
 
 

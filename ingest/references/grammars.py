@@ -17,6 +17,9 @@ _WOS_SHAPE = (
     rf"^(?:[^,()]+, (?:[A-Z]{{1,3}}, )?)?{_YEAR}, [^,]+"
     r"(?:, V[^ ,]+)?(?:, [Pp][^ ,.]+)?(?:, (?:DOI|ARTN|UNSP) .*)?$"
 )
+_WOS_VOLUME = (
+    r", V(?:(?:Vol[a-z.]* ?)?[0-9][^,]*|[IVXLC]+|[ivx]+|first|second|[A-Z]{1,4}[ -]?[0-9]+)$"
+)
 _OLD_SCOPUS_SHAPE = rf"^[^()]*\., [^()]*[a-z]{{2}}[?)]? \({_YEAR}\) [A-Z]|\., \({_YEAR}\) "
 
 _INITIALS = r"(?:(?:-?\p{Lu}[a-z]?\.[ -]?)+[A-Z]?|[A-Z]{1,3})(?:,? (?:Jr|Sr|II|III)\.?)?"
@@ -89,7 +92,7 @@ def _wos(table: pl.LazyFrame) -> pl.LazyFrame:
         table,
         article=r", (?:ARTN|UNSP|PII|PMID|arXiv:) ?[^,]+$",
         first_page=r", (?:P[0-9][^ ,]*|p[A-Z0-9][^ ,]*|p[ivxlc]+)$",
-        volume=r", V(?:(?:Vol[a-z.]* ?)?[0-9][^,]*|[IVXLC]+|[ivxlc]+|first|second|[A-Z]{1,4}[ -]?[0-9]+)$",
+        volume=_WOS_VOLUME,
     )
     # The year is the anchor, since a name may hold a comma. Without one, a lone part is a source.
     table = table.with_columns(year=_rest.str.extract(rf"(?:^|, ){_YEAR}(?:, |$)", 0))

@@ -65,10 +65,9 @@ class Works:
         self._parents = firsts[works]
         # A record's forms fill each other's blanks.
         forms = np.flatnonzero(self._parents != items)
-        rows, columns = np.nonzero(
-            self._profiles[forms] * (self._profiles[self._parents[forms]] == 0)
-        )
-        self._profiles[self._parents[forms[rows]], columns] = self._profiles[forms[rows], columns]
+        profiles, firsts = self._profiles, self._parents[forms]
+        rows, columns = np.nonzero((profiles[firsts] == 0) & (profiles[forms] != 0))
+        profiles[firsts[rows], columns] = profiles[forms[rows], columns]
 
     def groups(self, items: Ints) -> Ints:
         """For each description, the one that stands for its group."""
@@ -92,14 +91,13 @@ class Works:
             one, other = self._pairs_of_groups(one, other)
             is_clash, _, gains, gives = self._compare(one, other, respected)
             one, other, gains, gives = (part[~is_clash] for part in (one, other, gains, gives))
-            is_best = self._choose(
-                np.append(one, other), np.append(other, one), np.append(gains, gives), respected
-            )
-            is_agreed = is_best.reshape(2, -1).all(axis=0)
+            pairs, news = np.column_stack([one, other]), np.column_stack([gains, gives])
+            accepts = self._choose(pairs.ravel(), pairs[:, ::-1].ravel(), news.ravel(), respected)
+            is_agreed = accepts.reshape(-1, 2).all(axis=1)
             if not is_agreed.any():
                 return one, other
-            pairs = np.column_stack([one, other, gains, gives])[is_agreed]
-            _merge(pairs, self._parents, self._profiles, self._citations, self._in_doubt)
+            state = self._parents, self._profiles, self._citations, self._in_doubt
+            _merge(pairs[is_agreed], news[is_agreed], *state)
 
     def _pairs_of_groups(self, one: Ints, other: Ints) -> tuple[Ints, Ints]:
         """Each pair of distinct groups once, the most cited first."""
@@ -112,16 +110,12 @@ class Works:
     def _compare(self, one: Ints, other: Ints, respected: Trait) -> tuple[Bools, Ints, Ints, Ints]:
         """Whether groups clash, and the traits that differ, that `one` would gain, and `other`."""
         a, b = self._profiles[one], self._profiles[other]
-        differ, gains, gives = (
-            (a != b) & (a != 0) & (b != 0),
-            (a == 0) & (b != 0),
-            (b == 0) & (a != 0),
-        )
+        differ = (a != b) & (a != 0) & (b != 0)
+        gains, gives = (a == 0) & (b != 0), (b == 0) & (a != 0)
         differ[:, _AUTHOR] = compare_names(self._texts, a[:, _AUTHOR], b[:, _AUTHOR]) == DIFFERENT
         rows = np.flatnonzero(differ[:, _TITLE])
-        differ[rows, _TITLE], gains[rows, _TITLE], gives[rows, _TITLE] = self._titles(
-            a[rows], b[rows]
-        )
+        titles = self._titles(a[rows], b[rows])
+        differ[rows, _TITLE], gains[rows, _TITLE], gives[rows, _TITLE] = titles
         differing, gained, given = (part[:, :_SOURCE] @ _BITS for part in (differ, gains, gives))
         # One field may be mistyped or garbled, but two make another work, whatever the match.
         is_far = differ[:, _YEAR] & (abs(a[:, _YEAR] - b[:, _YEAR]) >= _EDITIONS_APART)
@@ -153,27 +147,22 @@ class Works:
         return ~is_own & (compare_phrases(self._texts, title, source) >= CLOSE)
 
     def _choose(self, group: Ints, match: Ints, gains: Ints, respected: Trait) -> Bools:
-        """Whether each group accepts each of its matches now.
+        """Whether each group accepts each of its matches now. The most cited come first.
 
         It accepts all that tell it nothing new. Of the others it takes only the most cited, and
         none if they clash with each other: then it is in doubt about the traits at issue.
         """
-        is_free = gains & self._in_doubt[group] == 0
-        offers = np.flatnonzero((gains != 0) & is_free)
-        offers = offers[np.lexsort((offers % (len(group) // 2 or 1), group[offers]))]
-        _, starts, owner = np.unique(group[offers], return_index=True, return_inverse=True)
-        best = offers[starts]
-        is_other = offers != best[owner]
-        rivals, owner = offers[is_other], owner[is_other]
-        is_clash, differing, _, _ = self._compare(match[best[owner]], match[rivals], respected)
-        at_issue = differing & gains[rivals] & gains[best[owner]] * is_clash
-        rivals, owner, at_issue = (part[at_issue != 0] for part in (rivals, owner, at_issue))
-        against = np.bincount(owner, self._citations[match[rivals]], len(best))
-        is_open = self._citations[match[best[owner]]] < DOMINANCE * against[owner]
-        is_open |= at_issue & Trait.RECORD != 0
-        np.bitwise_or.at(self._in_doubt, group[rivals[is_open]], at_issue[is_open])
-        if is_open.any():  # their next best offers may be beyond doubt
-            return self._choose(group, match, gains, respected)
+        offers = np.flatnonzero((gains != 0) & (gains & self._in_doubt[group] == 0))
+        _, firsts, owners = np.unique(group[offers], return_index=True, return_inverse=True)
+        best = offers[firsts][owners]  # for each offer, the best one to the same group
+        is_clash, differing, _, _ = self._compare(match[best], match[offers], respected)
+        at_issue = is_clash * (differing & gains[best] & gains[offers])
+        citations = self._citations[match]
+        against = np.bincount(owners, citations[offers] * (at_issue != 0))[owners]
+        is_open = (citations[best] < DOMINANCE * against) | (at_issue & Trait.RECORD != 0)
+        if at_issue[is_open].any():
+            np.bitwise_or.at(self._in_doubt, group[offers[is_open]], at_issue[is_open])
+            return self._choose(group, match, gains, respected)  # among the offers that are left
         accepts: Bools = gains == 0
         accepts[best] = True
         return accepts
@@ -204,17 +193,20 @@ def _profiles(table: pl.DataFrame, record_count: int) -> Ints:
 
 
 @kernel
-def _merge(pairs: Ints, parents: Ints, profiles: Ints, citations: Ints, in_doubt: Ints) -> None:
-    """Merge pairs of groups in turn. Those whose profiles have changed by their turn must wait."""
+def _merge(
+    pairs: Ints, news: Ints, parents: Ints, profiles: Ints, citations: Ints, in_doubt: Ints
+) -> None:
+    """Merge pairs of groups in turn. Those whose profiles have changed by their turn must wait.
+
+    A record, or else the more cited group, keeps its traits and takes what is `news` to it.
+    """
     is_changed = np.zeros(len(parents), np.bool_)
     for pair in range(len(pairs)):
-        one, other, gains, gives = pairs[pair]
+        (one, other), (gains, gives) = pairs[pair], news[pair]
         if is_changed[one] or is_changed[other]:
             continue
-        if (profiles[one, _RECORD] > 0, citations[one]) < (
-            profiles[other, _RECORD] > 0,
-            citations[other],
-        ):
+        is_less_cited = citations[one] < citations[other]
+        if profiles[other, _RECORD] or (is_less_cited and not profiles[one, _RECORD]):
             one, other, gains = other, one, gives
         for column in range(profiles.shape[1]):
             if gains >> column & 1 or not profiles[one, column]:

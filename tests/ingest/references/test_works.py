@@ -61,6 +61,11 @@ BRIDGES = {
         "Marsh C, 1978, Northern Coast Archaeology: Methods of Survey",
         "Marsh C, 1978, NORTHERN COAST ARCHA",
     ],
+    "a year in the title": [
+        "Lowe S, 2007, Coastal Change 2007: The Physical Basis",
+        "Lowe S, 2007, Coastal Change 2007: Impacts and Adaptation",
+        "Lowe S, 2007, COASTAL CHANGE 2007",
+    ],
     "one word": [
         "Elmford Council, 2018, River Water for Agriculture",
         "Elmford Council, 2018, River Water for Industry",
@@ -140,7 +145,7 @@ def test_it_joins_one_that_is_cited_far_more_than_the_other(texts):
 
 @pytest.mark.parametrize("times", [1, 5])
 def test_a_cut_title_that_has_joined_one_book_does_not_bring_in_another(times):
-    cut = "Satt T, 1990, TIDAL HIERARCHY PROC"
+    cut = "Satt T, 1990, TIDAL HIERARCHY PROCE"
     full = "Satt T, 1990, The Tidal Hierarchy Process: Planning and Priorities"
     other = "Satt T, 1990, Decisions for Leaders: The Tidal Hierarchy Process at Sea"
     assert grouped([*[cut] * times, full, other]) == {frozenset([cut, full]), frozenset([other])}
@@ -183,7 +188,7 @@ SPELLINGS = {
         "Bell V, 2002, Dune Criteria Decisions, DOI 10.1234/9781-4615",
     ],
     "remarks after a long title": [
-        "Lee V, 2018, Tide use by middle and secondary students: A short status report on costs"
+        "Lee V, 2018, Tide use by young and older students: A short status report on rising costs"
         + end
         for end in ("", "", ". Commissioned paper", ". Harbour Press")
     ],
