@@ -9,7 +9,7 @@ import polars as pl
 
 from benchmarks.harness import print_table, real_data, timed
 from bibclust.cluster.graph import Graph
-from bibclust.cluster.leiden import leiden
+from bibclust.cluster.leiden import iterate
 from bibclust.core.arrays import sparse, thread_count
 from bibclust.datasets.synthetic import generate
 
@@ -25,6 +25,14 @@ def edges_of(name):
     ends = np.sort(np.unique(links, return_inverse=True)[1].reshape(links.shape), axis=1)
     distinct = pl.DataFrame(ends[ends[:, 0] != ends[:, 1]]).unique(maintain_order=True)
     return distinct.to_numpy()
+
+
+def leiden(graph, resolution, seed=0, iterations=1):
+    """For modularity, sizes are the nodes' strengths, and the resolution is 1 over their sum."""
+    clusters = None
+    for iteration in range(iterations):
+        clusters, _ = iterate(graph, resolution, (seed, iteration), clusters)
+    return clusters
 
 
 def compare(name, seeds):

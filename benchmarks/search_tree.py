@@ -14,7 +14,7 @@ import numpy as np
 import bibclust
 from benchmarks import collections
 from benchmarks.harness import print_table
-from bibclust.analyses.search.evaluation import measures
+from benchmarks.search_measures import measures
 from bibclust.analyses.search.index import search_index
 from bibclust.analyses.search.modes import respond
 from bibclust.analyses.search.query import SearchQuery, plain_terms

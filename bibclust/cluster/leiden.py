@@ -11,39 +11,13 @@ _VISITS = 2
 _BLOCK = 1 << 16  # nodes
 
 
-def leiden(
-    graph: Graph,
-    resolution: float,
-    *,
-    seed: int = 0,
-    iterations: int = 2,
-    start: Ints | None = None,
-) -> Ints:
-    """A partition of high `quality` into connected clusters, numbered from 0.
-
-    The result depends on the seed alone, not on the number of threads. For modularity, give each
-    node its strength as size, and use one over the sum of those as the resolution.
-    """
-    clusters, _ = iterate(graph, resolution, (seed, 0), start)
-    for iteration in range(1, iterations):
-        clusters, _ = iterate(graph, resolution, (seed, iteration), clusters)
-    return clusters
-
-
-def quality(graph: Graph, clusters: Ints, resolution: float) -> float:
-    """The weight of the edges inside clusters, less `resolution` times their pairs of nodes."""
-    inside = np.repeat(clusters, np.diff(graph.indptr)) == clusters[graph.indices]
-    sizes = graph.sizes.astype(np.float64)
-    pairs = np.square(np.bincount(clusters, sizes)).sum() - np.square(sizes).sum()
-    return float(graph.weights[inside].sum(dtype=np.float64) - resolution * pairs) / 2
-
-
 def iterate(
     graph: Graph, resolution: float, seed: tuple[int, int], start: Ints | None
 ) -> tuple[Ints, Graph]:
     """Move, refine and reduce, until no two nodes of the reduced graph belong together.
 
-    Returns the partition and that reduced graph.
+    Returns the partition, whose clusters are connected, and that reduced graph. The result depends
+    on the seed alone, not on the number of threads.
     """
     random = np.random.default_rng(seed)
     node_of: Ints = np.arange(graph.order, dtype=np.uint32)

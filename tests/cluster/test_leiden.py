@@ -7,8 +7,22 @@ from hypothesis import strategies as st
 from bibclust.cluster import graph as graph_module
 from bibclust.cluster import leiden as leiden_module
 from bibclust.cluster.graph import Graph
-from bibclust.cluster.leiden import leiden, quality
+from bibclust.cluster.leiden import iterate
 from bibclust.core.arrays import sparse
+
+
+def leiden(graph, resolution, *, seed=0, iterations=2, start=None):
+    for iteration in range(iterations):
+        start, _ = iterate(graph, resolution, (seed, iteration), start)
+    return start
+
+
+def quality(graph, clusters, resolution):
+    """The weight of the edges inside clusters, less `resolution` times their pairs of nodes."""
+    inside = np.repeat(clusters, np.diff(graph.indptr)) == clusters[graph.indices]
+    sizes = graph.sizes.astype(np.float64)
+    pairs = np.square(np.bincount(clusters, sizes)).sum() - np.square(sizes).sum()
+    return float(graph.weights[inside].sum(dtype=np.float64) - resolution * pairs) / 2
 
 
 def graph_of(network, sizes=None):

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 import pytest
 
+from benchmarks.search_measures import measures
 from bibclust.analyses.search.characterisation import characterise
 from bibclust.analyses.search.descent import SearchTree, descend
-from bibclust.analyses.search.evaluation import measures
 from bibclust.analyses.search.inverted import Comparer, InvertedFile, Vector, inverted_tables
 from bibclust.cluster.centroids import representatives
 from support.thesis import Q1, Q2, P, Q, thesis_tree, thesis_vectors
