@@ -1,5 +1,8 @@
 """The table of authors."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import polars as pl
 
@@ -13,10 +16,10 @@ from bibclust.analyses.authors.portfolios import (
     counts,
     numbers,
     reals,
-    row_reduction,
 )
 from bibclust.analyses.study import Needs, Study, stored_table
-from bibclust.core.arrays import in_background
+from bibclust.cluster.neighbours import strongest
+from bibclust.core.arrays import in_threads, sparse
 from bibclust.core.corpus import Corpus
 from bibclust.core.schema import ID
 from bibclust.core.tree import ClusterTree
@@ -37,28 +40,25 @@ def author_statistics(study: Study) -> pl.DataFrame:
     """Row i describes author i, who may have no paper within the scope."""
     corpus, tree = study.whole.corpus, study.tree
     authors, papers = author_portfolios(study), indicators(study)
-    last_year = papers["year"].max()
-
-    def over_papers(owners: Portfolios, own: pl.DataFrame) -> Columns:
-        parts = citation_columns, impact_columns, _indices_without_self, _first_author, _years
-        columns = {name: column for part in parts for name, column in part(owners, own).items()}
-        # Citations are seen only up to the collection's end, so that is where a career is cut off.
-        career = pl.Series([last_year], dtype=pl.Int64) - columns["first_year"] + 1
-        return columns | {"m_index": columns["h_index"] / career}
-
-    def over_others(_: None) -> Columns:
-        coauthors = {"coauthors": counts(coauthor_counts(authors))}
-        return _clusters(authors, tree) | coauthors | _cited_works(corpus, authors)
-
+    parts: list[Callable[[], Columns]] = [
+        partial(citation_columns, authors, papers),
+        partial(impact_columns, authors, papers),
+        partial(_indices_without_self, authors, papers),
+        partial(_first_author, study.corpus, authors, papers),
+        partial(_years, authors, papers),
+        partial(_clusters, authors, tree),
+        lambda: {"coauthors": counts(coauthor_counts(authors))},
+        partial(_cited_works, corpus, authors),
+    ]
     people = corpus.authors.head(authors.matrix.shape[0])
-    with in_background(over_others, None) as others:
-        facts = papers.drop("doc_id", "reference_level", "reference_size")
-        summed = authors.described(facts.with_columns(leader=_leaders(corpus)), over_papers)
-    summed.insert_column(summed.get_column_index("g_index") + 1, summed.drop_in_place("m_index"))
-    rest = [column.alias(name) for name, column in others.result().items()]
-    return people.select("author_id", "name").hstack(
-        [*summed, *rest, *people.select("orcid", "person_id")]
-    )
+    table = people.select("author_id", "name")
+    for columns in in_threads(lambda part: part(), parts):
+        table = table.with_columns(**columns)
+    # Citations are seen only up to the collection's end, so that is where a career is cut off.
+    career = pl.lit(papers["year"].max(), pl.Int64) - pl.col("first_year") + 1
+    m_index = (pl.col("h_index") / career).alias("m_index")
+    table.insert_column(table.get_column_index("g_index") + 1, m_index)
+    return table.hstack(people.select("orcid", "person_id"))
 
 
 def citation_columns(owners: Portfolios, papers: pl.DataFrame) -> Columns:
@@ -102,47 +102,43 @@ def _indices_without_self(authors: Portfolios, papers: pl.DataFrame) -> Columns:
     return {"h_index_without_self": counts(h), "g_index_without_self": counts(g)}
 
 
-def _leaders(corpus: Corpus) -> pl.Series:
-    """The first author of each record."""
-    firsts = corpus.authorships.select("author_id", "doc_id", "position").filter(position=1)
-    nobody = pl.repeat(None, corpus.record_count, dtype=ID, eager=True)
-    return nobody.scatter(firsts["doc_id"], firsts["author_id"])
-
-
-def _first_author(authors: Portfolios, papers: pl.DataFrame) -> Columns:
-    is_led = papers["leader"].eq_missing(papers["owner"]).to_numpy()
-    led, outside = authors.total(is_led), numbers(papers["global_citations"])
-    none_led = (led == 0) & (authors.known(outside) > 0)
-    led_outside = authors.known_total(np.where(is_led, outside, np.nan))
+def _first_author(corpus: Corpus, authors: Portfolios, papers: pl.DataFrame) -> Columns:
+    firsts = corpus.authorships.select("author_id", "doc_id", "position").drop_nulls()
+    firsts = firsts.filter(position=1)
+    led = Portfolios.of(firsts["author_id"], firsts["doc_id"], authors.matrix.shape)
+    outside = numbers(papers["global_citations"])
+    none_led = (led.sizes == 0) & (authors.known(outside) > 0)
     return {
-        "first_author_papers": counts(led),
-        "first_author_local_citations": counts(
-            authors.total(is_led * numbers(papers["local_citations"]))
-        ),
-        "first_author_global_citations": counts(np.where(none_led, 0, led_outside)),
+        "first_author_papers": counts(led.sizes),
+        "first_author_local_citations": counts(led.total(numbers(papers["local_citations"]))),
+        "first_author_global_citations": counts(np.where(none_led, 0, led.known_total(outside))),
     }
 
 
 def _years(authors: Portfolios, papers: pl.DataFrame) -> Columns:
-    years = numbers(papers["year"])
-    first, last = authors.extremes(years)
-    return {
-        "first_year": counts(first),
-        "last_year": counts(last),
-        "active_years": counts(np.where(np.isnan(first), np.nan, authors.distinct(years))),
-    }
+    dated = papers.select("doc_id", "year").drop_nulls()
+    years, column = np.unique(dated["year"], return_inverse=True)
+    active = authors.matrix @ sparse(dated["doc_id"], column, (papers.height, len(years)))
+    active.sort_indices()
+    starts, ends = active.indptr[:-1], active.indptr[1:]
+    first, last, count = np.full((3, len(starts)), np.nan)
+    is_dated = ends > starts
+    first[is_dated] = years[active.indices[starts[is_dated]]]
+    last[is_dated] = years[active.indices[ends[is_dated] - 1]]
+    count[is_dated] = (ends - starts)[is_dated]
+    return {"first_year": counts(first), "last_year": counts(last), "active_years": counts(count)}
 
 
 def _clusters(authors: Portfolios, tree: ClusterTree) -> Columns:
+    """Of the clusters with most of an author's papers, the main one has the lowest id."""
     items = authors.matrix @ tree.matrix(authors.matrix.shape[1], 0).T.tocsr()
-    limit = max(tree.id_limit, 1)
-    # The most papers first and then the lowest id, packed into one number.
-    best = row_reduction(items, np.fmax, items.data * limit - items.indices)
-    enough = row_reduction(items, np.add, (items.data >= LEAST_ITEMS).astype(np.float64))
+    items.sort_indices()
+    clusters, main = np.diff(items.indptr), np.full(items.shape[0], np.nan)
+    main[clusters > 0] = strongest(items, 1).indices
     return {
-        "clusters": counts(np.diff(items.indptr)),
-        "author_clusters": counts(np.nan_to_num(enough)),
-        "main_cluster_id": counts(-best % limit).cast(ID),
+        "clusters": counts(clusters),
+        "author_clusters": counts((items >= LEAST_ITEMS).sum(axis=1)),
+        "main_cluster_id": counts(main).cast(ID),
     }
 
 

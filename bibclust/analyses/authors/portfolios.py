@@ -1,21 +1,18 @@
 """Sums, means and indices over the papers of many owners at once: authors, people or groups."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import polars as pl
-import scipy
 from numpy.typing import ArrayLike
 
 from bibclust.analyses.study import Needs, Study, derived
-from bibclust.core.arrays import Bools, Floats, Ints, Sparse, distinct, in_threads, packed, sparse
+from bibclust.core.arrays import Bools, Floats, Ints, Sparse, sparse
 from bibclust.core.corpus import Corpus
 
 _COUNT_BITS = 33  # a count of citations has at most 32, and -1 stands for an unknown one
-_OWNERS_AT_ONCE = 1 << 15
 
 Columns = dict[str, pl.Series]
 
@@ -51,55 +48,26 @@ class Portfolios:
         matrix.data = np.ones(matrix.nnz)
         return Portfolios(matrix)
 
-    def described(
-        self, papers: pl.DataFrame, columns: Callable[["Portfolios", pl.DataFrame], Columns]
-    ) -> pl.DataFrame:
-        """The `columns` of some owners at a time, for which `papers` also get their `owner`.
-
-        Each owner's rows are fetched once and laid end to end, so that all the sums over them run
-        in the processor's cache.
-        """
-
-        def part(start: int) -> pl.DataFrame:
-            rows = self.matrix[start : start + _OWNERS_AT_ONCE]
-            cells = rows.data, np.arange(rows.nnz, dtype=rows.indptr.dtype), rows.indptr
-            owners = Portfolios(scipy.sparse.csr_array(cells, (rows.shape[0], rows.nnz)))
-            own = papers[rows.indices].with_columns(owner=owners._owners + start)
-            return pl.DataFrame(columns(owners, own))
-
-        papers = papers.rechunk()
-        return pl.concat(in_threads(part, range(0, max(len(self.sizes), 1), _OWNERS_AT_ONCE)))
-
     def total(self, values: Floats | Ints | Bools) -> Floats:
         """The sum of the known values; 0 if there are none."""
         return np.asarray(self.matrix @ np.where(np.isnan(values), 0.0, values))
 
     def known(self, values: Floats) -> Floats:
         """The number of papers whose value is known."""
-        is_known = ~np.isnan(values)
-        return self.sizes.astype(np.float64) if is_known.all() else self.total(is_known)
+        return self.total(~np.isnan(values))
 
     def known_total(self, values: Floats) -> Floats:
         """The sum of the known values; unknown if there are none."""
         return np.where(self.known(values) > 0, self.total(values), np.nan)
 
-    def mean(self, values: Floats, weights: Floats | None = None) -> Floats:
+    def mean(self, values: Floats, weights: Floats | float = 1.0) -> Floats:
         with np.errstate(invalid="ignore"):
-            if weights is None:
-                return self.total(values) / self.known(values)
             return self.total(values * weights) / self.total(weights * ~np.isnan(values))
-
-    def extremes(self, values: Floats | Ints) -> tuple[Floats, Floats]:
-        """The least and the greatest known value."""
-        cells = values.astype(np.float64)[self.matrix.indices]
-        return row_reduction(self.matrix, np.fmin, cells), row_reduction(
-            self.matrix, np.fmax, cells
-        )
 
     def h_and_g(self, citations: Floats | Ints) -> tuple[Ints, Ints]:
         """Hirsch's h, and Egghe's g capped at the number of papers whose count is known."""
         cited = np.fmax(citations, -1).astype(np.int64)[self.matrix.indices]
-        owners = self._owners.astype(np.int64)
+        owners = np.repeat(np.arange(len(self.sizes)), self.sizes)
         # One sort of packed numbers puts each owner's counts in falling order, the unknown last.
         cited = (owners << _COUNT_BITS) - np.sort((owners << _COUNT_BITS) - cited)
         starts = self.matrix.indptr[owners]
@@ -110,19 +78,6 @@ class Portfolios:
             np.bincount(owners[held], minlength=len(self.sizes)) for held in (cited >= ranks, in_g)
         )
         return h, g
-
-    def distinct(self, values: Floats) -> Ints:
-        """The number of different known values, which are whole numbers."""
-        cells = values[self.matrix.indices]
-        is_known = ~np.isnan(cells)
-        offsets = cells[is_known] - cells[is_known].min(initial=0)
-        pairs = distinct(packed(self._owners[is_known], offsets))
-        return np.bincount(pairs >> 32, minlength=len(self.sizes))
-
-    @cached_property
-    def _owners(self) -> Ints:
-        """The row of each cell."""
-        return np.repeat(np.arange(len(self.sizes), dtype=np.int32), self.sizes)
 
 
 def record_author_count(corpus: Corpus) -> int:
@@ -136,14 +91,6 @@ def author_portfolios(study: Study) -> Portfolios:
     bylines = study.corpus.authorships.select("author_id", "doc_id").drop_nulls()
     shape = record_author_count(study.whole.corpus), study.corpus.record_count
     return Portfolios.of(bylines["author_id"], bylines["doc_id"], shape)
-
-
-def row_reduction(matrix: Sparse, function: np.ufunc, cells: Floats) -> Floats:
-    """`function` over the values of each row's cells; NaN for an empty row."""
-    result = np.full(matrix.shape[0], np.nan)
-    filled = np.diff(matrix.indptr) > 0
-    result[filled] = function.reduceat(cells, matrix.indptr[:-1][filled])
-    return result
 
 
 def numbers(column: pl.Series) -> Floats:

@@ -5,7 +5,7 @@ import polars as pl
 
 from bibclust.analyses.authors.author_statistics import citation_columns, impact_columns
 from bibclust.analyses.authors.cluster_authors import LEAST_ITEMS
-from bibclust.analyses.authors.portfolios import Columns, Portfolios, counts, row_reduction
+from bibclust.analyses.authors.portfolios import Portfolios, counts
 from bibclust.analyses.groups.members import Members
 from bibclust.core.arrays import sparse
 from bibclust.core.corpus import Corpus
@@ -34,19 +34,18 @@ def people_table(
         shape = corpus.authors.height, documents
         return authors @ Portfolios.of(theirs["author_id"], theirs["doc_id"], shape)
 
-    def measured(owners: Portfolios, papers: pl.DataFrame) -> Columns:
-        return citation_columns(owners, papers) | impact_columns(owners, papers)
-
     records = written(corpus.authorships)
+    papers = Portfolios(records.matrix[:, : corpus.record_count])
     works = written(corpus.cited_authorships if cited_works else corpus.cited_authorships.clear())
     clusters = int(leaves["cluster_id"].to_numpy().max(initial=0)) + 1
     homes = sparse(leaves["doc_id"], leaves["cluster_id"], (documents, clusters))
     items = (records.matrix + works.matrix) @ homes
     is_given = pl.col("outside_source") == "roster"
     return people.with_columns(
-        *records.described(indicators, measured),
+        **citation_columns(papers, indicators),
+        **impact_columns(papers, indicators),
         cited_works=counts(works.sizes),
-        in_author_cluster=row_reduction(items, np.fmax, items.data) >= LEAST_ITEMS,
+        in_author_cluster=(items >= LEAST_ITEMS).sum(axis=1) > 0,
     ).with_columns(
         outside_citations=pl.when(is_given).then("outside_citations").otherwise("global_citations")
     )

@@ -143,6 +143,5 @@ def test_the_table_agrees_with_the_oracle(papers):
 def test_the_table_is_the_same_however_it_is_cut_into_blocks(monkeypatch):
     corpus = generate(400, cited_works=100).corpus()
     whole = Project.from_corpus(corpus, text=False).authors
-    monkeypatch.setattr("bibclust.analyses.authors.portfolios._OWNERS_AT_ONCE", 70)
     monkeypatch.setattr("bibclust.analyses.authors.coauthors._LINKS_AT_ONCE", 333)
     assert Project.from_corpus(corpus, text=False).authors.equals(whole)
