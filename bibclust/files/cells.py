@@ -39,9 +39,9 @@ def single_spaced(cell: pl.Expr) -> pl.Expr:
     return spaced.str.strip_chars().replace("", None)
 
 
-def list_of(cell: pl.Expr, separator: str = ";") -> pl.Expr:
-    """The tidied items of a cell, without the empty ones."""
-    return cell.str.split(separator).list.eval(tidy(pl.element())).list.drop_nulls()
+def list_of(cell: pl.Expr) -> pl.Expr:
+    """The tidied items between a cell's semicolons, without the empty ones."""
+    return cell.str.split(";").list.eval(tidy(pl.element())).list.drop_nulls()
 
 
 def whole_number(cell: pl.Expr) -> pl.Expr:

@@ -1,13 +1,14 @@
 """Exact look-up of papers by identifier, and of authors by name."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 
 from bibclust import names
 from bibclust.analyses.search.stored import Derived, Stored, Tables
-from bibclust.core.arrays import LOW, Ints, packed
+from bibclust.core.arrays import Ints
 from bibclust.core.corpus import Corpus
-from bibclust.core.schema import ID
 from bibclust.errors import InputError
 from bibclust.ingest.doi import clean_doi
 from bibclust.names.columns import unspaced
@@ -21,10 +22,7 @@ AUTHORS = "authors"
 
 class Directory:
     def __init__(self, corpus: Corpus, derived: Derived) -> None:
-        def people() -> Tables:
-            return _people_tables(corpus)
-
-        self._corpus = corpus
+        self._corpus, people = corpus, partial(_people_tables, corpus)
         self._ids = Stored(derived("identifiers", lambda: _id_tables(corpus), "ids"), "id")
         self._surnames = Stored(derived(AUTHORS, people, "surnames"), "word")
         self._papers = Stored(derived(AUTHORS, people, "papers"), "author_id")
@@ -104,10 +102,9 @@ def _people_tables(corpus: Corpus) -> Tables:
     ).filter(paired(pl.col("author_id"), pl.col("name")).is_first_distinct())
     filed = _under_surnames(written.drop("name").hstack(names.parse(written["name"])))
     orcids = people.select("author_id", word="orcid").drop_nulls()
-    papers = np.sort(packed(bylines["author_id"], bylines["doc_id"]))
     return {
         "surnames": pl.concat([filed, orcids], how="diagonal").sort("word"),
-        "papers": pl.DataFrame({"author_id": papers >> 32, "doc_id": papers & LOW}).cast(ID),
+        "papers": bylines.drop("name").sort("author_id", maintain_order=True),
     }
 
 
