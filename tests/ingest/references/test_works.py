@@ -307,3 +307,19 @@ def test_two_reports_of_one_body_in_real_exports(real_data):
     documents = with_citations(corpus)
     assert documents.filter(key="2-s2.0-85065628975")["citations"].to_list() == [6]
     assert documents.filter(doi="10.17226/25104")["citations"].item() >= 35
+
+
+@pytest.mark.parametrize(
+    ("folder", "author", "year", "counts"),
+    [
+        ("same-topic/mcda", "Belton", 2002, [51]),
+        ("same-topic/mcda", "Figueira", 2005, [25, 8]),
+        ("same-topic/bibexpy", "Brown T", 2020, [44]),
+    ],
+)
+def test_much_cited_works_are_whole_in_real_exports(real_data, folder, author, year, counts):
+    documents = with_citations(build(read([real_data / "exports" / folder])).corpus)
+    works = documents.filter(pl.col("first_author").str.starts_with(author), year=year)
+    assert (
+        works["citations"].filter(works["citations"] > 3).sort(descending=True).to_list() == counts
+    )
