@@ -10,23 +10,18 @@ from benchmarks.collections import scratch_copy
 from benchmarks.harness import print_table, timed, work_folder
 from bibclust.analyses.authors.author_statistics import author_statistics
 from bibclust.analyses.authors.coauthors import coauthorship
-from bibclust.analyses.authors.impact import paper_indicators
-from bibclust.analyses.authors.portfolios import author_portfolios
 from bibclust.cluster.methods import cluster
 from bibclust.cluster.settings import Settings
 from bibclust.core.corpus import Corpus
 from bibclust.datasets.synthetic import generate
-
-
-def statistics(corpus, tree):
-    authors = author_portfolios(corpus)
-    return author_statistics(corpus, tree, authors, paper_indicators(corpus, tree, authors))
+from bibclust.project.jobs import building
 
 
 def against_clustering(label, corpus):
     clustering_seconds, clustering = timed(lambda: cluster(corpus, Settings(text=False)))
-    seconds, authors = timed(lambda: statistics(corpus, clustering.tree))
-    links, _ = timed(lambda: coauthorship(corpus))
+    study = building.empty().changed(corpus.tables() | vars(clustering.tree))
+    seconds, authors = timed(lambda: author_statistics(study))
+    links, _ = timed(lambda: coauthorship(study))
     return [label, authors.height, clustering_seconds, seconds, seconds / clustering_seconds, links]
 
 

@@ -12,7 +12,7 @@ from bibclust.ingest.openalex.enrichment import ExportedRecords, found_by_title
 from bibclust.ingest.openalex.ids import short
 from bibclust.ingest.openalex.lookups import Missing
 from bibclust.ingest.openalex.query import WorksQuery
-from bibclust.ingest.openalex.session import FIELDS, Listing, Session
+from bibclust.ingest.openalex.session import FIELDS, Session, WorkList
 from bibclust.progress import announce
 
 ASKED, CITED, CITING = range(3)
@@ -86,7 +86,7 @@ class Download:
         counts = {short(work["id"]): work.get("cited_by_count") or 0 for work in works}
         base = _EVERYTHING | ({"corpus": "all"} if expanded else {})
         listings = [
-            Listing(batch, sum(counts[id] for id in batch["filter"].partition(":")[2].split("|")))
+            WorkList(batch, sum(counts[id] for id in batch["filter"].partition(":")[2].split("|")))
             for batch in self.session.client.batches(base, "cites", counts)
         ]
         self._get(CITING, listings)
@@ -123,7 +123,7 @@ class Download:
         works = self.session.journal.works(last_stage)
         return (work for work in works if short(work["id"]) not in self._unmerged)
 
-    def _get(self, stage: int, listings: Sequence[Listing], titles: int = 0) -> bool:
+    def _get(self, stage: int, listings: Sequence[WorkList], titles: int = 0) -> bool:
         """Say what the listings will cost, and download them unless this is a dry run."""
         credits = sum(listing.credits for listing in listings) + titles * credits_of({"search": ""})
         works = sum(listing.count for listing in listings) + titles
@@ -147,7 +147,7 @@ class Download:
         query: WorksQuery,
         roster: pl.DataFrame | None,
         institutions: list[str],
-    ) -> list[Listing]:
+    ) -> list[WorkList]:
         authors, orcids = (
             lookups.author_ids(self.session, query.authors, institutions),
             query.orcids,
@@ -165,7 +165,7 @@ class Download:
             )
         ]
 
-    def _of_ids(self, base: Parameters, ids: Collection[str]) -> list[Listing]:
+    def _of_ids(self, base: Parameters, ids: Collection[str]) -> list[WorkList]:
         """A DOI that a filter would misread is left for `_follow`."""
         values: dict[str, list[str]] = {"doi": [], "openalex": [], "pmid": []}
         for id in filter(_FILTER_SYNTAX.isdisjoint, ids):

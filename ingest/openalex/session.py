@@ -23,7 +23,7 @@ _AT_ONCE = 8
 
 
 @dataclass(frozen=True)
-class Listing:
+class WorkList:
     """A list of works to page through, and how many it is expected to hold."""
 
     parameters: Parameters
@@ -39,17 +39,17 @@ class Session:
     client: Client
     journal: Journal
 
-    def counted(self, parameters: Parameters) -> Listing:
+    def counted(self, parameters: Parameters) -> WorkList:
         def count() -> Any:
             page = self.client.page("works", {**parameters, "select": "id"}, "*", 1)
             return page["meta"]["count"]
 
-        return Listing(parameters, self._remembered(f"count {urlencode(parameters)}", count))
+        return WorkList(parameters, self._remembered(f"count {urlencode(parameters)}", count))
 
-    def by_ids(self, parameters: Parameters, field: str, ids: Iterable[str]) -> list[Listing]:
+    def by_ids(self, parameters: Parameters, field: str, ids: Iterable[str]) -> list[WorkList]:
         """Works that are asked for by id are wanted whichever corpus they are in."""
         batches = self.client.batches({**parameters, "corpus": "all"}, field, sorted(ids))
-        return [Listing(b, b["filter"].rpartition(f"{field}:")[2].count("|") + 1) for b in batches]
+        return [WorkList(b, b["filter"].rpartition(f"{field}:")[2].count("|") + 1) for b in batches]
 
     def candidates(self, entity: str, parameters: Parameters) -> tuple[list[Json], int]:
         """The best matches of a search, and how many there are in all."""
@@ -87,7 +87,7 @@ class Session:
                 for id, found in zip(some, answers, strict=True):
                     keep(id, found)
 
-    def download(self, listings: Sequence[Listing], stage: int, title: str) -> None:
+    def download(self, listings: Sequence[WorkList], stage: int, title: str) -> None:
         total, before = sum(listing.count for listing in listings) or 1, 0
         for listing in listings:
             note = f"cursor {stage} {urlencode(listing.parameters)}"
