@@ -297,7 +297,7 @@ def _by_source_alone(e: _Agreement, a: Description, b: Description) -> Match:
     is_named = not (a.is_generic or b.is_generic or a.is_meeting or b.is_meeting)
     is_same_book = is_whole and e.heading == SAME and e.words >= 2
     if e.author == RELATED:
-        is_person = a.last_initials or b.last_initials
+        is_person = a.last_initials > 0 or b.last_initials > 0
         is_half_a_surname = a.last_initials == b.last_initials
         is_enough = is_same_book and is_person and (is_named or is_half_a_surname)
         return Match.LIKE_AUTHOR if is_enough else Match.NONE

@@ -74,7 +74,8 @@ def match(table: pl.DataFrame, record_count: int, lists: pl.DataFrame | None = N
             works.join(one, other, _IDS | Trait.TITLE)
             works.join(one[~is_settled], other[~is_settled], _IDS)
     works.forget_doubts()
-    works.join(*np.hstack(undecided), ~Trait(0))
+    one, other = np.hstack(undecided)
+    works.join(one, other, ~Trait(0))
 
     groups = works.groups(np.arange(table.height))
     lowest = np.full(table.height, np.iinfo(np.int32).max, np.int32)
