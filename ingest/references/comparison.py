@@ -304,7 +304,7 @@ def _by_source_alone(e: _Agreement, a: Description, b: Description) -> Match:
     if is_whole and e.heading == SAME and a.author == b.author:
         return Match.SAME_BOOK
     is_long = e.words >= (3 if e.heading == SAME else 4)
-    is_enough = (is_same_book and is_named) or (is_long and (is_whole or e.has_one_title))
+    is_enough = bool((is_same_book and is_named) or (is_long and (is_whole or e.has_one_title)))
     return Match.NO_AUTHOR if is_enough else Match.NONE
 
 
