@@ -130,6 +130,9 @@ def _content_pairs(table: pl.DataFrame, by_id: pl.DataFrame) -> pl.DataFrame:
         for rows, window in [(table, 1), (table.filter(may_merge), WINDOW)]
         for part in (pl.col("start").str.head(12), pl.col("end"))
     ]
+    # Many of an author's papers may sort between a book's title and the same with its subtitle.
+    books = table.filter(type="book")
+    blocks.append(_neighbours(books, pl.format("{} {}", "author", "year"), ["title"]))
     numbering = table["numbering"]
     if numbering.n_unique() > 1 or numbering.has_nulls():
         by_page = pl.format("{} {}", "volume", pl.coalesce("page", "article"))

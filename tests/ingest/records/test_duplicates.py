@@ -304,3 +304,11 @@ def test_a_book_merges_with_and_without_its_subtitle():
     titles = {"1": "Dry Stone Walls", "2": "Dry Stone Walls: A Method for Building"}
     books = [BARE | {"key": key, "title": title, "type": "book"} for key, title in titles.items()]
     assert built(*books, source="lens").record_count == 1
+
+
+def test_so_it_does_among_many_papers_whose_titles_begin_alike():
+    between = [f"Dry Stone Walls 0{n} Miles Long" for n in range(9)]
+    titles = ["Dry Stone Walls", "Dry Stone Walls: A Method for Building"]
+    books = [BARE | {"key": title, "title": title, "type": "book"} for title in titles]
+    papers = [BARE | {"key": title, "title": title, "type": "article"} for title in between]
+    assert built(*books, *papers, source="lens").record_count == 10
