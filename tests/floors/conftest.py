@@ -1,6 +1,6 @@
 """Floors under the benchmarks' measures of quality, on the real collections.
 
-Each lies just under the figure in docs/benchmarks.md, by a few times what another seed changes. A
+Each lies just under what its benchmark measures, by a few times what another seed changes. A
 change that goes through one has made bibclust worse: mend the change, and leave the floor.
 """
 
