@@ -123,9 +123,10 @@ def check_destination(folder: Path, *, overwrite: bool) -> None:
     """Refuse a place where writing a new project would cost the user something."""
     if is_project(folder) or _own_files(folder):
         if not overwrite:
+            adding = ", or `bibclust add` to file new records into it" if is_project(folder) else ""
             raise ProjectError(
-                f"{folder} already holds a project{_recovery(folder)}. Use --overwrite to replace "
-                "it, or `bibclust add` to file new records into it."
+                f"{folder} already holds a project{_recovery(folder)}. "
+                f"Use --overwrite to replace it{adding}."
             )
     elif folder.exists() and (folder.is_file() or {f.name for f in folder.iterdir()} - {_LOCK}):
         raise ProjectError(
