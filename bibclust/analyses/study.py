@@ -75,6 +75,11 @@ class Study:
             return self.scope.tree(self._whole.tree)
         return ClusterTree(self.snapshot.table("clusters"), self.snapshot.table("memberships"))
 
+    @property
+    def clusters(self) -> pl.DataFrame:
+        """Those of `tree`, without reading its memberships where that can be helped."""
+        return self.tree.clusters if self._whole else self.snapshot.table("clusters")
+
     @cached_property
     def records(self) -> pl.DataFrame:
         """Those within the scope. Only `corpus.records` can be indexed by `doc_id`."""
@@ -85,7 +90,7 @@ class Study:
         return int(self.snapshot.notes["parameters"]["seed"])
 
     def check_level(self, level: int) -> None:
-        top = max(self.whole.tree.depth - 1, 0)
+        top = max(self.whole.clusters["level"].n_unique() - 1, 0)
         if not 0 <= level <= top:
             raise InputError(f"There is no level {level}. Levels run from 0 (finest) to {top}.")
 

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from bibclust.analyses.authors import impact
-from bibclust.analyses.authors.author_statistics import authors_table
+from bibclust.analyses.authors.author_statistics import author_statistics
 from bibclust.analyses.clusters import hierarchy
 from bibclust.analyses.records.description import describe
 from bibclust.analyses.study import Study
@@ -40,16 +40,13 @@ class AuthorProfile:
 
 
 def author_profile(study: Study, author_id: int) -> AuthorProfile:
-    found = authors_table(study).filter(pl.col("author_id").cast(pl.Int64) == author_id)
-    if found.is_empty():
+    authors = author_statistics(study)
+    if not 0 <= author_id < authors.height or not authors["papers"][author_id]:
         raise InputError(
             f"No record has an author {author_id}. The `authors` table lists those who do."
         )
-    statistics, corpus, indicators = (
-        found.row(0, named=True),
-        study.corpus,
-        impact.indicators(study),
-    )
+    statistics = authors.row(author_id, named=True)
+    corpus, indicators = study.corpus, impact.indicators(study)
     own = _bylines(corpus, pl.col("author_id") == author_id)
     is_own = pl.col("doc_id").is_in(own["doc_id"].implode())
     places = study.tree.memberships.filter(is_own)

@@ -26,7 +26,7 @@ def colours_of(study: Study) -> dict[int, str]:
     differ, and a cluster that repeats over several levels does not change.
     """
     turn = pl.col("cluster_id").rank("ordinal").over("parent_id") - 1
-    rows = study.tree.clusters.sort("level", descending=True).select(
+    rows = study.clusters.sort("level", descending=True).select(
         "cluster_id", "parent_id", turn=turn
     )
     places: dict[int, int] = {}

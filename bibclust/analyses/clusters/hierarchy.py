@@ -46,7 +46,7 @@ def rename(study: Study, cluster_id: int, name: str | None) -> Study:
 @derived(Needs.DECISIONS | Needs.SCOPE)
 def clusters(study: Study) -> pl.DataFrame:
     """The tree's clusters with their `label`: the user's, where one was given."""
-    return study.tree.clusters.join(_labels(study), on="cluster_id", maintain_order="left")
+    return study.clusters.join(_labels(study), on="cluster_id", maintain_order="left")
 
 
 def cluster(study: Study, cluster_id: int) -> dict[str, Any]:
@@ -86,13 +86,13 @@ def ancestors(study: Study, cluster_id: int) -> pl.DataFrame:
 
 def main_level(study: Study) -> int:
     """The broadest level that has enough clusters to compare."""
-    counts = study.tree.clusters["level"].value_counts()
+    counts = study.clusters["level"].value_counts()
     return max(counts.filter(pl.col("count") >= _ENOUGH_CLUSTERS)["level"], default=0)
 
 
 def finest_level(study: Study, most: int) -> int:
     """The finest level with at most `most` clusters, or else the top one."""
-    counts = study.tree.clusters["level"].value_counts()
+    counts = study.clusters["level"].value_counts()
     return min(counts.filter(pl.col("count") <= most)["level"], default=max(counts.height - 1, 0))
 
 
@@ -134,7 +134,7 @@ def _labels(study: Study) -> pl.DataFrame:
     given = number.replace_strict(names, default=None, return_dtype=pl.String)
     is_first = label.is_first_distinct().over("level")
     return (
-        study.tree.clusters.join(study.snapshot.table("labels"), on="cluster_id", how="left")
+        study.clusters.join(study.snapshot.table("labels"), on="cluster_id", how="left")
         .sort(given.is_null(), number)
         .with_columns(label=pl.coalesce(given, label))
         .select(
@@ -146,7 +146,7 @@ def _labels(study: Study) -> pl.DataFrame:
 
 def _copies(study: Study, cluster_id: int) -> tuple[int, ...]:
     """The clusters of all levels that are the same records as one, from the top down."""
-    same = study.whole.tree.clusters.filter(
+    same = study.whole.clusters.filter(
         pl.col("size") == pl.col("size").filter(pl.col("cluster_id") == cluster_id).first()
     )
     # A child lies within its parent, so one of the same size is the same records.

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-import networkx as nx
 import numpy as np
 import plotly.graph_objects as go
 import polars as pl
@@ -16,7 +15,6 @@ from bibclust.analyses.drawing import GRID, MISSING, empty_figure, new_figure, p
 from bibclust.analyses.records.description import with_citations
 from bibclust.analyses.study import Study
 
-_PER_ROW = 9
 _STROKES = (1, 2, 1, GRID), (2, 5, 1.5, MISSING), (5, np.inf, 2.5, "#8b97a8")  # by shared papers
 
 
@@ -25,15 +23,15 @@ def citation_network(study: Study, cluster_id: int, papers: int = 40) -> go.Figu
 
     A citation is left out where a chain of others already leads to the same paper.
     """
+    from bibclust.analyses.networks import arranging  # loads networkx, which takes 0.2 s
+
     main, links = _main_papers(study, cluster_id, papers)
     if not links:
         return empty_figure(
             "The main papers of this cluster do not cite each other, or have no years."
         )
     rows = {row["doc_id"]: row for row in main.iter_rows(named=True)}
-    graph = nx.DiGraph(links)
-    graph.add_nodes_from(rows)
-    places, years = _by_year(graph, {doc_id: row["year"] for doc_id, row in rows.items()})
+    places, years = arranging.by_year(links, {doc_id: row["year"] for doc_id, row in rows.items()})
     cited = main["local_citations"].to_numpy()
     dots = go.Scatter(
         x=[places[doc_id][0] for doc_id in rows],
@@ -53,7 +51,7 @@ def citation_network(study: Study, cluster_id: int, papers: int = 40) -> go.Figu
         hoverinfo="text",
     )
     return new_figure(
-        _lines((places[a], places[b]) for a, b in _essential(graph)),
+        _lines((places[a], places[b]) for a, b in arranging.essential(links)),
         dots,
         showlegend=False,
         height=60 + 30 * len(years),
@@ -70,18 +68,15 @@ def citation_network(study: Study, cluster_id: int, papers: int = 40) -> go.Figu
 
 def coauthor_network(study: Study, author_id: int) -> go.Figure:
     """A person's strongest co-authors, each in the colour of their main cluster."""
+    from bibclust.analyses.networks import arranging  # loads networkx, which takes 0.2 s
+
     profile = author_profile(study, author_id)
     if profile.links.is_empty():
         return empty_figure("There are no co-authors in this collection.")
-    graph = nx.Graph()
-    graph.add_weighted_edges_from(profile.links["source_id", "target_id", "papers"].rows())
-    others = graph.subgraph(node for node in graph if node != author_id)
-    circles = sorted(
-        nx.community.louvain_communities(others, seed=0), key=lambda c: (-len(c), min(c))
-    )
+    links = profile.links["source_id", "target_id", "papers"].rows()
     shared = dict(profile.coauthors["author_id", "papers"].rows())
-    ring = [node for circle in circles for node in sorted(circle)]
-    places = {author_id: (0.0, 0.0)} | dict(zip(ring, _ring(len(ring)), strict=True))
+    ring = arranging.around(author_id, links)
+    places = {author_id: (0.0, 0.0)} | ring
     people, colours = author_statistics(study)[list(places)], colours_of(study)
     papers = people["papers"].to_numpy()
     dots = go.Scatter(
@@ -111,7 +106,7 @@ def coauthor_network(study: Study, author_id: int) -> go.Figure:
     )
     strokes = [
         _lines(
-            ((places[a], places[b]) for a, b, n in graph.edges(data="weight") if least <= n < most),
+            ((places[a], places[b]) for a, b, n in links if least <= n < most),
             width,
             colour,
         )
@@ -143,48 +138,9 @@ def _main_papers(
     return ranked.head(most), list(links)
 
 
-def _ring(count: int) -> list[tuple[float, float]]:
-    """Places clockwise from the top, evenly spaced in height so that no two names collide."""
-    places = []
-    for side, number in (1, count - count // 2), (-1, count // 2):
-        heights = 1 - (2 * np.arange(number) + 1) / max(number, 1)
-        places += [(side * (1 - y * y) ** 0.5, side * y) for y in heights.tolist()]
-    return places
-
-
 def _hover(paper: dict[str, Any]) -> str:
     name = plain(paper["name"] or paper["key"], limit=160, wrap=55)
     return f"<b>{name}</b><br>{paper['year']} · cited by {paper['local_citations']:,} here"
-
-
-def _essential(graph: nx.DiGraph) -> list[tuple[int, int]]:
-    """The transitive reduction. Papers that cite each other in a circle keep their links."""
-    condensed = nx.condensation(graph)
-    part, reduced = condensed.graph["mapping"], nx.transitive_reduction(condensed)
-    return [
-        (a, b) for a, b in graph.edges if part[a] == part[b] or reduced.has_edge(part[a], part[b])
-    ]
-
-
-def _by_year(
-    graph: nx.DiGraph, year_of: dict[int, int]
-) -> tuple[dict[int, tuple[float, int]], list[int]]:
-    """Each paper's place across and its row, and each row's year. Linked papers line up."""
-    rows: list[list[int]] = []
-    for paper in sorted(year_of, key=year_of.__getitem__):
-        if not rows or year_of[rows[-1][0]] != year_of[paper] or len(rows[-1]) == _PER_ROW:
-            rows.append([])
-        rows[-1].append(paper)
-    across = nx.spring_layout(graph.to_undirected(), seed=0, method="force")
-    rank = {p: place for place, p in enumerate(sorted(across, key=lambda p: across[p][0]))}
-    places = {}
-    for number, row in enumerate(rows):
-        row.sort(key=rank.__getitem__)
-        step, x = 1 / (_PER_ROW + 0.5), 0.04 - 1 / (_PER_ROW + 0.5)
-        for place, paper in enumerate(row):
-            x = min(max(rank[paper] / len(rank), x + step), 0.98 - step * (len(row) - 1 - place))
-            places[paper] = x, number
-    return places, [year_of[row[0]] for row in rows]
 
 
 def _lines(ends: Iterable[tuple[Any, Any]], width: float = 1, colour: str = MISSING) -> go.Scatter:

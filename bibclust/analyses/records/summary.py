@@ -34,7 +34,7 @@ def _counts(study: Study) -> dict[str, Any]:
     first_work = (
         study.snapshot.tables["documents"].query(lambda t: t.select(is_record.sum())).item()
     )
-    levels = study.tree.clusters.group_by("level").agg(
+    levels = study.clusters.group_by("level").agg(
         clusters=pl.len(),
         typical_size=(size.dot(size) / size.sum()).round(1),
         largest=pl.col("size").max(),

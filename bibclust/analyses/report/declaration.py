@@ -21,7 +21,7 @@ def _report(study: Study, name: str | None = None, mapping: str | None = None) -
         "Authors": facts["authors"],
         "Citations made": facts["citations"],
         "Between the papers": facts["citations_to_records"],
-        "Finest clusters": study.tree.clusters.filter(level=0).height,
+        "Finest clusters": study.clusters.filter(level=0).height,
     }
     sections: dict[str, list[Html]] = {}
     for section in filter(None, (registry.analysis(each).section for each in registry.NAMES)):
