@@ -96,7 +96,9 @@ class Store:
         check_destination(folder, overwrite=overwrite)
         with _locked(folder):
             check_destination(folder, overwrite=overwrite)  # now no writer can get in between
-            manifest = _write(folder, self.snapshot, [])
+            # It descends from what it overwrites, whose remains after a crash are no newer work.
+            overwritten = [Path(copy).stem.removeprefix("manifest-") for copy in _copies(folder)]
+            manifest = _write(folder, self.snapshot, overwritten)
             _clear(folder, _own_files(folder), manifest)
         return Store(self.snapshot, self.cache.copied_to(folder / CACHE), folder, manifest)
 
@@ -274,10 +276,14 @@ def _own_files(folder: Path) -> list[str]:
     return [file.name for file in folder.glob("*") if _OWN_FILE.fullmatch(file.name)]
 
 
+def _copies(folder: Path) -> list[str]:
+    return [name for name in _own_files(folder) if name.endswith(".json")]
+
+
 def _newer_work(folder: Path, manifest: dict[str, Any]) -> str | None:
     """The latest copy of a manifest from which this one does not descend."""
     known = {_copy_name(revision) for revision in manifest.get("revisions", [])}
-    others = [name for name in _own_files(folder) if name.endswith(".json") and name not in known]
+    others = set(_copies(folder)) - known
     return max(others, key=lambda name: (folder / name).stat().st_mtime, default=None)
 
 

@@ -41,6 +41,7 @@ _EVERY_GRID: Any = {
     "ensureDomOrder": True,
     "enableCellTextSelection": True,
     "suppressCellFocus": True,
+    "suppressColumnMoveAnimation": True,
     "suppressColumnVirtualisation": True,
     "suppressMovableColumns": True,
     "suppressMultiSort": True,

@@ -169,3 +169,12 @@ def test_a_folder_without_its_manifest_is_not_wiped_and_can_be_restored(folder):
         opened(folder)
     shutil.copy(folder / re.search(r"manifest-\w+\.json", str(refusal.value))[0], folder / MANIFEST)
     assert state(folder) == (1, 1, 1)
+
+
+def test_what_a_crash_leaves_of_an_overwritten_project_is_no_obstacle(folder, monkeypatch):
+    monkeypatch.setattr("bibclust.project.store._clear", lambda *_: None)
+    opened(folder).saved(folder, overwrite=True)
+    monkeypatch.undo()
+    count_up(opened(folder))
+    assert state(folder) == (2, 2, 2)
+    assert len(list(folder.glob("manifest-*"))) == 1
