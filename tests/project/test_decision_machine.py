@@ -296,7 +296,7 @@ class Machine(RuleBasedStateMachine):
 
 
 Machine.TestCase.settings = settings(
-    max_examples=int(os.environ.get("BIBCLUST_MACHINE_RUNS", "4")),
+    max_examples=int(os.environ.get("BIBCLUST_MACHINE_RUNS", "25")),
     stateful_step_count=25,
     suppress_health_check=list(HealthCheck),
 )

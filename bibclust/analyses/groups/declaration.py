@@ -191,8 +191,8 @@ ANALYSIS = Analysis(
             _part("candidates"),
             "Candidates",
             "A row for each author whom a roster's name may mean.",
-            "group name status details author_id is_taken author papers first_year last_year title "
-            "institution",
+            "group name status author_id is_taken author papers first_year last_year "
+            "title institution details",
         ),
         Output(
             TABLE,

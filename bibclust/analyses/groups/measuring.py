@@ -134,5 +134,7 @@ def _account(corpus: Corpus, matches: pl.DataFrame) -> dict[str, pl.DataFrame]:
         "matches": matches.with_row_index("entry")
         .join(taken, on="entry", how="left", maintain_order="left")
         .select("group", "name", "status", "author", "author_ids", "how", "details"),
-        "candidates": considered.filter(pl.col("rivals") > 0).drop("entry", "how", "rivals"),
+        "candidates": considered.filter(pl.col("rivals") > 0).select(
+            pl.exclude("entry", "how", "rivals", "details"), "details"
+        ),
     }

@@ -41,10 +41,14 @@ def by_year(
     return places, [year_of[row[0]] for row in rows]
 
 
-def around(centre: int, links: list[tuple[int, int, int]]) -> dict[int, tuple[float, float]]:
-    """The other nodes of some weighted links on a ring, with each community together."""
+def weighted_graph(links: list[tuple[int, int, int]]) -> nx.Graph:
     graph = nx.Graph()
     graph.add_weighted_edges_from(links)
+    return graph
+
+
+def around(centre: int, graph: nx.Graph) -> dict[int, tuple[float, float]]:
+    """The other nodes on a ring, with each community together."""
     others = graph.subgraph(node for node in graph if node != centre)
     circles = sorted(
         nx.community.louvain_communities(others, seed=0), key=lambda c: (-len(c), min(c))

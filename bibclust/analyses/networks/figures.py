@@ -73,9 +73,9 @@ def coauthor_network(study: Study, author_id: int) -> go.Figure:
     profile = author_profile(study, author_id)
     if profile.links.is_empty():
         return empty_figure("There are no co-authors in this collection.")
-    links = profile.links["source_id", "target_id", "papers"].rows()
+    graph = arranging.weighted_graph(profile.links["source_id", "target_id", "papers"].rows())
     shared = dict(profile.coauthors["author_id", "papers"].rows())
-    ring = arranging.around(author_id, links)
+    ring = arranging.around(author_id, graph)
     places = {author_id: (0.0, 0.0)} | ring
     people, colours = author_statistics(study)[list(places)], colours_of(study)
     papers = people["papers"].to_numpy()
@@ -106,7 +106,7 @@ def coauthor_network(study: Study, author_id: int) -> go.Figure:
     )
     strokes = [
         _lines(
-            ((places[a], places[b]) for a, b, n in links if least <= n < most),
+            ((places[a], places[b]) for a, b, n in graph.edges(data="weight") if least <= n < most),
             width,
             colour,
         )
