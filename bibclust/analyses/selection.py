@@ -11,7 +11,7 @@ from bibclust.analyses import groups, taxonomy
 from bibclust.analyses.clusters import hierarchy
 from bibclust.analyses.search.index import search_index
 from bibclust.analyses.search.papers import find_papers
-from bibclust.analyses.study import Study, derived, local_citations
+from bibclust.analyses.study import Study, derived, local_citations, record_count
 from bibclust.core import filters
 from bibclust.core.arrays import Bools, Ints
 from bibclust.core.filters import Condition
@@ -38,7 +38,7 @@ def where(study: Study, text: str) -> Study:
 
 def fitting(study: Study, conditions: Sequence[Condition]) -> Bools:
     """By `doc_id`, whether a record is within the study's scope and meets all the conditions."""
-    count, mask = _record_count(study), study.scope.mask
+    count, mask = record_count(study), study.scope.mask
     fits = np.ones(count, np.bool_) if mask is None else mask[:count].copy()
     for condition in conditions:
         meets = np.zeros(count, np.bool_)
@@ -46,11 +46,6 @@ def fitting(study: Study, conditions: Sequence[Condition]) -> Bools:
             meets[np.asarray(_FINDERS[condition.field](study.whole, value), np.intp)] = True
         fits &= meets != condition.is_negated
     return fits
-
-
-@derived()
-def _record_count(study: Study) -> int:
-    return _columns(study, "is_record").height
 
 
 @derived()

@@ -9,9 +9,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 import polars as pl
 
+from bibclust.cluster.settings import Settings
 from bibclust.core.arrays import Ints
 from bibclust.core.cache import Address, Cache, Tables, digest
-from bibclust.core.corpus import SCHEMAS, Corpus
+from bibclust.core.corpus import PEOPLE_TABLES, SCHEMAS, Corpus
 from bibclust.core.scope import Scope
 from bibclust.core.snapshot import LazyTable, Snapshot
 from bibclust.core.tree import ClusterTree
@@ -21,7 +22,6 @@ from bibclust.text import Terms, record_terms
 P = ParamSpec("P")
 T = TypeVar("T")
 
-PEOPLE_TABLES = "authors", "authorships", "cited_authorships", "merged_people"
 _BASE_TABLES = sorted({*SCHEMAS, "clusters", "memberships"} - set(PEOPLE_TABLES))
 _CACHE_LAYOUT = 1  # raised when a stored result changes its columns or its meaning
 
@@ -84,6 +84,10 @@ class Study:
     def records(self) -> pl.DataFrame:
         """Those within the scope. Only `corpus.records` can be indexed by `doc_id`."""
         return self.scope.keep(self.corpus.records)
+
+    @property
+    def settings(self) -> Settings:
+        return Settings.of(**self.snapshot.notes["parameters"])
 
     @property
     def seed(self) -> int:
@@ -164,6 +168,13 @@ def stored_table(
         return wraps(build)(lambda *args, **kwargs: tables(*args, **kwargs)[""].whole())
 
     return decorate
+
+
+@derived()
+def record_count(study: Study) -> int:
+    """The whole collection's, without loading its documents as `Corpus.record_count` does."""
+    documents = study.snapshot.tables["documents"]
+    return int(documents.query(lambda rows: rows.select(pl.sum("is_record"))).item())
 
 
 @derived()

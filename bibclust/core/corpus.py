@@ -83,6 +83,8 @@ SCHEMAS: dict[str, Schema] = {
     },
     "former_keys": {"doc_id": ID, "key": pl.String},
 }
+PEOPLE_TABLES = "authors", "authorships", "cited_authorships", "merged_people"
+"""Those that say who is who."""
 
 
 def citation_table(citing: Ints, cited: Ints) -> pl.DataFrame:

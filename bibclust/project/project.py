@@ -149,7 +149,7 @@ class Project:
 
     @property
     def settings(self) -> Settings:
-        return Settings.of(**self.store.snapshot.notes["parameters"])
+        return self.study.settings
 
     @property
     def corpus(self) -> Corpus:

@@ -16,10 +16,7 @@ from bibclust.ingest.authors.mentions import mentions_of, with_people
 from bibclust.ingest.authors.person_ids import carried_ids, find_person, kept_ids, with_person_ids
 from bibclust.ingest.keys import key_order
 
-__all__ = ["TABLES", "Corrected", "correct", "find_person", "identify", "identify_again"]
-
-TABLES = "authors", "authorships", "cited_authorships", "merged_people"
-"""The tables of a corpus that say who is who."""
+__all__ = ["Corrected", "correct", "find_person", "identify", "identify_again"]
 
 
 class Corrected(NamedTuple):

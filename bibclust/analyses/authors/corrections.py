@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from bibclust.analyses.decision import Decision, decide, in_force, rewritten, undo
 from bibclust.analyses.inputs import noting_inputs
-from bibclust.analyses.study import PEOPLE_TABLES, Study
-from bibclust.core.corpus import Corpus
+from bibclust.analyses.study import Study
+from bibclust.core.corpus import PEOPLE_TABLES, Corpus
 from bibclust.errors import InputError
 from bibclust.ingest import authors
 from bibclust.ingest.authors.anchors import find_people

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from bibclust.analyses.study import Needs, Study, derived
+from bibclust.analyses.study import Needs, Study, derived, record_count
 
 
 def info(study: Study) -> dict[str, Any]:
@@ -31,9 +31,6 @@ def _counts(study: Study) -> dict[str, Any]:
 
     is_record, size = pl.col("is_record"), pl.col("size").cast(pl.Float64)
     records = value("documents", is_record.sum())
-    first_work = (
-        study.snapshot.tables["documents"].query(lambda t: t.select(is_record.sum())).item()
-    )
     levels = study.clusters.group_by("level").agg(
         clusters=pl.len(),
         typical_size=(size.dot(size) / size.sum()).round(1),
@@ -46,7 +43,7 @@ def _counts(study: Study) -> dict[str, Any]:
         "citations": value("citations", pl.len(), "citing_id"),
         "citations_to_records": value(
             "citations",
-            ((pl.col("cited_id") < first_work) & study.scope.holds("cited_id")).sum(),
+            ((pl.col("cited_id") < record_count(study)) & study.scope.holds("cited_id")).sum(),
             "citing_id",
         ),
         "records_with_references": value("citations", pl.col("citing_id").n_unique(), "citing_id"),

@@ -6,8 +6,9 @@ import numpy as np
 import polars as pl
 
 from bibclust import names
-from bibclust.analyses.search.stored import Derived, Stored, Tables
+from bibclust.analyses.search.stored import Derived, Stored
 from bibclust.core.arrays import Ints
+from bibclust.core.cache import Tables
 from bibclust.core.corpus import Corpus
 from bibclust.errors import InputError
 from bibclust.ingest.doi import clean_doi

@@ -8,11 +8,12 @@ import polars as pl
 from bibclust.analyses.search import directory, indexing
 from bibclust.analyses.search.descent import SearchTree
 from bibclust.analyses.search.inverted import InvertedFile
-from bibclust.analyses.search.stored import Lists, Numbered, Reader, Stored, Tables
+from bibclust.analyses.search.stored import Lists, Numbered, Reader, Stored
 from bibclust.analyses.search.tally import Tallies
 from bibclust.analyses.search.vocabulary import Vocabulary
 from bibclust.analyses.study import Needs, Study, derived, terms
 from bibclust.core.arrays import Ints
+from bibclust.core.cache import Tables
 
 _SHOWN = "doc_id", "key", "title", "first_author", "year", "venue", "doi"
 

@@ -7,8 +7,8 @@ import polars as pl
 
 from bibclust.analyses.search.descent import SearchTree
 from bibclust.analyses.search.inverted import InvertedFile, inverted_tables, list_table
-from bibclust.analyses.search.stored import Tables
 from bibclust.core.arrays import Floats, Sparse, sparse
+from bibclust.core.cache import Tables
 from bibclust.core.corpus import Corpus
 from bibclust.core.tree import ClusterTree
 from bibclust.ingest.vectors import (

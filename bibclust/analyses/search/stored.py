@@ -7,11 +7,12 @@ import numpy as np
 import polars as pl
 
 from bibclust.core.arrays import Floats, Ints
+from bibclust.core.cache import Tables
 from bibclust.core.schema import ID
+from bibclust.core.snapshot import Plan
 
-Reader: TypeAlias = Callable[[Callable[[pl.LazyFrame], pl.LazyFrame]], pl.DataFrame]
+Reader: TypeAlias = Callable[[Plan], pl.DataFrame]
 """Runs a plan on one stored table."""
-Tables: TypeAlias = dict[str, pl.DataFrame]
 Derived: TypeAlias = Callable[[str, Callable[[], Tables], str], Reader]
 """Opens one table of a named part of the index, which the function builds if it is not stored."""
 

@@ -51,7 +51,7 @@ def from_corpus(corpus: Corpus, settings: Settings) -> Study:
 
 
 def recluster(study: Study, changes: Mapping[str, Any]) -> Study:
-    settings = Settings.of(**study.snapshot.notes["parameters"]).changed(**changes)
+    settings = study.settings.changed(**changes)
     return carried_over(study, _clustered(study, study.corpus, settings))
 
 

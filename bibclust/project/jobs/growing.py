@@ -12,7 +12,6 @@ from bibclust.analyses.clusters import hierarchy
 from bibclust.analyses.decisions.log import carried_over
 from bibclust.analyses.study import Study, terms
 from bibclust.cluster.adding import Filing, file_records
-from bibclust.cluster.settings import Settings
 from bibclust.core.arrays import in_background
 from bibclust.core.corpus import Corpus
 from bibclust.core.schema import ID
@@ -69,7 +68,7 @@ def add(
 def _filed(
     before: Study, grown: Corpus, tree: ClusterTree, survivors: pl.Series, **manner: bool
 ) -> Filing:
-    settings, words = Settings.of(**before.snapshot.notes["parameters"]), None
+    settings, words = before.settings, None
     if settings.method == "leiden" and settings.text:
         kept_ids = survivors.len() == before.corpus.record_count
         words = (
